@@ -1,0 +1,5 @@
+"""The one exception that users are meant to see."""
+
+
+class MentionaryError(Exception):
+    """A problem that the user can fix. The message says where it is and what to do."""

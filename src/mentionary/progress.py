@@ -1,0 +1,16 @@
+"""How long work tells its caller what it is doing."""
+
+import logging
+
+logger = logging.getLogger("mentionary")
+
+
+class Progress:
+    """Sends notes to the `mentionary` logger. The command line draws bars instead."""
+
+    def note(self, message: str) -> None:
+        """Say something that the user may want to know."""
+        logger.info(message)
+
+    def advance(self, task: str, done: int, total: int | None = None) -> None:
+        """Report that `done` units of a task are finished."""
