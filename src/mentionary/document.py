@@ -1,0 +1,67 @@
+"""The data model that prose and dialogue share. Offsets count code points."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Source = Literal["lexicon", "abbreviation", "model", "given"]
+PERSON = "Person"
+MAX_CHARACTERS = 5_000_000  # of one document: about two long novels
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A link from a mention to an entry of the lexicon."""
+
+    id: str
+    name: str
+    score: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A typed span, where `text == document.text[start:end]`.
+
+    `entities` is empty where no entry fits, and holds several for a plural. `candidates` holds
+    the runners-up.
+    """
+
+    start: int
+    end: int
+    text: str
+    type: str
+    score: float = 1.0
+    source: Source = "given"
+    entities: list[Entity] = field(default_factory=list)
+    candidates: list[Entity] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The stretch of a conversation's text that the same people speak. Times are in seconds."""
+
+    start: int
+    end: int
+    speakers: list[str]
+    start_time: float | None = None
+    end_time: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and what is known about it.
+
+    With `labelled`, `mentions` lists every mention there is, or only some of them if `partial`.
+    Without it, nobody has looked, and `mentions` is empty.
+    """
+
+    text: str
+    id: str | None = field(default=None, kw_only=True)
+    turns: list[Turn] = field(default_factory=list, kw_only=True)
+    mentions: list[Mention] = field(default_factory=list, kw_only=True)
+    labelled: bool = field(default=False, kw_only=True)
+    partial: bool = field(default=False, kw_only=True)
+    meta: dict[str, Any] = field(default_factory=dict, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.mentions:
+            object.__setattr__(self, "labelled", True)

@@ -1,0 +1,109 @@
+"""Entries, and the lexicon that holds them."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mentionary.errors import MentionaryError
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One thing or person, and the names that it goes by.
+
+    An entry without an `id` gets one from the lexicon that it is put in. `alt_ids` are other ids
+    that mean this entry, and `pronouns` (such as "she/her") helps to link conversations.
+    """
+
+    name: str
+    type: str
+    id: str = ""
+    synonyms: tuple[str, ...] = ()
+    alt_ids: tuple[str, ...] = ()
+    pronouns: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name, then its synonyms."""
+        return (self.name, *self.synonyms)
+
+
+class Lexicon:
+    """Entries with distinct ids, sorted by id so that the order of the rows never matters.
+
+    A missing id becomes the name, or "name (type)" where two types share the name. Entries with
+    one id merge.
+    """
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        rows: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in _with_ids(list(entries)):
+            rows[entry.id].append(entry)
+        self.entries = tuple(_merge(rows[entry_id]) for entry_id in sorted(rows))
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self):,} entries: {', '.join(self.types)}>"
+
+    def get(self, entry_id: str) -> Entry | None:
+        """The entry with this id, or failing that with this alternative id."""
+        return self._by_id.get(entry_id)
+
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        """The types that occur, sorted."""
+        return tuple(sorted({entry.type for entry in self}))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the names, ids and types, which keys whatever is cached from them."""
+        digest = hashlib.sha256()
+        for entry in self:
+            digest.update("\x1f".join((entry.id, entry.type, *entry.names, "\x1e")).encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def _by_id(self) -> dict[str, Entry]:
+        alternatives = {alt_id: entry for entry in self for alt_id in entry.alt_ids}
+        return alternatives | {entry.id: entry for entry in self}
+
+
+def _with_ids(entries: Sequence[Entry]) -> Iterator[Entry]:
+    typed_names = {(entry.name, entry.type) for entry in entries if not entry.id}
+    type_counts = Counter(name for name, _ in typed_names)
+    for entry in entries:
+        if entry.id:
+            yield entry
+        elif type_counts[entry.name] > 1:
+            yield replace(entry, id=f"{entry.name} ({entry.type})")
+        else:
+            yield replace(entry, id=entry.name)
+
+
+def _merge(rows: Sequence[Entry]) -> Entry:
+    """One entry from the rows of one id. The most repeated name leads, then the first by sort."""
+    if len(rows) == 1:
+        return rows[0]
+    types = sorted({row.type for row in rows})
+    if len(types) > 1:
+        raise MentionaryError(
+            f"The id {rows[0].id!r} has the types {' and '.join(map(repr, types))}. "
+            "Give each type an id of its own."
+        )
+    counts = Counter(row.name for row in rows)
+    name = min(counts, key=lambda name: (-counts[name], name))
+    return Entry(
+        name,
+        types[0],
+        id=rows[0].id,
+        synonyms=tuple(sorted({other for row in rows for other in row.names} - {name})),
+        alt_ids=tuple(sorted({alt_id for row in rows for alt_id in row.alt_ids})),
+        pronouns=max(row.pronouns for row in rows),
+    )

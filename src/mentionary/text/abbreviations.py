@@ -1,0 +1,83 @@
+"""Abbreviations that a document defines, after Schwartz and Hearst (2003)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+_BRACKETED = regex.compile(r"[(\[]\s*([^()\[\]]{2,120}?)\s*(?:[)\]]|[;,]\s)")
+_CHUNK = regex.compile(r"\S+")
+_CLAUSE_END = regex.compile(r"(?r)[.;:!?]\s|\n\s*\n")
+_LOOK_BACK = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A short form, and the offsets of the long form that it stands for."""
+
+    short: str
+    start: int
+    end: int
+
+
+def find_definitions(text: str) -> dict[str, Definition]:
+    """The first definition of each short form: "long form (LF)" or "LF (long form)"."""
+    definitions: dict[str, Definition] = {}
+    for bracket in _BRACKETED.finditer(text):
+        chunks = list(_chunks_before(text, bracket.start()))
+        if not chunks:
+            continue
+        inside, before = bracket[1], chunks[-1][0]
+        definition = None
+        if _is_short_form(inside):
+            start = chunks[-min(len(inside) + 5, 2 * len(inside), len(chunks))].start()
+            definition = _align(inside, text, start, chunks[-1].end())
+        if definition is None and _is_short_form(before) and not before.istitle():
+            definition = _align(before, text, *bracket.span(1))
+            if definition and definition.start != bracket.start(1):
+                continue
+        if definition:
+            definitions.setdefault(definition.short, definition)
+    return definitions
+
+
+def _chunks_before(text: str, offset: int) -> Iterator[regex.Match[str]]:
+    start = max(offset - _LOOK_BACK, 0)
+    clause_end = _CLAUSE_END.search(text, start, offset)
+    return _CHUNK.finditer(text, clause_end.end() if clause_end else start, offset)
+
+
+def _is_short_form(form: str) -> bool:
+    is_proper_name = len(form) > 4 and form.istitle() and form.isalpha()
+    return (
+        2 <= len(form) <= 10
+        and form[0].isalnum()
+        and form.count(" ") <= 1
+        and any(letter.isupper() for letter in form)
+        and not any(sign in form for sign in "=<>")
+        and not is_proper_name
+    )
+
+
+def _align(short: str, text: str, start: int, end: int) -> Definition | None:
+    """The shortest end of `text[start:end]` that spells the short form, from a word's start."""
+    letters = [letter.lower() for letter in short if letter.isalnum()]
+    initials = [i for i in range(start, end) if _starts_word(text, i)][-len(letters) :]
+    if [text[index].lower() for index in initials] == letters:
+        position = initials[0]
+    else:
+        position = end
+        for remaining, letter in reversed(list(enumerate(letters))):
+            position -= 1
+            while position >= start and not (
+                text[position].lower() == letter and (remaining or _starts_word(text, position))
+            ):
+                position -= 1
+    long = text[position:end]
+    if position < start or len(long) <= len(short) or short in long.split():
+        return None
+    return Definition(short, position, end)
+
+
+def _starts_word(text: str, index: int) -> bool:
+    return text[index].isalnum() and not (index and text[index - 1].isalnum())

@@ -1,0 +1,47 @@
+"""Folding words, so that the spellings of one name share a key."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+from mentionary.text.words import word_forms
+
+FOLDING_VERSION = 1  # raise it when keys change, so that cached ones are made again
+HYPHENS = frozenset("-\u2010\u2011\u2012\u2013\u2212")
+_INVISIBLE = regex.compile(r"[\p{Cf}\s]")
+_PLAIN_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+
+
+def normalise(form: str) -> str:
+    """A word in one Unicode form, with plain quotes and without invisible characters."""
+    if form.isascii():
+        return form
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", form)).translate(_PLAIN_QUOTES)
+
+
+@lru_cache(maxsize=50_000)
+def fold(form: str) -> str:
+    """A word without its case and plural ending. A hyphen folds to nothing."""
+    if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
+        form = form[:-1]
+    word = normalise(form).casefold()
+    return "" if word in HYPHENS else _stem(word)
+
+
+def name_key(name: str) -> str:
+    """The folded words of a name, joined by spaces."""
+    return " ".join(filter(None, map(fold, word_forms(name))))
+
+
+def _stem(word: str) -> str:
+    """What an English singular shares with its regular plural. It need not be a word."""
+    if len(word) < 4 or not word.isalpha():
+        return word
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    if len(word) > 3 and word.endswith("ie"):
+        return word[:-2] + "y"
+    if word.endswith(("sse", "xe", "che", "she")) or (len(word) > 5 and word.endswith("use")):
+        return word[:-1]
+    return word

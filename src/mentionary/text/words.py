@@ -1,0 +1,59 @@
+"""Words: the units that lookup matches and that spans are made of."""
+
+from dataclasses import dataclass
+
+import regex
+
+# Scripts that are written without spaces: there, every character is a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+_WORD = regex.compile(
+    rf"""
+      {_LETTERS} (?: [\p{{Cf}}--\u200b]+ {_LETTERS} )*  # a soft hyphen or joiner does not end it
+    | ['’] (?i: s|t|m|d|re|ve|ll ) \b                   # a clitic
+    | \.{{2,}} | -{{2,}}
+    | [^\s\p{{Cf}}\p{{Cc}}] \p{{M}}*
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """The words of `text`, with their offsets. Each punctuation mark is a word too."""
+
+    text: str
+    forms: list[str]
+    starts: list[int]
+    ends: list[int]
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def gap_before(self, index: int) -> str:
+        """The white space between a word and the one before it."""
+        return self.text[self.ends[index - 1] if index else 0 : self.starts[index]]
+
+    def offsets(self, start: int, stop: int) -> tuple[int, int]:
+        """The character span of the words `start` up to `stop`."""
+        return self.starts[start], self.ends[stop - 1]
+
+    def surface(self, start: int, stop: int) -> str:
+        """The words `start` up to `stop`, as written."""
+        return self.text[self.starts[start] : self.ends[stop - 1]]
+
+
+def split_words(text: str) -> Words:
+    """Split a text into words, keeping their offsets."""
+    spans = [match.span() for match in _WORD.finditer(text)]
+    return Words(
+        text,
+        forms=[text[start:end] for start, end in spans],
+        starts=[start for start, _ in spans],
+        ends=[end for _, end in spans],
+    )
+
+
+def word_forms(text: str) -> list[str]:
+    """The words alone, for when offsets are not needed."""
+    return _WORD.findall(text)
