@@ -1,0 +1,129 @@
+"""A lexicon as a table: CSV or TSV in, TSV out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from mentionary.errors import MentionaryError
+from mentionary.formats.columns import ROLES, Layout, find_layout
+from mentionary.formats.lines import Lines, open_lines
+from mentionary.formats.table import Row, read_rows
+from mentionary.lexicon import Entry, Lexicon
+from mentionary.progress import Progress, logger
+from mentionary.text.folding import name_key
+
+_ITEM = re.compile(r"(?:\\[\\|]|[^|])+")
+_ESCAPED = re.compile(r"\\([\\|])")
+_FORMULA = re.compile(r"'*[=+\-@]")
+_ROWS_TO_GUESS_FROM = 2000
+
+
+def read_lexicon(
+    *paths: str | Path,
+    columns: Mapping[str, str] | None = None,
+    type: str | None = None,
+    progress: Progress | None = None,
+) -> Lexicon:
+    """Read CSV or TSV files, or plain lists of names, into one lexicon.
+
+    Args:
+        columns: Overrides the guess, as in `{"name": "Drug", "type": "3"}`: a role and the header
+            or number of its column.
+        type: The type of entries that have none. By default it is the file's name.
+    """
+    entries: list[Entry] = []
+    for path in map(Path, paths):
+        with open_lines(path) as lines:
+            rows = list(read_rows(lines, path.suffix.lower()))
+        sample = rows[:20] + rows[20 :: len(rows) // _ROWS_TO_GUESS_FROM + 1]
+        try:
+            layout = find_layout(sample, columns or {}) if rows else None
+        except MentionaryError as error:
+            raise lines.error(str(error), rows[0].line) from error
+        if layout is None or layout.first_row == len(rows):
+            raise lines.error("the lexicon has no entries. Add a row for each name.")
+        body = rows[layout.first_row :]
+        width = len(layout.header) if layout.header else max(len(row.cells) for row in sample)
+        (progress or Progress()).note(
+            f"{lines.name}: {len(body):,} rows; {layout.describe(width)}."
+        )
+        entries += _entries(
+            body, layout, width, type or ("" if "type" in layout.columns else lines.stem), lines
+        )
+    try:
+        lexicon = Lexicon(entries)
+    except MentionaryError as error:
+        raise MentionaryError(f"{', '.join(map(str, paths))}: {error}") from error
+    spellings: dict[str, str] = {}
+    for name in lexicon.types:
+        if (other := spellings.setdefault(name_key(name).strip(" ."), name)) != name:
+            logger.warning(
+                "%r and %r are two types. If they are one, spell them alike.", other, name
+            )
+    return lexicon
+
+
+def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
+    """The lines of a TSV file that reads back the same, and is safe in a spreadsheet."""
+    yield "\t".join(ROLES) + "\n"
+    for entry in lexicon:
+        lists = (_join(entry.synonyms), _join(entry.alt_ids))
+        cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns)
+        yield "\t".join(map(_protect, cells)) + "\n"
+
+
+def _entries(
+    rows: list[Row], layout: Layout, width: int, default_type: str, lines: Lines
+) -> Iterator[Entry]:
+    def value(row: Row, role: str) -> str:
+        return _unprotect(row.cell(layout.columns[role][0])) if role in layout.columns else ""
+
+    def items(row: Row, role: str) -> tuple[str, ...]:
+        cells = (_unprotect(row.cell(column)) for column in layout.columns.get(role, ()))
+        return tuple(item for cell in cells if cell for item in _split(cell))
+
+    for row in rows:
+        if row.cells == layout.header:
+            continue  # files that were joined end to end
+        if any(row.cells[width:]):
+            raise lines.error(
+                f"the row has more than {width} cells. Quote a cell that holds the delimiter.",
+                row.line,
+            )
+        name, kind = value(row, "name"), value(row, "type") or default_type
+        if not name or not kind:
+            missing = "type. Fill it in, or pass --type" if name else "name. Fill it in"
+            raise lines.error(f"the row has no {missing}.", row.line)
+        yield Entry(
+            " ".join(name.split()),
+            kind,
+            value(row, "id"),
+            synonyms=items(row, "synonyms"),
+            alt_ids=items(row, "alt_ids"),
+            pronouns=value(row, "pronouns"),
+        )
+
+
+def _split(cell: str) -> Iterator[str]:
+    for line in cell.splitlines():
+        parts = (
+            [_ESCAPED.sub(r"\1", p) for p in _ITEM.findall(line)]
+            if "\\" in line
+            else line.split("|")
+        )
+        yield from filter(None, map(str.strip, parts))
+
+
+def _join(items: Iterable[str]) -> str:
+    return "|".join(item.replace("\\", "\\\\").replace("|", "\\|") for item in items)
+
+
+def _protect(cell: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text, where it would run a formula."""
+    cell = " ".join(cell.split())
+    cell = f"'{cell}" if _FORMULA.match(cell) else cell
+    return '"{}"'.format(cell.replace('"', '""')) if '"' in cell else cell
+
+
+def _unprotect(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
