@@ -1,0 +1,38 @@
+"""The model card that each saved model carries."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mentionary.lexicon import Lexicon
+
+
+def model_card(lexicon: Lexicon, training: Mapping[str, Any]) -> str:
+    """Markdown that says what a model is and how to use it. It quotes none of the training text."""
+    facts = {"entries": len(lexicon), "types": ", ".join(lexicon.types), **training}
+    rows = "\n".join(f"| {name.replace('_', ' ')} | {_cell(facts[name])} |" for name in facts)
+    return f"""\
+---
+library_name: mentionary
+---
+
+# A Mentionary model
+
+It finds mentions in text and links them to the entries of `lexicon.tsv`. You may edit that
+table: a name added there is found and linked without training again.
+
+```
+mentionary tag TEXT... --model THIS_FOLDER
+```
+
+| | |
+|---|---|
+{rows}
+"""
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "`{}`".format(
+        " ".join(str(value).replace("`", "'").replace("|", "\\|").split()) or "none"
+    )

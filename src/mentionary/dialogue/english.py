@@ -1,0 +1,77 @@
+"""English words for people. A gender is 1 for masculine, -1 for feminine and 0 for neither."""
+
+from enum import StrEnum
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _gendered(masculine: str, feminine: str, neither: str) -> dict[str, int]:
+    groups = {1: masculine, -1: feminine, 0: neither}
+    return {word: gender for gender, words in groups.items() for word in words.split()}
+
+
+FIRST_SINGULAR = _words("i me my mine myself")
+FIRST_PLURAL = _words("we us our ours ourselves 's")  # as in "let's"
+SECOND = _words("you your yours yourself yourselves ya")
+THIRD_SINGULAR = _gendered("he him his himself", "she her hers herself", "")
+THIRD_PLURAL = _words("they them their theirs themselves themself")
+POSSESSIVE = _words("my our your his her their")
+
+TITLES = _gendered(
+    "mr mister sir uncle lord", "mrs ms miss madam aunt auntie lady", "dr doctor nurse prof "
+    "professor officer detective captain judge coach president senator reverend mx",
+)  # fmt: skip
+RELATIONS = _gendered(
+    "dad daddy father papa pop grandpa grandfather brother son husband boyfriend nephew boy man",
+    "mom mum mommy mummy mother ma mama grandma grandmother granny nana sister daughter wife "
+    "girlfriend niece girl woman",
+    "friend boss cousin colleague",
+)
+ENDEARMENTS = _words("honey hon sweetie sweetheart darling dear babe baby buddy pal mate dude guy")
+_NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
+SPEECH_VERBS = _words(
+    "say says said saying tell tells told ask asks asked write writes wrote goes went replied "
+    "texted emailed shouted yelled"
+)
+
+
+class Kind(StrEnum):
+    FIRST = "first person"
+    SECOND = "second person"
+    THIRD = "third person"
+    NAME = "name"
+    NOUN = "noun"
+
+
+def plain(text: str) -> str:
+    """Text without case, and with plain apostrophes."""
+    return text.casefold().replace("’", "'")
+
+
+def kind_of(mention: str) -> Kind:
+    """Pronouns go by their word. The rest are names if they have a capital, bar "Mom" and such."""
+    word = plain(mention)
+    if word in FIRST_SINGULAR or word in FIRST_PLURAL:
+        return Kind.FIRST
+    if word in SECOND:
+        return Kind.SECOND
+    if word in THIRD_SINGULAR or word in THIRD_PLURAL:
+        return Kind.THIRD
+    if mention.islower() or word in TITLES or word in RELATIONS or word in ENDEARMENTS:
+        return Kind.NOUN
+    return Kind.NAME
+
+
+def stated_gender(word: str) -> int:
+    """The gender that a pronoun, title or word of kinship states."""
+    word = plain(word)
+    return THIRD_SINGULAR.get(word) or TITLES.get(word) or RELATIONS.get(word) or 0
+
+
+def is_plural_of_things(word: str) -> bool:
+    """Whether a word looks like a plural noun, and is none for people. It is a rough test."""
+    is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    is_for_people = word[:-1] in RELATIONS or word.endswith(("ers", "ors", "ists", "ents", "ians"))
+    return is_plural and not is_for_people and word not in _NO_PLURALS

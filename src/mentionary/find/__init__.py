@@ -1,0 +1,1 @@
+"""Finders: from documents to typed spans."""

@@ -1,0 +1,36 @@
+"""Plain lookup: listed names, and the abbreviations that a document defines for them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+from mentionary.component import Finder
+from mentionary.document import Document, Mention
+from mentionary.find.overlaps import keep_longest
+from mentionary.find.short_forms import apply_abbreviations
+from mentionary.lexicon.matching import Match, Matcher
+from mentionary.text.words import split_words
+
+
+class LookupFinder(Finder):
+    """Needs no training. Every mention scores 1, so no threshold removes any."""
+
+    kind = "lookup"
+
+    def find(
+        self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
+    ) -> list[list[Mention]]:
+        found = []
+        for document in documents:
+            words = split_words(document.text)
+            found.append(apply_abbreviations(listed_mentions(document, matcher.find(words)), words))
+        return found
+
+
+def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mention]:
+    """The longest of the certain matches that stay within one turn."""
+    edges = [turn.start for turn in document.turns]
+    return keep_longest(
+        Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
+        for m in matches
+        if m.certain and bisect_right(edges, m.start) == bisect_right(edges, m.end - 1)
+    )

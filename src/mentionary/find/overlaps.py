@@ -1,0 +1,34 @@
+"""The rules that choose among overlapping mentions."""
+
+from collections.abc import Iterable, Sequence
+
+from mentionary.document import Mention
+
+
+def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mention]:
+    """Listed names, and the likeliest proposals. A proposal may extend a name, but not cut it."""
+    inside = {offset for mention in listed for offset in range(mention.start + 1, mention.end)}
+    whole = (m for m in proposed if m.start not in inside and m.end not in inside)
+    return keep_longest([*listed, *_keep_likeliest(whole)])
+
+
+def keep_longest(mentions: Iterable[Mention]) -> list[Mention]:
+    """The longer wins, then the earlier, then the one that is given first."""
+    return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
+
+
+def _keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
+    """The higher score wins, then the longer, then the earlier."""
+    return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
+
+
+def _keep_first(mentions: Iterable[Mention]) -> list[Mention]:
+    """Each mention that overlaps none that was kept before it, in the order of the text."""
+    taken: set[int] = set()
+    kept = []
+    for mention in mentions:
+        offsets = range(mention.start, mention.end)
+        if taken.isdisjoint(offsets):
+            taken.update(offsets)
+            kept.append(mention)
+    return sorted(kept, key=lambda mention: mention.start)

@@ -1,0 +1,98 @@
+"""The one-pass span scorer, merged with lookup."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from mentionary.component import Finder
+from mentionary.document import Document, Mention
+from mentionary.find.lookup import listed_mentions
+from mentionary.find.overlaps import merge
+from mentionary.find.short_forms import apply_abbreviations
+from mentionary.lexicon.matching import Matcher
+from mentionary.runtime import Graph, on_all_cores
+from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpadded_batches
+from mentionary.text.pieces import Pieces
+from mentionary.text.sentences import split_sentences
+from mentionary.text.words import split_words
+
+
+class ScoredSpan(NamedTuple):
+    """A span of a passage's words, with its likeliest type."""
+
+    start: int
+    stop: int
+    type: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanFinder(Finder):
+    """Scores every span against every type, in one encoder pass a sentence."""
+
+    kind = "spans"
+
+    graph: Graph
+    pieces: Pieces
+    types: Sequence[str]
+    max_width: int
+    threshold: float
+
+    def find(
+        self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
+    ) -> list[list[Mention]]:
+        all_words = [split_words(document.text) for document in documents]
+        passages = [
+            list(cut_passages(words, split_sentences(words, d.turns), self.pieces, self.max_width))
+            for d, words in zip(documents, all_words, strict=True)
+        ]
+        scored = iter(self.score([passage for own in passages for passage in own], threshold))
+        found = []
+        for document, words, own in zip(documents, all_words, passages, strict=True):
+            proposed = []
+            for passage in own:
+                for span in next(scored):
+                    first = passage.first_word
+                    start, end = words.offsets(first + span.start, first + span.stop)
+                    text = words.text[start:end]
+                    proposed.append(Mention(start, end, text, span.type, span.score, "model"))
+            listed = listed_mentions(document, matcher.find(words))
+            merged = merge(listed, proposed)
+            found.append(apply_abbreviations(merged, words))
+        return found
+
+    def score(
+        self, passages: Sequence[Passage], threshold: float | None = None
+    ) -> list[list[ScoredSpan]]:
+        """The spans of each passage that reach the threshold."""
+        least = self.threshold if threshold is None else threshold
+        scored: list[list[ScoredSpan]] = [[] for _ in passages]
+
+        def run(batch: list[int]) -> None:
+            members = [passages[index] for index in batch]
+            [probabilities] = self.graph(scorer_inputs(members))
+            scores = probabilities.max(axis=1)
+            kept = np.flatnonzero(scores >= least)
+            owners = np.repeat(batch, [len(passage.spans) for passage in members])[kept]
+            spans = np.concatenate([passage.spans for passage in members])[kept]
+            columns = (owners, spans, probabilities[kept].argmax(axis=1), scores[kept])
+            for owner, (start, stop), best, score in zip(
+                *(c.tolist() for c in columns), strict=True
+            ):
+                scored[owner].append(ScoredSpan(start, stop, self.types[best], round(score, 4)))
+
+        on_all_cores(run, unpadded_batches(passages))
+        return scored
+
+    def settings(self) -> dict[str, Any]:
+        return {"types": self.types, "max_width": self.max_width, "threshold": self.threshold}
+
+    def files(self) -> dict[str, bytes]:
+        return {"spans.onnx": self.graph.model, "tokenizer.json": self.pieces.definition.encode()}
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
+        pieces = Pieces(files["tokenizer.json"].decode())
+        return cls(graph=Graph(files["spans.onnx"]), pieces=pieces, **settings)

@@ -1,0 +1,1 @@
+"""Linkers: from typed spans to entries."""

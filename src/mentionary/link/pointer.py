@@ -1,0 +1,116 @@
+"""The pointer: a score for each mention and each person near it, refined by the other mentions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from mentionary.component import Linker
+from mentionary.dialogue.belief import Belief
+from mentionary.dialogue.encoder import FrozenEncoder
+from mentionary.dialogue.meanings import Meanings
+from mentionary.dialogue.referents import settle
+from mentionary.dialogue.scene import Scene
+from mentionary.document import Document, Entity, Mention
+from mentionary.lexicon import Entry, Lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.link.evidence import Block, build_blocks
+from mentionary.link.habits import Habits
+from mentionary.link.library import EntityLibrary
+from mentionary.runtime import Graph
+from mentionary.vectors import softmax
+
+NOBODY = ""  # the library's id for a mention that means no entry
+LIBRARY_SCALE = 10.0  # cosines alone would make a softmax nearly flat
+_RUNNERS_UP, _LEAST_RUNNER_UP = 2, 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class PointerLinker(Linker):
+    """Points at a person who speaks or is named nearby, or else asks the library who is meant.
+
+    With an empty library and no habits, it knows no particular cast.
+    """
+
+    kind = "pointer"
+    needs_speakers = True
+
+    graph: Graph
+    encoder: FrozenEncoder
+    library: EntityLibrary
+    habits: Habits
+
+    def link(self, document: Document, matcher: Matcher, threshold: float | None) -> list[Mention]:
+        lexicon = matcher.lexicon
+        scene = Scene(document, lexicon, self.habits.speakers)
+        linked = list(document.mentions)
+        if not scene.references:
+            return linked
+        blocks = scene_blocks(scene, lexicon, self.encoder, self.habits)
+        beliefs = [belief for block in blocks for belief in self._beliefs(block, lexicon)]
+
+        def entities(scores: Mapping[Entry, float], least: float) -> list[Entity]:
+            return [
+                Entity(person.id, person.name, round(score, 4))
+                for person, score in scores.items()
+                if score >= least and scene.cast.is_reported(person)
+            ]
+
+        for index, belief, meant in zip(scene.order, beliefs, settle(scene, beliefs), strict=True):
+            chosen = entities(meant, threshold or 0)
+            others = [e for e in entities(belief.ranked(), _LEAST_RUNNER_UP)
+                      if all(e.id != entity.id for entity in chosen)]  # fmt: skip
+            linked[index] = replace(linked[index], entities=chosen, candidates=others[:_RUNNERS_UP])
+        return linked
+
+    def _beliefs(self, block: Block, lexicon: Lexicon) -> Iterator[Belief]:
+        ids = [person.id for person in block.people]
+        vectors = np.pad(self.library.vectors(ids), [(0, 1), (0, 0)])
+        near, queries = self.graph(block.inputs | {"vectors": vectors})
+        far = np.zeros((len(near), 0), np.float32)
+        if self.library.ids:
+            is_near = np.isin(self.library.ids, ids)
+            far = (
+                softmax(LIBRARY_SCALE * self.library.cosines(queries) - 1e4 * is_near)
+                * near[:, -1:]
+            )
+        library_ids = self.library.ids
+        for row in (index - block.references.start for index in block.owned):
+            people = dict(zip(block.people, near[row, :-1].tolist(), strict=True))
+            for column in np.flatnonzero(far[row] > 1e-3):
+                if entry := lexicon.get(library_ids[column]):
+                    people[entry] = float(far[row, column])
+            nobody = far[row, library_ids.index(NOBODY)] if library_ids else near[row, -1]
+            yield Belief({p: score for p, score in people.items() if score > 1e-4}, float(nobody))
+
+    def settings(self) -> dict[str, Any]:
+        habits = vars(self.habits)
+        return self.encoder.settings() | {"ids": self.library.ids, "habits": habits}
+
+    def files(self) -> dict[str, bytes]:
+        own = {"pointer.onnx": self.graph.model, "library.safetensors": self.library.to_bytes()}
+        return self.encoder.files() | own
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
+        return cls(
+            graph=Graph(files["pointer.onnx"]),
+            encoder=FrozenEncoder.restore(settings, files),
+            library=EntityLibrary.from_bytes(settings["ids"], files["library.safetensors"]),
+            habits=Habits(**settings["habits"]),
+        )
+
+
+def scene_blocks(
+    scene: Scene,
+    lexicon: Lexicon,
+    encoder: FrozenEncoder,
+    habits: Habits,
+    *,
+    training: bool = False,
+) -> Iterator[Block]:
+    """A scene as the network sees it, in training and in use alike."""
+    hints = habits.hints(scene, lexicon, training=training)
+    meanings = Meanings(scene, encoder, (person for people in hints for person in people))
+    return build_blocks(scene, meanings, hints)

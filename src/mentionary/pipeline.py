@@ -1,0 +1,165 @@
+"""The pipeline: a finder, then a linker."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from mentionary.document import MAX_CHARACTERS, PERSON, Document, Mention
+from mentionary.errors import MentionaryError
+from mentionary.find.lookup import LookupFinder
+from mentionary.formats.lexicon_table import read_lexicon
+from mentionary.formats.records import from_record
+from mentionary.formats.transcript import parse_transcript
+from mentionary.lexicon import Lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.link.names import NameLinker
+from mentionary.progress import logger
+from mentionary.storage import Model, load_model, save_model
+
+Text = str | Document | Mapping[str, Any]
+LexiconSource = Lexicon | str | PathLike[str]
+PEOPLE_FOLDER = Path(__file__).with_name("people")
+_GROUP_CHARACTERS = 400_000  # enough for sentences of one length to fill batches
+_GROUP_DOCUMENTS = 4096
+
+
+class Pipeline:
+    """Finds and links mentions. Get one from `train`, `load` or `lookup`."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The entries that mentions are linked to."""
+        return self._model.matcher.lexicon
+
+    @property
+    def is_dialogue(self) -> bool:
+        """Whether this links people in conversations, and so reads a string as a transcript."""
+        return self._model.linker.needs_speakers
+
+    def with_lexicon(self, lexicon: LexiconSource) -> "Pipeline":
+        """The same model with another lexicon. Nothing is trained again."""
+        default_type = PERSON if self.is_dialogue else None
+        return Pipeline(replace(self._model, matcher=Matcher(as_lexicon(lexicon, default_type))))
+
+    def __call__(
+        self,
+        text: Text,
+        *,
+        given_mentions: bool = False,
+        threshold: float | None = None,
+        link_threshold: float | None = None,
+    ) -> Document:
+        """Tag one string, record or document. The options are those of `pipe`."""
+        [document] = self.pipe(
+            [text],
+            given_mentions=given_mentions,
+            threshold=threshold,
+            link_threshold=link_threshold,
+        )
+        return document
+
+    def pipe(
+        self,
+        texts: Iterable[Text],
+        *,
+        given_mentions: bool = False,
+        threshold: float | None = None,
+        link_threshold: float | None = None,
+    ) -> Iterator[Document]:
+        """Tag a stream lazily, one result for each text and in the same order.
+
+        Args:
+            given_mentions: Keep the input's spans and types, and only link them.
+            threshold: The least score of a found mention, in place of the model's own.
+            link_threshold: The least score of a link, in place of the model's own.
+        """
+        model = self._model
+        documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
+        for group in _groups(_warn_if_no_speakers(documents) if self.is_dialogue else documents):
+            if given_mentions:
+                found = list(map(_given, group))
+            else:
+                found = model.finder.find(group, model.matcher, threshold)
+            for document, mentions in zip(group, found, strict=True):
+                partial = document.partial and given_mentions
+                tagged = replace(document, mentions=mentions, labelled=True, partial=partial)
+                linked = model.linker.link(tagged, model.matcher, link_threshold)
+                yield replace(tagged, mentions=linked)
+
+    def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write a model folder. A failure leaves whatever was there."""
+        save_model(self._model, Path(folder), overwrite=overwrite)
+
+
+def load(model: str | PathLike[str]) -> Pipeline:
+    """Load a model folder, or "people", the built-in model for conversations."""
+    return Pipeline(load_model(PEOPLE_FOLDER if model == "people" else Path(model)))
+
+
+def lookup(lexicon: LexiconSource) -> Pipeline:
+    """A pipeline that needs no training, and finds only listed names and their abbreviations."""
+    matcher = Matcher(as_lexicon(lexicon))
+    return Pipeline(Model(LookupFinder(), NameLinker(), matcher, {"method": "lookup"}))
+
+
+def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
+    return source if isinstance(source, Lexicon) else read_lexicon(Path(source), type=default_type)
+
+
+def as_documents(
+    texts: Iterable[Text], parse: Callable[[str], Document] = Document
+) -> Iterator[Document]:
+    if isinstance(texts, str | Mapping | Document | PathLike):
+        raise MentionaryError("Expected many texts. Put a single one in a list.")
+    for number, text in enumerate(texts, 1):
+        try:
+            if isinstance(text, str):
+                text = parse(text) if len(text) <= MAX_CHARACTERS else Document(text)
+            document = text if isinstance(text, Document) else from_record(text)
+        except MentionaryError as error:
+            raise MentionaryError(f"Text {number} ({text!r:.40}): {error}") from error
+        if len(document.text) > MAX_CHARACTERS:
+            raise MentionaryError(
+                f"Text {number} has over {MAX_CHARACTERS:,} characters. Split it."
+            )
+        yield document
+
+
+def _warn_if_no_speakers(documents: Iterable[Document]) -> Iterator[Document]:
+    warned = False
+    for document in documents:
+        if not warned and document.text.strip() and not any(t.speakers for t in document.turns):
+            warned = True
+            logger.warning(
+                '%s has no speakers, so "I" and "you" cannot be linked. Start each turn with '
+                '"Name: ", or give a record with turns.',
+                document.id or "The text",
+            )
+        yield document
+
+
+def _given(document: Document) -> list[Mention]:
+    if not document.labelled:
+        raise MentionaryError(
+            f"The document {document.id or document.text[:40]!r} has no mentions to link. "
+            "Give labelled input, or leave out --given-mentions."
+        )
+    return [Mention(m.start, m.end, m.text, m.type) for m in document.mentions]
+
+
+def _groups(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    group: list[Document] = []
+    characters = 0
+    for document in documents:
+        group.append(document)
+        characters += len(document.text)
+        if characters >= _GROUP_CHARACTERS or len(group) >= _GROUP_DOCUMENTS:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group

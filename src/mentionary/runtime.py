@@ -1,0 +1,41 @@
+"""Running ONNX graphs."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Graph:
+    """An ONNX model that runs on the calling thread. It pickles as its bytes."""
+
+    def __init__(self, model: bytes) -> None:
+        import onnxruntime  # slow to import, and plain lookup never needs it
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # a plan for each input shape would grow without end
+        options.log_severity_level = 3
+        self.model = model
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._inputs = [value.name for value in self._session.get_inputs()]
+
+    def __reduce__(self) -> tuple[type["Graph"], tuple[bytes]]:
+        return Graph, (self.model,)
+
+    def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        """The graph's outputs. Inputs that it has no use for are left out."""
+        outputs: list[NDArray[Any]] = self._session.run(None, {n: inputs[n] for n in self._inputs})
+        return outputs
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Map in threads. A batch to each core is faster than all cores to each batch."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with ThreadPoolExecutor(cores) as pool:
+        return list(pool.map(work, items))
