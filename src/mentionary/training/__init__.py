@@ -1,0 +1,1 @@
+"""Training. Nothing outside this package imports torch or transformers."""

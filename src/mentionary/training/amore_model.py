@@ -1,0 +1,79 @@
+"""The network of AMORE-UPF (Aina et al. 2018), equations 1 to 3 and 5."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+@dataclass(frozen=True, kw_only=True)
+class AmoreSettings:
+    """The paper's hyperparameters."""
+
+    library: bool = True
+    hidden_size: int = 459
+    entity_size: int = 134
+    input_dropout: float = 0.008
+    hidden_dropout: float = 0.0013
+    learning_rate: float = 0.0005
+    batch_size: int = 24
+    chunk_size: int = 757
+    epochs: int = 50
+    patience: int = 5
+    folds: int = 5
+
+
+class AmoreModel(nn.Module):
+    """A BiLSTM over words and speakers, with or without the entity library.
+
+    The first `entities` speakers are the entities themselves, in the library's order.
+    """
+
+    def __init__(
+        self, word_vectors: Tensor, *, speakers: int, entities: int, settings: AmoreSettings
+    ) -> None:
+        super().__init__()
+        rows, size = word_vectors.shape
+        self.words = nn.Embedding(rows, size, _weight=word_vectors.clone())
+        self.speakers = nn.Embedding(speakers + 1, settings.entity_size, padding_idx=0)
+        self.input_dropout = nn.Dropout(settings.input_dropout)
+        self.hidden_dropout = nn.Dropout(settings.hidden_dropout)
+        # Two LSTMs over padded batches are much faster on a CPU than one over packed ones.
+        input_size = size + settings.entity_size
+        self.rightward = nn.LSTM(input_size, settings.hidden_size)
+        self.leftward = nn.LSTM(input_size, settings.hidden_size)
+        output_size = settings.entity_size if settings.library else entities
+        self.output = nn.Linear(2 * settings.hidden_size, output_size)
+        # Not tied, but starting alike, so that "I" can find a speaker who is rarely mentioned.
+        own_speakers = self.speakers.weight[1 : entities + 1].detach().clone()
+        self.library = nn.Parameter(own_speakers) if settings.library else None
+
+    def forward(
+        self, words: Tensor, speakers: Tensor, lengths: Tensor, steps: Tensor, columns: Tensor
+    ) -> Tensor:
+        """Read each mention off the hidden state at its last word.
+
+        Args:
+            words: (steps, chunks), padded at the end.
+            speakers: (steps, chunks, speakers of a turn).
+            lengths: (chunks,).
+            steps, columns: (mentions,), where in `words` each mention ends.
+
+        Returns:
+            (mentions, entity size), or without the library (mentions, entities).
+        """
+        embedded = torch.cat([self.words(words), self.speakers(speakers).sum(2)], dim=-1)
+        inputs = self.input_dropout(torch.tanh(embedded))
+        mirror = (lengths - 1 - torch.arange(words.shape[0], device=words.device)[:, None]).abs()
+        mirrored = inputs[mirror, torch.arange(words.shape[1], device=words.device)]
+        rightward = self.rightward(inputs)[0][steps, columns]
+        leftward = self.leftward(mirrored)[0][mirror[steps, columns], columns]
+        outputs: Tensor = self.output(self.hidden_dropout(torch.cat([rightward, leftward], -1)))
+        return outputs
+
+    def logits(self, outputs: Tensor) -> Tensor:
+        """What the softmax is applied to, (mentions, entities): cosines, given a library."""
+        if self.library is None:
+            return outputs
+        return functional.normalize(outputs) @ functional.normalize(self.library).T

@@ -1,0 +1,64 @@
+"""Choosing and loading a pretrained encoder, and the device to train it on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import py3langid
+import torch
+import transformers
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerFast
+
+from mentionary.errors import MentionaryError
+
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta", "deberta-v2")
+
+
+def is_english(sentences: Sequence[str]) -> bool:
+    """Whether four fifths of the text is English, judged in runs long enough to tell."""
+    text = " ".join(sentences).lower()
+    size = 400
+    starts = range(0, max(len(text) - size, 1), max(size, len(text) // 200))
+    languages = [py3langid.classify(text[start : start + size])[0] for start in starts]
+    return languages.count("en") >= 0.8 * len(languages)
+
+
+def load_encoder(name: str) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
+    """An encoder and its tokenizer, from the hub or a folder. No code or pickle of theirs runs."""
+    if name.startswith((".", "/", "~")) and not Path(name).is_dir():
+        raise MentionaryError(f"The encoder {name} is no folder. Check the path.")
+    logging: Any = transformers.logging
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it reports the task heads that we leave behind
+    logging.disable_progress_bar()
+    try:
+        encoder = AutoModel.from_pretrained(
+            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32,
+            attn_implementation="eager",
+        )  # fmt: skip
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise MentionaryError(
+            f"Cannot load the encoder {name}: {str(error).splitlines()[0]}\n"
+            "Give a hub name (which needs the network once) or a folder, with safetensors weights."
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+    if encoder.config.model_type not in _FAMILIES:
+        raise MentionaryError(
+            f"The encoder {name} is of the family {encoder.config.model_type!r}. "
+            f"Choose one of: {', '.join(_FAMILIES)}."
+        )
+    if not isinstance(tokenizer, PreTrainedTokenizerFast):
+        raise MentionaryError(f"The encoder {name} has no tokenizer.json. Choose one that does.")
+    return encoder, tokenizer
+
+
+def check_device(device: str) -> None:
+    """Refuse a device that this machine lacks, before any time is spent."""
+    available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.mps.is_available()}
+    if not available.get(device):
+        usable = " or ".join(name for name, present in available.items() if present)
+        raise MentionaryError(f"The device {device!r} is not available here. Use {usable}.")

@@ -1,0 +1,38 @@
+"""TEDC's objective: equations 3 to 6 of the paper."""
+
+import math
+
+from torch import Tensor
+from torch.nn import functional
+
+
+def tedc_loss(
+    logits: Tensor, labels: Tensor, similarities: Tensor, *, elapsed: float, temperature: float
+) -> Tensor:
+    """Cross-entropy, plus the contrastive loss at its current weight (equations 3 and 5).
+
+    Args:
+        logits: (pairs,), the log odds that each pair is entailed, which is all that a two-way
+            softmax depends on.
+        labels: (pairs,), 1 or 0.
+        similarities: As for `contrastive_loss`.
+        elapsed: The current step over the total, t / T.
+    """
+    cross_entropy = functional.binary_cross_entropy_with_logits(logits, labels)
+    return cross_entropy + dynamic_weight(elapsed) * contrastive_loss(similarities, temperature)
+
+
+def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:
+    """Equation 4, averaged over the positives.
+
+    Args:
+        similarities: (positives, 1 + r), a positive and then its negatives. An absent negative
+            is minus infinity.
+    """
+    losses = -functional.log_softmax(similarities / temperature, dim=1)[:, 0]
+    return losses.sum() / max(len(losses), 1)
+
+
+def dynamic_weight(elapsed: float) -> float:
+    """Equation 6: half a cosine wave, from 0 at the first step to 1 at the last."""
+    return max(0.0, (1 + math.cos((1 - elapsed) * math.pi)) / 2)

@@ -1,0 +1,149 @@
+"""What the span scorer learns: lookup matches against negatives sampled from their sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mentionary.text.passages import Passage, cut_passages, scorer_inputs
+from mentionary.text.pieces import Pieces
+from mentionary.text.words import split_words
+from mentionary.training.loop import Objective, as_tensors, batches_by_length
+from mentionary.training.losses import tedc_loss
+from mentionary.training.sample import Sentence
+from mentionary.training.span_model import SpanModel
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanSettings:
+    """The `balanced` preset."""
+
+    max_width: int = 8
+    negatives: int = 200  # for each positive: TEDC's r
+    temperature: float = 1.0
+    dropout: float = 0.1
+    masking: float = 0.1
+    belief: float = 0.6  # a free-standing negative that scores higher is taken to be unlisted
+    belief_after: float = 0.15  # the share of training before the model's belief counts
+    encoder_rate: float = 1.2e-4
+    head_rate: float = 1e-3
+    warm_up: float = 0.08
+    batch_size: int = 16
+    epochs: int = 2
+    least_steps: int = 400
+    threshold: float = 0.5
+
+
+@dataclass(frozen=True)
+class Example:
+    """A passage with a target for each span and type: 1, 0, or NaN for unknown."""
+
+    passage: Passage
+    targets: NDArray[np.float32]  # (spans, types)
+    free: NDArray[np.bool_]  # (spans,), whether it overlaps no match
+
+
+def make_examples(
+    sentence: Sentence, pieces: Pieces, types: Sequence[str], max_width: int
+) -> Iterator[Example]:
+    """The passages of a sentence, with its labels laid over their spans."""
+    words = split_words(sentence.text)
+    for passage in cut_passages(words, [range(len(words))], pieces, max_width):
+        starts, stops = (passage.spans + passage.first_word).T
+        targets = np.zeros((len(starts), len(types)), np.float32)
+        free = np.ones(len(starts), bool)
+        for label in sentence.labels:
+            columns = [types.index(name) for name in label.types or types]
+            row = (starts == label.start) & (stops == label.stop)
+            targets[np.ix_(row, columns)] = 1 if len(label.types) == 1 else np.nan
+            free &= (stops <= label.start) | (starts >= label.stop)
+        yield Example(passage, targets, free)
+
+
+class SpanObjective(Objective[list[Example]]):
+    """TEDC's loss, with every pair of a sentence scored in one pass."""
+
+    model: SpanModel
+    max_gradient_norm = 1.0
+    announces_time = True
+
+    def __init__(
+        self,
+        model: SpanModel,
+        examples: Sequence[Example],
+        settings: SpanSettings,
+        *,
+        padding_id: int,
+        mask_id: int,
+    ) -> None:
+        self.model = model
+        head = [value for name, value in model.named_parameters() if "encoder." not in name]
+        groups = [
+            {"params": list(model.encoder.parameters()), "lr": settings.encoder_rate},
+            {"params": head, "lr": settings.head_rate},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, fused=True)
+        self._examples = examples
+        self._settings = settings
+        self._padding_id = padding_id
+        self._mask_id = mask_id
+
+    def batches(self, rng: np.random.Generator) -> list[list[Example]]:
+        lengths = [len(example.passage.tokens) for example in self._examples]
+        batches = batches_by_length(lengths, self._settings.batch_size, rng)
+        return [[self._examples[index] for index in batch] for batch in batches]
+
+    def rate(self, elapsed: float) -> float:
+        return min(elapsed / self._settings.warm_up + 0.01, 1 - elapsed)
+
+    def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
+        settings = self._settings
+        spans = self._represent([example.passage for example in batch], rng)
+        logits: Tensor = self.model.entailment(spans)
+        targets = np.concatenate([example.targets for example in batch])
+        usable = (targets == 0).all(axis=1)
+        if elapsed > settings.belief_after:
+            believed = logits.detach().sigmoid().amax(1).cpu().numpy() > settings.belief
+            usable &= ~(believed & np.concatenate([example.free for example in batch]))
+
+        counted = np.zeros(len(targets), bool)
+        contrasts = []  # for each positive: its type, its span, and then its negatives or -1
+        start = 0
+        for example in batch:
+            pool = start + np.flatnonzero(usable[start : start + len(example.targets)])
+            positives = np.argwhere(example.targets == 1)
+            for span, column in positives:
+                negatives = rng.permutation(pool)[: settings.negatives]
+                counted[negatives] = counted[start + span] = True
+                absent = [-1] * (settings.negatives - len(negatives))
+                contrasts.append([column, start + span, *negatives, *absent])
+            if not len(positives):
+                counted[rng.permutation(pool)[: settings.negatives]] = True
+            start += len(example.targets)
+        if not counted.any():
+            return logits.sum() * 0
+
+        table = torch.tensor(contrasts, dtype=torch.long).reshape(-1, settings.negatives + 2)
+        columns, rows = table[:, :1].to(logits.device), table[:, 1:].to(logits.device)
+        similarities = self.model.similarity(spans)[rows, columns].masked_fill(rows < 0, -torch.inf)
+        return tedc_loss(
+            logits[torch.as_tensor(counted)].flatten(),
+            torch.as_tensor(targets[counted], device=logits.device).flatten(),
+            similarities,
+            elapsed=elapsed,
+            temperature=settings.temperature,
+        )
+
+    def _represent(self, passages: Sequence[Passage], rng: np.random.Generator) -> Tensor:
+        """Span vectors, with some tokens masked so that context has to carry weight."""
+        inputs = scorer_inputs(passages, self._padding_id)
+        tokens = inputs["tokens"]
+        positions = np.arange(tokens.shape[1])
+        lengths = np.array([[len(passage.tokens)] for passage in passages])
+        inner = (positions > 0) & (positions < lengths - 1)
+        tokens[inner & (rng.random(tokens.shape) < self._settings.masking)] = self._mask_id
+        inputs["mask"] = (positions < lengths).astype(np.int64)
+        return self.model.represent(**as_tensors(inputs, self.model.width.weight.device))
