@@ -1,0 +1,70 @@
+"""What the benchmarks share: arguments, running the command as a user would, and tables."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mentionary import Lexicon, read_lexicon
+from mentionary.document import PERSON
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of resident memory
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--data", type=Path, required=True, help="laid out as in docs/benchmarks.md"
+    )
+    parser.add_argument(
+        "--work", type=Path, default=Path("build/benchmarks"), help="models here are used again"
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    return parser
+
+
+def command(*words: object) -> list[str]:
+    return [sys.executable, "-m", "mentionary", *map(str, words)]
+
+
+def run(*words: object) -> Cost:
+    """Run `mentionary`, and measure the whole process."""
+    started = time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command(*words), os.environ), 0)
+    if status:
+        raise SystemExit(f"Failed: mentionary {' '.join(map(str, words))}")
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / unit)
+
+
+def trained(folder: Path, *words: object) -> Cost:
+    """Run a training command unless its model is there already. Returns what it cost."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    receipt = folder.with_name(f"{folder.name}.cost.json")
+    if not (folder.exists() and receipt.exists()):
+        receipt.write_text(json.dumps(run(*words, "--out", folder, "--overwrite")))
+    return Cost(*json.loads(receipt.read_text()))
+
+
+def evaluate(*words: object) -> dict[str, Any]:
+    return json.loads(subprocess.check_output(command("evaluate", *words, "--json")))
+
+
+def semeval_cast(data: Path) -> Lexicon:
+    return read_lexicon(data / "semeval2018/entity_map.txt", type=PERSON)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A Markdown table, ready for the docs."""
+    print()
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in row), "|")
+    print(flush=True)

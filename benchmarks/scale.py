@@ -1,0 +1,99 @@
+"""Time and memory on large inputs, which are made by recombining the data sets."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import mentionary
+from benchmarks.common import Cost, arguments, print_table, run, trained
+from benchmarks.recognition import SETTINGS, default_model
+from mentionary import Entry, Lexicon
+
+Row = tuple[str, Cost]
+
+
+def corpus(data: Path, work: Path, seed: int) -> Iterator[Row]:
+    """Training on 100,000 documents, each ten sentences drawn from the training abstracts."""
+    setting, rng = SETTINGS["bc5cdr"], random.Random(seed)
+    sentences = [
+        s for d in mentionary.read_documents(data / setting.text) for s in d.text.split(". ")
+    ]
+    with (work / "corpus.txt").open("w", encoding="utf-8") as file:
+        file.writelines(". ".join(rng.choices(sentences, k=10)) + "\n" for _ in range(100_000))
+    inputs = [work / "corpus.txt", "--format", "lines", "--lexicon", data / setting.lexicon]
+    yield (
+        "Training on 100,000 documents",
+        trained(work / f"corpus-{seed}", "train", *inputs, "--seed", seed),
+    )
+
+
+def names(data: Path, work: Path, seed: int) -> Iterator[Row]:
+    """Loading a model whose many names are made of MeSH words, and tagging a sentence."""
+    mesh = mentionary.read_lexicon(data / SETTINGS["bc5cdr-mesh"].lexicon)
+    words = sorted({word for entry in mesh for name in entry.names for word in name.split()})
+    pipeline, rng = (
+        mentionary.load(default_model("bc5cdr", data, work, seed)[0]),
+        random.Random(seed),
+    )
+    (work / "sentence.txt").write_text("Famotidine-associated delirium.")
+    for count in (500_000, 1_000_000):
+        drawn = (
+            [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(5)]
+            for _ in range(count // 5)
+        )
+        entries = (Entry(own[0], "Chemical", str(n), tuple(own[1:])) for n, own in enumerate(drawn))
+        pipeline.with_lexicon(Lexicon(entries)).save(work / "large", overwrite=True)
+        cost = run(
+            "tag", work / "sentence.txt", "--model", work / "large", "--out", work / "tagged.jsonl"
+        )
+        yield f"Loading {count:,} names, and tagging a sentence", cost
+
+
+def lines(data: Path, work: Path, seed: int) -> Iterator[Row]:
+    """Tagging short lines that each hold a string never seen before."""
+    model, _ = default_model("bc5cdr", data, work, seed)
+    for count in (50_000, 200_000):
+        (work / "lines.txt").write_text("".join(f"x{number}\n" for number in range(count)))
+        cost = run(
+            "tag",
+            work / "lines.txt",
+            "--format",
+            "lines",
+            "--model",
+            model,
+            "--out",
+            work / "tagged.jsonl",
+        )
+        yield f"Tagging {count:,} lines, each a new string", cost
+
+
+def transcript(data: Path, work: Path, seed: int) -> Iterator[Row]:
+    """`people` on one transcript, made of the SemEval scenes end to end."""
+    scenes = list(mentionary.read_documents(*sorted((data / "semeval2018").glob("*.conll"))))
+    turns = [
+        f"{' & '.join(t.speakers)}: {s.text[t.start : t.end]}\n" for s in scenes for t in s.turns
+    ]
+    for count in (2_000, 10_000):
+        (work / "transcript.txt").write_text("".join((turns * 2)[:count]), encoding="utf-8")
+        cost = run(
+            "tag", work / "transcript.txt", "--model", "people", "--out", work / "tagged.jsonl"
+        )
+        yield f"`people` on a transcript of {count:,} turns", cost
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (corpus, names, lines, transcript)}
+    parser = arguments(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    rows = [
+        [title, cost.seconds, f"{cost.megabytes:,.0f}"]
+        for name in options.parts
+        for title, cost in parts[name](options.data, options.work, options.seed)
+    ]
+    print_table(["", "Seconds", "Peak MB"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from mentionary.cli import main
+
+main()

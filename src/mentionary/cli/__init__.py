@@ -1,0 +1,43 @@
+"""The `mentionary` command. Commands import the heavy modules themselves, so that help is quick."""
+
+import io
+import logging
+import os
+import signal
+import sys
+
+import typer
+
+from mentionary.cli import evaluate, tag, train
+from mentionary.cli.console import WarningHandler, say
+from mentionary.errors import MentionaryError
+from mentionary.progress import logger
+
+app = typer.Typer(
+    help="Find and link mentions in text, from a list of names and no labels.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(train.train)
+app.command()(train.train_dialogue)
+app.command()(tag.tag)
+app.command()(evaluate.evaluate)
+
+
+def main() -> None:
+    """Run the command. What the user can fix ends in a message, not a traceback."""
+    logger.addHandler(WarningHandler(logging.WARNING))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # tables on a terminal that is not UTF-8
+    try:
+        app(prog_name="mentionary")
+    except MentionaryError as error:
+        say(str(error), label="Error", style="red")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"{place}{error.strerror or error}.", label="Error", style="red")
+        sys.exit(1)

@@ -1,0 +1,76 @@
+"""What the command says on standard error: notes, warnings and progress bars."""
+
+import logging
+import re
+import time
+from types import TracebackType
+from typing import Self
+
+from rich import progress as bars
+from rich.console import Console
+from rich.text import Text
+
+from mentionary.progress import Progress
+
+console = Console(stderr=True, soft_wrap=True)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_SECONDS_BETWEEN_LOG_LINES = 60
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Users' text as text: neither Rich markup nor a terminal's control codes."""
+    return Text(_CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style)
+
+
+def say(message: str, *, label: str = "", style: str = "") -> None:
+    console.print(Text.assemble((label and f"{label}: ", f"bold {style}"), plain(message)))
+
+
+class WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), label="Warning", style="yellow")
+
+
+class ConsoleProgress(Progress):
+    """Bars with the time left on a terminal, and a line a minute in a log."""
+
+    def __init__(self, *, draw: bool = True) -> None:
+        self._bars = bars.Progress(
+            bars.TextColumn("{task.description}"),
+            bars.BarColumn(),
+            bars.MofNCompleteColumn(),
+            bars.TimeElapsedColumn(),
+            bars.TimeRemainingColumn(),
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+            speed_estimate_period=120,
+            disable=not (draw and console.is_terminal),
+        )
+        self._tasks: dict[str, bars.TaskID] = {}
+        self._logged_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        self._bars.start()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
+    ) -> None:
+        if not self._bars.disable:
+            self._bars.stop()
+
+    def note(self, message: str) -> None:
+        say(message)
+
+    def advance(self, task: str, done: int, total: int | None = None) -> None:
+        if task not in self._tasks:
+            self._tasks[task] = self._bars.add_task(task, total=total, completed=done)
+        self._bars.update(self._tasks[task], completed=done, total=total, visible=done != total)
+        if (
+            not console.is_terminal
+            and time.monotonic() - self._logged_at > _SECONDS_BETWEEN_LOG_LINES
+        ):
+            self._logged_at = time.monotonic()
+            left = self._bars.tasks[self._tasks[task]].time_remaining
+            say(f"{task}: {done:,}" + (f" of {total:,}, {left / 60:.0f} min left" if left else ""))

@@ -1,0 +1,113 @@
+"""`mentionary evaluate`."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.console import Console
+from rich.table import Table
+from typer import Argument, Option
+
+import mentionary
+from mentionary.cli import options
+from mentionary.cli.console import ConsoleProgress, plain
+
+_FINDING = ("precision", "recall", "f1", "gold", "predicted")
+_LINKING = ("accuracy", "macro_f1", "mentions")
+_SUBSETS = {"unlisted": "Not in the lexicon", "unseen": "Not in the training text"}
+
+
+def evaluate(
+    gold: Annotated[Path, Argument(metavar="GOLD", help="Labelled documents.")],
+    predicted: Annotated[Path, Argument(metavar="PREDICTED", help="The same documents, tagged.")],
+    lexicon: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Also score apart the names that this list lacks."),
+    ] = None,
+    training: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="Also score apart the names that this text lacks, and links by their count in it.",
+        ),
+    ] = None,
+    map_type: Annotated[
+        list[str] | None,
+        Option(metavar="FROM=TO", help="Rename a type before scoring; '*=Disease' renames all."),
+    ] = None,
+    against: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Another system's output: test if the links differ by chance."),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
+    columns: options.Columns = None,
+    default_type: options.DefaultType = None,
+    entities: Annotated[
+        str | None,
+        Option(
+            metavar="IDS",
+            help="The ids to keep apart, in a file or joined by commas. The rest are one class.",
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = None,
+    main_entities: Annotated[
+        str | None,
+        Option(
+            metavar="IDS",
+            help="The same, for a second score over the main entities.",
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = None,
+) -> None:
+    """Score found mentions, and their links where the gold file has them."""
+    from mentionary.evaluation.report import build_report
+
+    progress = ConsoleProgress(draw=False)
+    report = build_report(
+        list(mentionary.read_documents(gold)),
+        mentionary.read_documents(predicted),
+        lexicon=options.open_lexicon(lexicon, columns, default_type, progress) if lexicon else None,
+        training=(lambda: mentionary.read_documents(*training)) if training else None,
+        type_map=options.assignments(map_type, "--map-type"),
+        against=mentionary.read_documents(against) if against else None,
+        entities=_ids(entities) if entities else None,
+        main_entities=_ids(main_entities) if main_entities else None,
+    )
+    if as_json:
+        print(json.dumps(report, indent=2))
+    else:
+        _print_report(report)
+
+
+def _ids(value: str) -> set[str]:
+    from mentionary.formats.lines import open_lines
+
+    if "," in value:
+        return {part.strip() for part in value.split(",")}
+    with open_lines(Path(value)) as lines:
+        return {line.strip() for line in lines if line.strip()}
+
+
+def _print_report(report: Mapping[str, Any]) -> None:
+    finding = report["finding"]
+    rows = {"All": finding["overall"]} | {f"  {k}": v for k, v in finding["by_type"].items()}
+    rows |= {title: finding[name] for name, title in _SUBSETS.items() if name in finding}
+    _print_table("Finding", _FINDING, rows)
+    for name, scores in report.get("linking", {}).items():
+        rows = {"All": scores} | {f"  {kind}": own for kind, own in scores["by_kind"].items()}
+        rows |= {f"  {k} in training": v for k, v in scores.get("by_frequency", {}).items()}
+        if "against" in scores:
+            rows["The other system"] = scores["against"]
+            rows["  p of the difference"] = {k: f"{p:.4f}" for k, p in scores["p_values"].items()}
+        _print_table(f"Linking, {name.replace('_', ' ')}", _LINKING, rows)
+
+
+def _print_table(title: str, columns: tuple[str, ...], rows: Mapping[str, Any]) -> None:
+    table = Table(title)
+    for column in columns:
+        table.add_column(column.replace("_", "-").replace("f1", "F1"), justify="right")
+    for name, scores in rows.items():
+        cells = (scores.get(column, "") for column in columns)
+        table.add_row(plain(name), *(f"{c:.2f}" if isinstance(c, float) else str(c) for c in cells))
+    Console().print(table)

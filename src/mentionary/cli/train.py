@@ -1,0 +1,140 @@
+"""`mentionary train` and `mentionary train-dialogue`."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import mentionary
+from mentionary.cli import options
+from mentionary.cli.console import ConsoleProgress, say
+from mentionary.document import PERSON
+from mentionary.training.choices import DEFAULT_BUDGET, Device, DialogueMethod, Method, Preset
+
+Lexicons = Annotated[list[Path], Option(metavar="FILE", help=options.LEXICON_HELP)]
+Out = Annotated[Path, Option(metavar="DIR", help="The model folder to write.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model that is already there.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same model.")]
+DeviceOption = Annotated[Device, Option(help="Where to train.")]
+Encoder = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A BERT, RoBERTa, MPNet or DeBERTa encoder: hub name or folder."),
+]
+
+
+def train(
+    texts: Annotated[
+        list[Path], Argument(metavar="TEXT...", help="Files, folders, or - for standard input.")
+    ],
+    lexicon: Lexicons,
+    out: Out,
+    preset: Annotated[Preset, Option(help="The trade of speed for accuracy.")] = Preset.BALANCED,
+    budget: Annotated[
+        int, Option(metavar="WORDS", help="How many words training may read, over all epochs.")
+    ] = DEFAULT_BUDGET,
+    encoder: Encoder = None,
+    device: DeviceOption = Device.CPU,
+    seed: Seed = 0,
+    overwrite: Overwrite = False,
+    format: options.FormatOption = None,
+    columns: options.Columns = None,
+    default_type: options.DefaultType = None,
+    method: Annotated[
+        Method, Option(help="How spans are scored.", rich_help_panel=options.PAPERS)
+    ] = Method.SPAN,
+) -> None:
+    """Learn to find mentions from a list of names and raw text.
+
+    If it is interrupted, the same command resumes.
+    """
+    with _training(out, overwrite) as (progress, checkpoints):
+        pipeline = mentionary.train(
+            options.open_lexicon(lexicon, columns, default_type, progress),
+            mentionary.read_documents(*texts, format=format),
+            preset=preset,
+            method=method,
+            encoder=encoder,
+            budget=budget,
+            seed=seed,
+            device=device,
+            checkpoints=checkpoints,
+            progress=progress,
+        )
+        pipeline.save(out, overwrite=overwrite)
+
+
+def train_dialogue(
+    conversations: Annotated[
+        list[Path],
+        Argument(metavar="LABELLED...", help="Conversations whose mentions name their entities."),
+    ],
+    lexicon: Lexicons,
+    out: Out,
+    encoder: Encoder = None,
+    epochs: Annotated[
+        int | None, Option(metavar="N", min=1, help="In place of the method's own number.")
+    ] = None,
+    device: DeviceOption = Device.CPU,
+    seed: Seed = 0,
+    overwrite: Overwrite = False,
+    format: options.FormatOption = None,
+    columns: options.Columns = None,
+    method: Annotated[
+        DialogueMethod,
+        Option(help="AMORE-UPF and its ablation, or ours.", rich_help_panel=options.PAPERS),
+    ] = DialogueMethod.POINTER,
+    word_vectors: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="AMORE's starting vectors, as word2vec text or .bin, in place of the encoder's.",
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = None,
+) -> None:
+    """Learn who is meant in conversations with a known cast.
+
+    If it is interrupted, the same command resumes.
+    """
+    with _training(out, overwrite) as (progress, checkpoints):
+        pipeline = mentionary.train_dialogue(
+            options.open_lexicon(lexicon, columns, PERSON, progress),
+            mentionary.read_documents(*conversations, format=format),
+            method=method,
+            encoder=encoder,
+            word_vectors=word_vectors,
+            epochs=epochs,
+            seed=seed,
+            device=device,
+            checkpoints=checkpoints,
+            progress=progress,
+        )
+        pipeline.save(out, overwrite=overwrite)
+
+
+@contextmanager
+def _training(out: Path, overwrite: bool) -> Iterator[tuple[ConsoleProgress, Path]]:
+    """Check the destination before any time is spent, and clear the checkpoints on success."""
+    from mentionary.storage import check_destination
+
+    check_destination(out, overwrite=overwrite)
+    checkpoints = Path(f"{out.resolve()}.checkpoints")
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    started = time.monotonic()
+    try:
+        with ConsoleProgress() as progress:
+            yield progress, checkpoints
+    except BaseException:
+        if any(checkpoints.iterdir()):
+            say(f"Stopped. The same command resumes from {checkpoints}.")
+        else:
+            checkpoints.rmdir()
+        raise
+    shutil.rmtree(checkpoints)
+    minutes = (time.monotonic() - started) / 60
+    say(f"{out}, after {minutes:.1f} min. Use it with: mentionary tag TEXT --model {out}",
+        label="Saved", style="green")  # fmt: skip

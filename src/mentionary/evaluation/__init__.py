@@ -1,0 +1,1 @@
+"""Scoring predictions against gold documents. Every score is in percent."""

@@ -1,0 +1,66 @@
+"""How well mentions were found: exact offsets and type, micro-averaged."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from mentionary.document import Document, Mention
+from mentionary.evaluation.classes import Counts
+from mentionary.evaluation.pairs import Pair
+from mentionary.lexicon import Entry, Lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.text.folding import name_key
+from mentionary.text.words import split_words
+
+
+def score_finding(
+    pairs: Sequence[Pair],
+    *,
+    lexicon: Lexicon | None = None,
+    training: Iterable[Document] | None = None,
+) -> dict[str, Any]:
+    """Scores overall and by type, and apart for `unlisted` and `unseen` names.
+
+    A name is unlisted if the lexicon lacks it, and unseen if the training text does, both after
+    folding. Gold and predicted mentions are filtered by the same rule.
+    """
+    report: dict[str, Any] = {"overall": _count(pairs, lambda _: "")[""].report()}
+    by_type = _count(pairs, lambda mention: mention.type)
+    report["by_type"] = {name: by_type[name].report() for name in sorted(by_type)}
+    known = {}
+    if lexicon is not None:
+        known["unlisted"] = {name_key(name) for entry in lexicon for name in entry.names}
+    if training is not None:
+        known["unseen"] = _keys_in(training, pairs)
+    for name, keys in known.items():
+        report[name] = _count_outside(pairs, keys).report()
+    return report
+
+
+def _count_outside(pairs: Sequence[Pair], keys: set[str]) -> Counts:
+    return _count(pairs, lambda mention: "" if name_key(mention.text) in keys else "out")["out"]
+
+
+def _count(pairs: Sequence[Pair], group: Callable[[Mention], str]) -> defaultdict[str, Counts]:
+    counts: defaultdict[str, Counts] = defaultdict(Counts)
+    for gold, predicted in pairs:
+        expected = {(m.start, m.end, m.type): m for m in gold.mentions}
+        for mention in expected.values():
+            counts[group(mention)].gold += 1
+        for key, mention in {(m.start, m.end, m.type): m for m in predicted.mentions}.items():
+            if not gold.partial or any(_overlap(mention, other) for other in gold.mentions):
+                counts[group(mention)].predicted += 1
+                counts[group(mention)].right += key in expected
+    return counts
+
+
+def _overlap(one: Mention, other: Mention) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _keys_in(training: Iterable[Document], pairs: Sequence[Pair]) -> set[str]:
+    """The keys of those mentions of either side that the training text holds."""
+    names = {m.text.lower() for pair in pairs for document in pair for m in document.mentions}
+    matcher = Matcher(Lexicon(Entry(name, "name") for name in names))
+    found = {e.name for d in training for m in matcher.find(split_words(d.text)) for e in m.entries}
+    return set(map(name_key, found))

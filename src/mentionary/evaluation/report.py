@@ -1,0 +1,50 @@
+"""Everything that `mentionary evaluate` reports, as plain data."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from mentionary.document import Document
+from mentionary.errors import MentionaryError
+from mentionary.evaluation.finding import score_finding
+from mentionary.evaluation.linking import classes, collect_links, score_linking, summarise
+from mentionary.evaluation.pairs import pair_documents
+from mentionary.evaluation.significance import randomisation_test
+from mentionary.lexicon import Lexicon
+
+
+def build_report(
+    gold: Sequence[Document],
+    predicted: Iterable[Document],
+    *,
+    lexicon: Lexicon | None = None,
+    training: Callable[[], Iterable[Document]] | None = None,
+    type_map: Mapping[str, str] | None = None,
+    against: Iterable[Document] | None = None,
+    entities: Collection[str] | None = None,
+    main_entities: Collection[str] | None = None,
+) -> dict[str, Any]:
+    """Score finding, and linking if the gold mentions have entities.
+
+    `training` opens the training documents, which are streamed more than once.
+    """
+    pairs = pair_documents(gold, predicted, type_map)
+    report = {"finding": score_finding(pairs, lexicon=lexicon, training=training and training())}
+    links = collect_links(pairs, lexicon)
+    if not any(link.gold for link in links):
+        if against is not None:
+            raise MentionaryError("--against compares links, and the gold file has none.")
+        return report
+    other = None if against is None else collect_links(pair_documents(gold, against), lexicon)
+    conditions = {"all_entities": entities}
+    if main_entities is not None:
+        conditions["main_entities"] = main_entities
+    report["linking"] = {}
+    for name, apart in conditions.items():
+        scores = score_linking(links, apart, training=training() if training else ())
+        if other is not None:
+            scores["against"] = summarise(other, apart)
+            scores["p_values"] = randomisation_test(
+                *classes(links, apart), classes(other, apart)[1]
+            )
+        report["linking"][name] = scores
+    return report

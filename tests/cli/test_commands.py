@@ -1,0 +1,127 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from mentionary.formats.lexicon_table import lexicon_lines
+
+PARTS = ["id,name,type,synonyms", "1,gasket,Part,seal", "2,o-ring,Part,seal", "3,valve,Part,"]
+
+
+@pytest.fixture
+def parts(write):
+    return write("parts.csv", "\n".join(PARTS))
+
+
+def test_train_tag_and_evaluate(command, write, drugs, notes, encoder, tmp_path):
+    write("drugs.tsv", "".join(lexicon_lines(drugs)))
+    write("notes.txt", "\n".join(notes))
+    write("gold.conll", "She O\ntook O\nquorazine B-Medicine\ndaily O\n. O\n")
+    train = ["train", "notes.txt", "--lexicon", "drugs.tsv", "--out", "model", "--encoder", encoder]
+    said = command(*train).stderr
+    assert "Matched 62 of 62 entries" in said
+    assert "Saved: model" in said
+    assert not (tmp_path / "model.checkpoints").exists()
+    assert "already holds a model" in command(*train).stderr
+
+    assert command("tag", "gold.conll", "--model", "model", "--out", "tagged.jsonl").stdout == ""
+    evaluate = ["evaluate", "gold.conll", "tagged.jsonl", "--map-type", "Medicine=Drug"]
+    report = json.loads(command(*evaluate, "--lexicon", "drugs.tsv", "--json").stdout)
+    assert report["finding"]["unlisted"]["f1"] == 100
+    assert "100.00" in command(*evaluate).stdout
+
+
+def test_lookup_from_standard_input_prints_the_record_and_the_guess(command, parts):
+    result = command("tag", "-", "--lexicon", parts, input="A valve.")
+    mention = {
+        "start": 2,
+        "end": 7,
+        "text": "valve",
+        "type": "Part",
+        "score": 1.0,
+        "source": "lexicon",
+    }
+    assert json.loads(result.stdout) == {
+        "id": "standard input",
+        "text": "A valve.",
+        "mentions": [mention | {"entities": [{"id": "3", "name": "valve", "score": 1.0}]}],
+    }
+    assert "3 rows; id = id, name = name" in result.stderr
+
+
+def test_row_order_and_hash_seed_change_nothing(command, write, parts):
+    shuffled = write("shuffled.csv", "\n".join([PARTS[0], *PARTS[:0:-1]]))
+    outputs = {
+        command(
+            "tag", "-", "--lexicon", path, input="a seal", env=os.environ | {"PYTHONHASHSEED": seed}
+        ).stdout
+        for path, seed in ((parts, "1"), (shuffled, "2"))
+    }
+    assert [json.loads(output)["mentions"][0]["entities"][0]["id"] for output in outputs] == ["1"]
+
+
+def test_bad_input_leaves_the_earlier_output_alone(command, write, parts, tmp_path):
+    write("in.jsonl", '{"text": "valve"}\n' * 5000 + "oops\n")
+    out = write("out.jsonl", "earlier")
+    result = command("tag", "in.jsonl", "--lexicon", parts, "--out", out)
+    assert (result.returncode, out.read_text()) == (1, "earlier")
+    assert "in.jsonl, line 5001" in result.stderr
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["tag", "parts.csv"], "Give --model"),
+        (["tag", "missing.txt", "--lexicon", "parts.csv"], "Cannot read missing.txt"),
+        (["tag", "-", "--lexicon", "parts.csv", "--out", "parts.csv"], "in use as an input"),
+        (["tag", "-", "--lexicon", "parts.csv", "--column", "name"], "--column takes two parts"),
+    ],
+)
+def test_mistakes_end_in_a_message(command, parts, words, message):
+    result = command(*words, input="")
+    assert result.returncode == 1
+    assert message in result.stderr
+
+
+def test_a_closed_pipe_is_quiet(write, parts):
+    text = write("a.txt", "valve\n" * 20_000)
+    arguments = [
+        sys.executable,
+        "-m",
+        "mentionary",
+        "tag",
+        text,
+        "--lexicon",
+        parts,
+        "--format",
+        "lines",
+    ]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+
+
+def test_shown_text_stays_text(command, parts):
+    shown = command("tag", "-", "--lexicon", parts, "--show", input="[red]\x1b[2J valve").stdout
+    assert shown == "[red]\ufffd[2J [valve → Part]\n"
+
+
+def test_an_inferred_cast_can_be_edited_and_passed_back(command, examples, tmp_path):
+    tag = ["tag", examples / "meeting.txt", "--model", "people"]
+    before = json.loads(command(*tag, "--write-cast", "cast.tsv").stdout)
+    cast = tmp_path / "cast.tsv"
+    assert [line.split("\t")[1] for line in cast.read_text().splitlines()[1:]] == [
+        "Ines K",
+        "Ruth Adler",
+        "Tomas",
+    ]
+    cast.write_text(cast.read_text().replace("Ines K\tInes K", "E17\tInes Kowal"))
+    after = json.loads(command(*tag, "--lexicon", cast).stdout)
+    assert [record["mentions"][0]["entities"][0]["id"] for record in (before, after)] == [
+        "Ines K",
+        "E17",
+    ]

@@ -1,0 +1,64 @@
+import pytest
+
+from mentionary import Entry, Lexicon
+from mentionary.dialogue.cast import Cast
+from mentionary.dialogue.names import Fit, Label, Name, parse_label
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("ines k (Acme)", Label("Ines K", "Acme", "")),
+        ("Tomas | Ops", Label("Tomas", "Ops", "")),
+        ("ines.kowal@example.com", Label("Ines Kowal", "", "")),
+        ("Kowal, Ines (she/her)", Label("Ines Kowal", "", "she/her")),
+        ("RUTH (V.O.)", Label("Ruth", "", "")),
+        ("Omar's iPhone", Label("Omar", "", "")),
+        ("SPEAKER_01", Label("SPEAKER_01", "", "")),
+    ],
+)
+def test_labels(written, expected):
+    assert parse_label(written) == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "full", "fit"),
+    [
+        ("ruth adler", "Ruth Adler", Fit.WHOLE),
+        ("Ines Kowal", "Ines K", Fit.FIRST_NAME),
+        ("Dr. Adler", "Ruth Adler", Fit.SURNAME),
+        ("Rach", "Rachel Moss", Fit.NICKNAME),
+        ("Bob", "Robert Moss", Fit.NICKNAME),
+        ("sister", "Ines's sister", Fit.ROLE),
+        ("Ines", "Ines's sister", None),
+        ("Ruth Brandt", "Ruth Adler", None),
+        ("Mr. Adler", "Mrs. Adler", None),
+        ("nurse Adler", "nurse Brandt", None),
+        ("Speaker 1", "Speaker 12", None),
+    ],
+)
+def test_fits(said, full, fit):
+    assert Name.parse(said).fit(Name.parse(full)) == fit
+
+
+@pytest.mark.parametrize(
+    ("labels", "people"),
+    [
+        (["Ines", "Ines Kowal", "INES (V.O.)"], 1),
+        (["Alex (Acme)", "Alex (Globex)"], 2),
+        (["Dan", "Dana"], 2),
+        (["SPEAKER_00", "SPEAKER_01"], 2),
+        (["Speaker A", "Speaker B", "Speaker"], 3),
+    ],
+)
+def test_how_many_people_labels_are(labels, people):
+    assert len(set(Cast(Lexicon([]), labels, {}).speakers.values())) == people
+
+
+def test_a_label_finds_its_entry_by_first_name_but_not_a_namesake():
+    lexicon = Lexicon([Entry("Ines Kowal", "Person", "1"), Entry("Ruth Adler", "Person", "2")])
+    cast = Cast(lexicon, ["ines (Acme)", "Ruth Brandt"], {})
+    assert {label: cast.is_reported(e) for label, e in cast.speakers.items()} == {
+        "ines (Acme)": True,
+        "Ruth Brandt": False,
+    }

@@ -1,0 +1,53 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mentionary import Turn
+from mentionary.text.sentences import split_sentences, windows
+from mentionary.text.words import split_words
+
+
+def sentences(text, turns=()):
+    words = split_words(text)
+    return [words.surface(own.start, own.stop) for own in split_sentences(words, turns)]
+
+
+def test_words_of_several_scripts():
+    forms = split_words("Ines’s co\u00adop: 6204-2RS... 他对 हिन्दी").forms
+    assert forms == [
+        "Ines",
+        "’s",
+        "co\u00adop",
+        ":",
+        "6204",
+        "-",
+        "2RS",
+        "...",
+        "他",
+        "对",
+        "हिन्दी",
+    ]
+
+
+@given(st.text())
+def test_words_are_slices_and_leave_no_letter_out(text):
+    words = split_words(text)
+    assert words.forms == [text[a:b] for a, b in zip(words.starts, words.ends, strict=True)]
+    assert sum(map(str.isalnum, "".join(words.forms))) == sum(map(str.isalnum, text))
+
+
+def test_sentences_do_not_end_at_titles_initials_or_decimals():
+    text = "Dr. Adler gave 2.5 mg to J. Osei. It helped!\n\nnext steps"
+    assert sentences(text) == ["Dr. Adler gave 2.5 mg to J. Osei.", "It helped!", "next steps"]
+
+
+def test_a_turn_starts_a_sentence():
+    assert sentences("so\nyes", [Turn(0, 2, ["A"]), Turn(3, 6, ["B"])]) == ["so", "yes"]
+
+
+@given(st.lists(st.integers(1, 16), min_size=1, max_size=300), st.integers(0, 8))
+def test_each_word_is_owned_once_with_room_for_its_spans(sizes, overlap):
+    covering = list(windows(range(len(sizes)), sizes, limit=40, overlap=overlap))
+    assert [word for window in covering for word in window.owned] == list(range(len(sizes)))
+    for read, owned in covering:
+        assert read.start <= owned.start
+        assert read.stop >= min(owned.stop + overlap, len(sizes))
