@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mentionary.document import Document, Entity, Mention, Turn
 from mentionary.errors import MentionaryError
 from mentionary.lexicon import Entry, Lexicon
+from mentionary.progress import Progress
 
 if TYPE_CHECKING:
     from mentionary.formats.documents import read_documents
@@ -25,6 +26,7 @@ __all__ = [
     "Mention",
     "MentionaryError",
     "Pipeline",
+    "Progress",
     "Turn",
     "load",
     "lookup",

@@ -14,3 +14,8 @@ class Progress:
 
     def advance(self, task: str, done: int, total: int | None = None) -> None:
         """Report that `done` units of a task are finished."""
+
+
+def counted(count: int, noun: str) -> str:
+    """A count and a regular noun, as in "1 document" or "2,000 documents"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

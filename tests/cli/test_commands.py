@@ -48,7 +48,7 @@ def test_lookup_from_standard_input_prints_the_record_and_the_guess(command, par
         "text": "A valve.",
         "mentions": [mention | {"entities": [{"id": "3", "name": "valve", "score": 1.0}]}],
     }
-    assert "3 rows; id = id, name = name" in result.stderr
+    assert "3 rows, read as id, name, type, synonyms" in result.stderr
 
 
 def test_row_order_and_hash_seed_change_nothing(command, write, parts):

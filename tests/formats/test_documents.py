@@ -112,8 +112,10 @@ def test_a_document_past_the_limit_is_refused(read):
         read("a.txt", "word\n" * 1_000_001)
 
 
-FRAGMENTS = ["7|t|a", "|", "\t", "\n", "\n\n", ": ", "0:01", " --> ", "A", "b", " ", "(", ")", "[", "]",
-             "1", "O", "B-X", "<v A>", "#begin document", '{"text":', '"', "}", "&"]  # fmt: skip
+FRAGMENTS = [
+    *'\t\n Ab()[]1O|"}-&',
+    *("7|t|a", "\n\n", ": ", "0:01", " --> ", "B-X", "<v A>", "#begin document", '{"text":'),
+]
 
 
 @pytest.mark.parametrize("format", list(Format))

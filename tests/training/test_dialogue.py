@@ -60,7 +60,7 @@ def test_each_method_learns_and_survives_saving(method, words, encoder, tmp_path
     monkeypatch.setattr(
         dialogue, "PointerSettings", lambda **own: PointerSettings(**own, members=2)
     )
-    scenes = list(map(scene, range(40)))
+    scenes = [*map(scene, range(40)), mentionary.Document("", labelled=True)]
     epochs = 6 if method == "pointer" else 20
     trained = mentionary.train_dialogue(CAST, scenes, method=method, encoder=encoder, epochs=epochs)
     trained.save(tmp_path / "model")

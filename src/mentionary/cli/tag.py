@@ -14,6 +14,7 @@ from mentionary.cli.console import ConsoleProgress, say
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
 from mentionary.files import staged
+from mentionary.progress import counted
 
 
 def tag(
@@ -42,7 +43,7 @@ def tag(
     ] = None,
     write_cast: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Also write the people that were linked, as a TSV lexicon."),
+        Option(metavar="FILE", help="Also write the cast that was inferred, as a TSV lexicon."),
     ] = None,
     show: Annotated[
         bool, Option("--show", help="Print the text with its mentions in colour, not records.")
@@ -60,25 +61,11 @@ def tag(
     from mentionary.formats.lexicon_table import lexicon_lines
     from mentionary.formats.records import to_line
 
-    _check_outputs(
-        [out, write_cast], [*inputs, *(lexicon or []), *([Path(model)] if model else [])]
-    )
+    sources = [*inputs, *(lexicon or []), *([Path(model)] if model else [])]
+    _check_outputs([out, write_cast], sources)
     on_screen = (out is None or show) and sys.stdout.isatty()
     with ConsoleProgress(draw=not on_screen) as progress, ExitStack() as stack:
-        if model is not None:
-            pipeline = mentionary.load(model)
-            if lexicon:
-                kind = default_type or (PERSON if pipeline.is_dialogue else None)
-                pipeline = pipeline.with_lexicon(
-                    options.open_lexicon(lexicon, columns, kind, progress)
-                )
-        elif lexicon:
-            pipeline = mentionary.lookup(
-                options.open_lexicon(lexicon, columns, default_type, progress)
-            )
-        else:
-            raise MentionaryError("Give --model DIR, --model people, or --lexicon FILE for lookup.")
-
+        pipeline = _pipeline(model, lexicon, columns, default_type, progress)
         records = stack.enter_context(_output(out)) if out or not show else None
         cast = CastCollector(pipeline.lexicon)
         documents = mentions = 0
@@ -99,7 +86,26 @@ def tag(
         if write_cast:
             with _output(write_cast) as file:
                 file.write("".join(lexicon_lines(cast.lexicon())).encode())
-    say(f"Tagged {documents:,} documents: {mentions:,} mentions" + (f", in {out}." if out else "."))
+    place = f", in {out}" if out else ""
+    say(f"Tagged {counted(documents, 'document')}: {counted(mentions, 'mention')}{place}.")
+
+
+def _pipeline(
+    model: str | None,
+    lexicon: list[Path] | None,
+    columns: list[str] | None,
+    default_type: str | None,
+    progress: ConsoleProgress,
+) -> "mentionary.Pipeline":
+    loaded = None if model is None else mentionary.load(model)
+    if not lexicon:
+        if loaded is None:
+            raise MentionaryError("Give --model DIR, --model people, or --lexicon FILE for lookup.")
+        return loaded
+    if loaded and loaded.is_dialogue:
+        default_type = default_type or PERSON
+    entries = options.open_lexicon(lexicon, columns, default_type, progress)
+    return loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
 
 
 def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:

@@ -87,7 +87,7 @@ class CastCollector:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._entries = set(lexicon)
+        self._entries: set[Entry] = set()
 
     def add(self, document: Document) -> None:
         if self._lexicon:
@@ -100,7 +100,7 @@ class CastCollector:
             self._entries.update(Entry(e.name, PERSON, e.id) for e in mention.entities)
 
     def lexicon(self) -> Lexicon:
-        return Lexicon(self._entries)
+        return self._lexicon or Lexicon(self._entries)
 
 
 @lru_cache(maxsize=2)

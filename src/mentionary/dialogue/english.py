@@ -44,6 +44,10 @@ class Kind(StrEnum):
     NAME = "name"
     NOUN = "noun"
 
+    @property
+    def is_pronoun(self) -> bool:
+        return self not in (Kind.NAME, Kind.NOUN)
+
 
 def plain(text: str) -> str:
     """Text without case, and with plain apostrophes."""

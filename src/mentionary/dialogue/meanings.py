@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from mentionary.dialogue.cast import declared_gender
 from mentionary.dialogue.encoder import FrozenEncoder
-from mentionary.dialogue.english import Kind
 from mentionary.dialogue.names import Name
 from mentionary.dialogue.scene import Reference, Scene
 from mentionary.lexicon import Entry
@@ -20,8 +19,10 @@ _GUESSED = 0.6  # the most that a guess from a name counts, where a stated gende
 
 
 class Meanings:
-    """Attributes:
-    states: Each reference's last word in context, (references, size).
+    """Vectors for one scene.
+
+    Attributes:
+        states: Each reference's last word in context, (references, size).
     """
 
     def __init__(self, scene: Scene, encoder: FrozenEncoder, people: Iterable[Entry]) -> None:
@@ -29,7 +30,7 @@ class Meanings:
         self.states = _states(scene, encoder)
         everyone = {*people, *scene.cast.speakers.values()}
         everyone.update(person for reference in scene.references for person in reference.fits)
-        phrases = {r.word for r in scene.references if r.kind in (Kind.NAME, Kind.NOUN)}
+        phrases = {r.word for r in scene.references if not r.kind.is_pronoun}
         phrases.update(text for person in everyone for text in (person.name, _calling_name(person)))
         ordered = sorted(phrases.union(_MASCULINE, _FEMININE))
         self._vectors = dict(zip(ordered, encoder.embed(ordered), strict=True))
@@ -39,8 +40,9 @@ class Meanings:
 
     def gender_of(self, reference: Reference) -> float:
         """From 1 for masculine to -1 for feminine."""
-        is_pronoun = reference.kind not in (Kind.NAME, Kind.NOUN)
-        return reference.gender or (0.0 if is_pronoun else self._guess(reference.word))
+        return reference.gender or (
+            0.0 if reference.kind.is_pronoun else self._guess(reference.word)
+        )
 
     def gender_of_person(self, person: Entry) -> float:
         declared = declared_gender(person)
@@ -48,7 +50,7 @@ class Meanings:
 
     def likeness(self, references: Sequence[Reference], people: Sequence[Entry]) -> Floats:
         """The cosine of each name or noun with each person's name, (references, people)."""
-        said = self._stack([r.word if r.kind in (Kind.NAME, Kind.NOUN) else "" for r in references])
+        said = self._stack([r.word if not r.kind.is_pronoun else "" for r in references])
         return said @ self._stack([person.name for person in people]).T
 
     def _guess(self, phrase: str) -> float:

@@ -76,7 +76,7 @@ class Scene:
         start, stop = self._word_span(mention)
         turn = bisect_right(self.turns, start, key=lambda own: own.start) - 1
         kind = kind_of(mention.text)
-        written = self._with_title(mention) if kind in (Kind.NAME, Kind.NOUN) else ""
+        written = self._with_title(mention) if not kind.is_pronoun else ""
         if written not in self._fits:
             self._fits[written] = self.cast.fits(Name.parse(written))
         fits = self._fits[written]

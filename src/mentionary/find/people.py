@@ -25,6 +25,7 @@ from mentionary.vectors import Floats
 OUTSIDE, BEGINS, CONTINUES = range(3)
 _THRESHOLD = 0.4
 _LEAST_FOR_A_KNOWN_NAME = 0.02
+_ANTECEDENT_WORDS = 12
 _MID_SENTENCE_CAPITAL = 2  # its column among the shapes
 _PERSONAL_FITS = (Fit.WHOLE, Fit.FIRST_NAME, Fit.NICKNAME)
 
@@ -56,39 +57,25 @@ class PeopleFinder(Finder):
         for indices, probabilities in self.encoder.read(words, turns, tag):
             tags[indices] = probabilities
         scores = tags[:, BEGINS] + tags[:, CONTINUES]
-        is_person = (scores >= threshold) & (scores > 0)
         cast = Cast(matcher.lexicon, (label for own in labels for label in own), {})
         # At the start of a sentence, the tagger tells "Mark agrees" from "Mark it done".
         plausible = (scores >= _LEAST_FOR_A_KNOWN_NAME) | (shapes[:, _MID_SENTENCE_CAPITAL] > 0)
-        for index in np.flatnonzero(plausible & ~is_person).tolist():
-            if words.forms[index].istitle() and kind_of(words.forms[index]) == Kind.NAME:
-                fits = cast.fits(Name.parse(words.forms[index])).values()
-                if any(fit in _PERSONAL_FITS for fit in fits):
-                    is_person[index], scores[index] = True, threshold
+        for index in np.flatnonzero(plausible & (scores < threshold)).tolist():
+            if _is_known_name(words.forms[index], cast):
+                scores[index] = threshold
+        is_person = scores >= threshold
+        continues = tags[:, CONTINUES] > tags[:, BEGINS]
 
         mentions = []
         for turn in turns:
-            spans = [(at, at + 1, 1.0) for at in turn if is_personal_pronoun(words, at, turn)]
-            spans += [
-                (a, b, float(scores[a:b].max())) for a, b in _runs(words, turn, is_person, tags)
-            ]
+            spans = {(at, at + 1): 1.0 for at in turn if _is_personal_pronoun(words, at, turn)}
+            for start, stop in _join_words(words, [at for at in turn if is_person[at]], continues):
+                spans[start, stop] = round(float(scores[start:stop].max()), 4)
             mentions += [
-                Mention(*words.offsets(a, b), words.surface(a, b), PERSON, round(score, 4), "model")
-                for a, b, score in spans
+                Mention(*words.offsets(*span), words.surface(*span), PERSON, score, "model")
+                for span, score in spans.items()
             ]
-        return keep_longest([*self._listed(document, matcher, words, mentions), *mentions])
-
-    @staticmethod
-    def _listed(
-        document: Document, matcher: Matcher, words: Words, found: Sequence[Mention]
-    ) -> Iterator[Mention]:
-        """A cast's names and synonyms, where written as listed: "mom", but not "will" for Will."""
-        starts = {mention.start for mention in found}
-        for mention in listed_mentions(document, matcher.find(words)):
-            names = [name for e in matcher.entries_named(mention.text) for name in e.names]
-            is_lone_name = kind_of(mention.text) == Kind.NAME and mention.text.isalpha()
-            if mention.start in starts or (mention.text in names and not is_lone_name):
-                yield mention
+        return keep_longest([*_listed(document, matcher, words, mentions), *mentions])
 
     def settings(self) -> dict[str, Any]:
         return self.encoder.settings()
@@ -116,12 +103,31 @@ def word_shapes(words: Words, turns: Sequence[range]) -> Floats:
     return np.hstack([own[:, :2], mid_sentence_capital, before, after])
 
 
-def is_personal_pronoun(words: Words, index: int, turn: range) -> bool:
-    """Whether a word is a pronoun for people, and not "the US", "a mine" or the 's of "it's"."""
-    form, word = words.forms[index], plain(words.forms[index])
-    before = [plain(words.forms[at]) for at in range(max(index - 12, turn.start), index)]
-    if kind_of(form) in (Kind.NAME, Kind.NOUN) or form == "US":
+def _listed(
+    document: Document, matcher: Matcher, words: Words, found: Sequence[Mention]
+) -> Iterator[Mention]:
+    """A cast's names and synonyms, where written as listed: "mom", but not "will" for Will."""
+    starts = {mention.start for mention in found}
+    for mention in listed_mentions(document, matcher.find(words)):
+        names = [name for entry in matcher.entries_named(mention.text) for name in entry.names]
+        is_lone_name = kind_of(mention.text) == Kind.NAME and mention.text.isalpha()
+        if mention.start in starts or (mention.text in names and not is_lone_name):
+            yield mention
+
+
+def _is_known_name(form: str, cast: Cast) -> bool:
+    if not (form.istitle() and kind_of(form) == Kind.NAME):
         return False
+    return any(fit in _PERSONAL_FITS for fit in cast.fits(Name.parse(form)).values())
+
+
+def _is_personal_pronoun(words: Words, index: int, turn: range) -> bool:
+    """Whether a word is a pronoun for people, and not "the US", "a mine" or the 's of "it's"."""
+    form = words.forms[index]
+    if not kind_of(form).is_pronoun or form == "US":
+        return False
+    word = plain(form)
+    before = list(map(plain, words.forms[max(index - _ANTECEDENT_WORDS, turn.start) : index]))
     if word == "'s":
         return before[-1:] == ["let"]
     if word == "mine":
@@ -131,30 +137,29 @@ def is_personal_pronoun(words: Words, index: int, turn: range) -> bool:
     return True
 
 
-def _runs(
-    words: Words, turn: range, is_person: NDArray[np.bool_], tags: Floats
-) -> Iterator[tuple[int, int]]:
-    """Word spans of names and nouns. Capitals in a row are one name, less its title."""
+def _join_words(
+    words: Words, indices: Sequence[int], continues: NDArray[np.bool_]
+) -> list[tuple[int, int]]:
+    """Spans of the words that are for people. Capitals in a row are one name, less its title."""
     spans: list[tuple[int, int]] = []
-    for index in turn:
+    for index in indices:
         form = words.forms[index]
-        if (
-            not is_person[index]
-            or not form[0].isalpha()
-            or kind_of(form) not in (Kind.NAME, Kind.NOUN)
-        ):
+        if not form[0].isalpha() or kind_of(form).is_pronoun:
             continue
-        start, stop = spans[-1] if spans else (0, -2)
-        previous = words.forms[stop - 1] if spans else ""
-        gap = "".join(words.forms[stop:index]) if 0 <= index - stop <= 1 else None
-        both_names = kind_of(form) == kind_of(previous) == Kind.NAME
-        is_joined = gap in ("-", "'", "’") and words.ends[stop - 1] + 1 == words.starts[index]
-        if plain(previous) in english.TITLES and gap in ("", ".") and form[0].isupper():
-            spans[-1] = (index, index + 1)
-        elif (both_names and (gap == "" or (is_joined and not form.startswith(previous)))) or (
-            gap == "" and tags[index, CONTINUES] > tags[index, BEGINS]
-        ):
-            spans[-1] = (start, index + 1)
-        else:
-            spans.append((index, index + 1))
-    return iter(spans)
+        start = index
+        if spans and index - spans[-1][1] <= 1:
+            stop = spans[-1][1]
+            previous, between = (
+                words.forms[stop - 1],
+                words.text[words.ends[stop - 1] : words.starts[index]],
+            )
+            both_names = kind_of(previous) == kind_of(form) == Kind.NAME
+            is_compound = between in ("-", "'", "’") and not form.startswith(previous)  # no stutter
+            if plain(previous) in english.TITLES and form[0].isupper() and not between.strip(". "):
+                spans.pop()
+            elif (index == stop and (both_names or continues[index])) or (
+                both_names and is_compound
+            ):
+                start = spans.pop()[0]
+        spans.append((start, index + 1))
+    return spans

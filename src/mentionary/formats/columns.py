@@ -33,10 +33,10 @@ class Layout:
         """The layout in words, for the user to check."""
         roles = {column: role for role, columns in self.columns.items() for column in columns}
         header = Row(0, self.header or [])
-        parts = [
-            f"{header.cell(column) or f'column {column + 1}'} = {roles.get(column, 'unused')}"
-            for column in range(width)
+        pairs = [
+            (header.cell(c) or f"column {c + 1}", roles.get(c, "unused")) for c in range(width)
         ]
+        parts = [role if title.lower() == role else f"{title} = {role}" for title, role in pairs]
         skipped = self.first_row - (self.header is not None)
         return ", ".join(parts) + (f"; {skipped} title rows skipped" if skipped else "")
 

@@ -10,6 +10,8 @@ from mentionary.document import Document, Mention, Turn
 CLOCK = r"(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?"
 _QUALIFIERS = re.compile(r"\([^)]*\)|\[[^\]]*\]|\s?\|.*|\s[-–]\s.*")
 _JOINT = re.compile(r"\s*(?:,? and |,? AND |&|/|\+)\s*")
+_SIGN_OF_SPEECH = re.compile(r'^["“(\[]|[!?;]|\w{5}\. ')
+_MOST_LABEL_WORDS = 6
 _DIRECTION = re.compile(
     r"""  \[[^\[\]]*\]
         | (?:^|(?<=[.!?]\s)) \( [^()]* \)           # before a sentence
@@ -95,15 +97,11 @@ def is_label(text: str) -> bool:
     """Whether the words before a colon can be a speaker's label, rather than part of a sentence."""
     name = _QUALIFIERS.sub("", text).strip()
     words = _JOINT.sub(" ", name).split()
-    lower_case = [word for word in words if word.islower()]
-    is_phrase = len(lower_case) > 2 or (
-        len(lower_case) == 2 and words[-1].islower() and len(words) > 2
-    )
+    in_lower_case = sum(map(str.islower, words))
+    # A handle has two such words at most, and "Ruud van der Berg" does not end in one.
+    is_phrase = in_lower_case > 2 or (in_lower_case == 2 < len(words) and words[-1].islower())
     return (
-        0 < len(words) <= 6
-        and name[0] not in '"“(['
-        and not is_phrase
-        and not re.search(r"[!?;]|\w{5}\. ", name)
+        0 < len(words) <= _MOST_LABEL_WORDS and not is_phrase and not _SIGN_OF_SPEECH.search(name)
     )
 
 

@@ -9,7 +9,7 @@ from mentionary.formats.columns import ROLES, Layout, find_layout
 from mentionary.formats.lines import Lines, open_lines
 from mentionary.formats.table import Row, read_rows
 from mentionary.lexicon import Entry, Lexicon
-from mentionary.progress import Progress, logger
+from mentionary.progress import Progress, counted, logger
 from mentionary.text.folding import name_key
 
 _ITEM = re.compile(r"(?:\\[\\|]|[^|])+")
@@ -33,23 +33,7 @@ def read_lexicon(
     """
     entries: list[Entry] = []
     for path in map(Path, paths):
-        with open_lines(path) as lines:
-            rows = list(read_rows(lines, path.suffix.lower()))
-        sample = rows[:20] + rows[20 :: len(rows) // _ROWS_TO_GUESS_FROM + 1]
-        try:
-            layout = find_layout(sample, columns or {}) if rows else None
-        except MentionaryError as error:
-            raise lines.error(str(error), rows[0].line) from error
-        if layout is None or layout.first_row == len(rows):
-            raise lines.error("the lexicon has no entries. Add a row for each name.")
-        body = rows[layout.first_row :]
-        width = len(layout.header) if layout.header else max(len(row.cells) for row in sample)
-        (progress or Progress()).note(
-            f"{lines.name}: {len(body):,} rows; {layout.describe(width)}."
-        )
-        entries += _entries(
-            body, layout, width, type or ("" if "type" in layout.columns else lines.stem), lines
-        )
+        entries += _read_table(path, columns or {}, type, progress or Progress())
     try:
         lexicon = Lexicon(entries)
     except MentionaryError as error:
@@ -57,9 +41,7 @@ def read_lexicon(
     spellings: dict[str, str] = {}
     for name in lexicon.types:
         if (other := spellings.setdefault(name_key(name).strip(" ."), name)) != name:
-            logger.warning(
-                "%r and %r are two types. If they are one, spell them alike.", other, name
-            )
+            logger.warning("%r and %r are two types. Spell them alike if not.", other, name)
     return lexicon
 
 
@@ -70,6 +52,26 @@ def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
         lists = (_join(entry.synonyms), _join(entry.alt_ids))
         cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns)
         yield "\t".join(map(_protect, cells)) + "\n"
+
+
+def _read_table(
+    path: Path, columns: Mapping[str, str], default_type: str | None, progress: Progress
+) -> Iterator[Entry]:
+    with open_lines(path) as lines:
+        rows = list(read_rows(lines, path.suffix.lower()))
+    sample = rows[:20] + rows[20 :: len(rows) // _ROWS_TO_GUESS_FROM + 1]
+    try:
+        layout = find_layout(sample, columns) if rows else None
+    except MentionaryError as error:
+        raise lines.error(str(error), rows[0].line) from error
+    if layout is None or layout.first_row == len(rows):
+        raise lines.error("the lexicon has no entries. Add a row for each name.")
+    body = rows[layout.first_row :]
+    width = len(layout.header) if layout.header else max(len(row.cells) for row in sample)
+    progress.note(f"{lines.name}: {counted(len(body), 'row')}, read as {layout.describe(width)}.")
+    if not default_type:
+        default_type = "" if "type" in layout.columns else lines.stem
+    return _entries(body, layout, width, default_type, lines)
 
 
 def _entries(
@@ -106,11 +108,9 @@ def _entries(
 
 def _split(cell: str) -> Iterator[str]:
     for line in cell.splitlines():
-        parts = (
-            [_ESCAPED.sub(r"\1", p) for p in _ITEM.findall(line)]
-            if "\\" in line
-            else line.split("|")
-        )
+        parts = line.split("|")
+        if "\\" in line:
+            parts = [_ESCAPED.sub(r"\1", part) for part in _ITEM.findall(line)]
         yield from filter(None, map(str.strip, parts))
 
 

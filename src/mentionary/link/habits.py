@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mentionary.dialogue.english import Kind
 from mentionary.dialogue.scene import Reference, Scene
 from mentionary.lexicon import Entry, Lexicon
 
@@ -61,6 +60,6 @@ def count_habits(scenes: Iterable[Scene]) -> dict[str, Counter[str]]:
 
 
 def _keys(scene: Scene, reference: Reference) -> Iterator[str]:
-    if reference.kind in (Kind.NAME, Kind.NOUN):
+    if not reference.kind.is_pronoun:
         yield reference.word
         yield "\t".join([reference.word, *(person.id for person in scene.speakers[reference.turn])])

@@ -96,7 +96,7 @@ def freeze_encoder(name: str) -> FrozenEncoder:
 def _usable(conversations: Iterable[Document], cast: Lexicon) -> list[Document]:
     """The labelled conversations, with each entity under its entry's id."""
     documents = [_resolved(document, cast) for document in conversations]
-    usable = [d for d in documents if d.labelled and d.text.strip()]
+    usable = [d for d in documents if d.labelled]
     if not any(mention.entities for document in usable for mention in document.mentions):
         raise MentionaryError(
             "No conversation has a mention with an entity. Give labelled conversations, or tag "
@@ -104,7 +104,7 @@ def _usable(conversations: Iterable[Document], cast: Lexicon) -> list[Document]:
         )
     if len(usable) < len(documents):
         logger.warning(
-            "Skipping %d empty or unlabelled conversations.", len(documents) - len(usable)
+            "Skipping %d unlabelled conversations.", len(documents) - len(usable)
         )
     return usable
 

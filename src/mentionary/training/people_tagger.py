@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mentionary.dialogue.encoder import FrozenEncoder
-from mentionary.dialogue.english import Kind, kind_of
+from mentionary.dialogue.english import kind_of
 from mentionary.dialogue.scene import split_turns
 from mentionary.document import Document
 from mentionary.find.people import BEGINS, CONTINUES, OUTSIDE, PeopleFinder, word_shapes
@@ -95,7 +95,7 @@ def _tagged_words(
     shapes = word_shapes(words, turns)
     tags = np.full(len(words), OUTSIDE)
     for mention in document.mentions:
-        if kind_of(mention.text) in (Kind.NAME, Kind.NOUN):
+        if not kind_of(mention.text).is_pronoun:
             start, stop = (bisect_left(words.starts, at) for at in (mention.start, mention.end))
             tags[start:stop] = CONTINUES
             tags[start : min(start + 1, stop)] = BEGINS

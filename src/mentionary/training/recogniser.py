@@ -15,7 +15,7 @@ from mentionary.find.spans import SpanFinder
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.names import NameLinker
-from mentionary.progress import logger
+from mentionary.progress import counted, logger
 from mentionary.runtime import Graph
 from mentionary.storage import Model
 from mentionary.text.passages import Passage, scorer_inputs
@@ -49,7 +49,7 @@ def train_recogniser(
     _check_sample(sample, lexicon)
     run.progress.note(
         f"Matched {len(sample.matches):,} of {len(lexicon):,} entries, "
-        f"{sample.matches.total():,} times in {sample.documents:,} documents."
+        f"{counted(sample.matches.total(), 'time')} in {counted(sample.documents, 'document')}."
     )
     encoder = encoder or _default_encoder(sample, run)
     finder, passages, facts = _fit_finder(sample, encoder, budget, settings, run)
@@ -95,8 +95,9 @@ def _check_sample(sample: Sample, lexicon: Lexicon) -> None:
     if not any(len(label.types) == 1 for s in sample.sentences for label in s.labels):
         examples = ", ".join(repr(entry.name) for entry in lexicon.entries[:3])
         raise MentionaryError(
-            f"No name of the lexicon was found in {sample.documents:,} documents, or none with a "
-            f"single type. Check that the right column holds the names (they read {examples}), "
+            f"No name of the lexicon was found in {counted(sample.documents, 'document')}, "
+            "or none with a single type. Check that the right column holds the names "
+            f"(they read {examples}), "
             "and that the text writes them that way, in the same language."
         )
 
@@ -126,7 +127,9 @@ def _fit_finder(
     steps_an_epoch = math.ceil(len(examples) / settings.batch_size)
     wanted = max(settings.epochs, math.ceil(settings.least_steps / steps_an_epoch))
     epochs = max(min(wanted, budget // words), 1)
-    run.progress.note(f"Training on {words:,} of {sample.words:,} words, for {epochs} epochs.")
+    run.progress.note(
+        f"Training on {words:,} of {sample.words:,} words, for {counted(epochs, 'epoch')}."
+    )
 
     model = SpanModel(
         encoder, types=len(types), max_width=settings.max_width, dropout=settings.dropout
@@ -162,6 +165,6 @@ def _report_new_names(finder: SpanFinder, matcher: Matcher, sample: Sample, run:
     )
     examples = ", ".join(name for name, _ in names.most_common(8))
     run.progress.note(
-        f"Found {len(names):,} names in the training sample that the lexicon lacks"
+        f"Found {counted(len(names), 'name')} in the training sample that the lexicon lacks"
         + (f", such as {examples}." if names else ".")
     )

@@ -16,6 +16,8 @@ from mentionary.training.losses import tedc_loss
 from mentionary.training.sample import Sentence
 from mentionary.training.span_model import SpanModel
 
+_ABSENT = -1  # in place of a negative, where a short passage has too few
+
 
 @dataclass(frozen=True, kw_only=True)
 class SpanSettings:
@@ -61,6 +63,33 @@ def make_examples(
             targets[np.ix_(row, columns)] = 1 if len(label.types) == 1 else np.nan
             free &= (stops <= label.start) | (starts >= label.stop)
         yield Example(passage, targets, free)
+
+
+def sample_negatives(
+    batch: Sequence[Example], usable: NDArray[np.bool_], count: int, rng: np.random.Generator
+) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """Draw `count` usable spans for each positive from its passage, and for a passage with none.
+
+    Returns:
+        Which of the batch's spans are positive or were drawn, (spans,). And each positive followed
+        by its negatives, (positives, 1 + count), as indices into the flattened (spans, types).
+    """
+    counted = np.zeros(len(usable), bool)
+    contrasts = []
+    start = 0
+    for example in batch:
+        spans, types = example.targets.shape
+        pool = start + np.flatnonzero(usable[start : start + spans])
+        positives = np.argwhere(example.targets == 1)
+        for span, column in positives:
+            drawn = np.append(start + span, rng.permutation(pool)[:count])
+            counted[drawn] = True
+            missing = (0, 1 + count - len(drawn))
+            contrasts.append(np.pad(drawn * types + column, missing, constant_values=_ABSENT))
+        if not len(positives):
+            counted[rng.permutation(pool)[:count]] = True
+        start += spans
+    return counted, np.array(contrasts, np.int64).reshape(-1, 1 + count)
 
 
 class SpanObjective(Objective[list[Example]]):
@@ -109,26 +138,16 @@ class SpanObjective(Objective[list[Example]]):
             believed = logits.detach().sigmoid().amax(1).cpu().numpy() > settings.belief
             usable &= ~(believed & np.concatenate([example.free for example in batch]))
 
-        counted = np.zeros(len(targets), bool)
-        contrasts = []  # for each positive: its type, its span, and then its negatives or -1
-        start = 0
-        for example in batch:
-            pool = start + np.flatnonzero(usable[start : start + len(example.targets)])
-            positives = np.argwhere(example.targets == 1)
-            for span, column in positives:
-                negatives = rng.permutation(pool)[: settings.negatives]
-                counted[negatives] = counted[start + span] = True
-                absent = [-1] * (settings.negatives - len(negatives))
-                contrasts.append([column, start + span, *negatives, *absent])
-            if not len(positives):
-                counted[rng.permutation(pool)[: settings.negatives]] = True
-            start += len(example.targets)
+        counted, contrasts = sample_negatives(batch, usable, settings.negatives, rng)
         if not counted.any():
             return logits.sum() * 0
 
-        table = torch.tensor(contrasts, dtype=torch.long).reshape(-1, settings.negatives + 2)
-        columns, rows = table[:, :1].to(logits.device), table[:, 1:].to(logits.device)
-        similarities = self.model.similarity(spans)[rows, columns].masked_fill(rows < 0, -torch.inf)
+        # Unlike indexing, index_select adds up its gradients in a fixed order.
+        pairs = torch.as_tensor(contrasts, device=logits.device)
+        similarities = (
+            self.model.similarity(spans).flatten().index_select(0, pairs.flatten().relu())
+        )
+        similarities = similarities.view_as(pairs).masked_fill(pairs == _ABSENT, -torch.inf)
         return tedc_loss(
             logits[torch.as_tensor(counted)].flatten(),
             torch.as_tensor(targets[counted], device=logits.device).flatten(),
