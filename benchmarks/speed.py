@@ -32,7 +32,7 @@ def peer_speed(documents: Sequence[Document]) -> float:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument(
-        "--peer-step", type=int, default=4, help="the peer reads every nth abstract"
+        "--peer-step", type=int, default=8, help="the peer reads every nth abstract"
     )
     options = parser.parse_args()
     model, _ = default_model("bc5cdr", options.data, options.work, options.seed)

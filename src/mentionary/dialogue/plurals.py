@@ -34,9 +34,8 @@ _PAST = re.compile(
 def is_plural(scene: Scene, reference: Reference) -> bool:
     if reference.kind == Kind.SECOND:
         context = _context(scene, reference)
-        return reference.word == "yourselves" or bool(
-            _PAIR.search(context) or _GROUP.search(context)
-        )
+        is_several = _PAIR.search(context) or _GROUP.search(context)
+        return bool(is_several) or reference.word == "yourselves"
     return reference.word in english.FIRST_PLURAL or reference.word in english.THIRD_PLURAL
 
 
@@ -79,9 +78,8 @@ def _context(scene: Scene, reference: Reference) -> str:
 
 def _listeners(scene: Scene, reference: Reference, belief: Belief) -> list[Entry]:
     """The others who speak nearby, the likeliest to be addressed first."""
-    turns = scene.speakers[
-        max(reference.turn - _TURNS_PRESENT, 0) : reference.turn + _TURNS_PRESENT + 1
-    ]
+    first = max(reference.turn - _TURNS_PRESENT, 0)
+    turns = scene.speakers[first : reference.turn + _TURNS_PRESENT + 1]
     present = {person for own in turns for person in own} - set(scene.speakers[reference.turn])
     return sorted(present, key=lambda person: (-belief.people.get(person, 0), person.id))
 
@@ -105,9 +103,9 @@ def _coordinated(scene: Scene, index: int, meant: Sequence[Meant]) -> list[Entry
     for at in range(index, 0, -1):
         left, right = scene.references[at - 1], scene.references[at]
         between = scene.forms[left.stop : right.start] if left.turn == right.turn else []
-        if between not in (["and"], [",", "and"]) if at == index else between != [","]:
-            break
-        if left.is_address and at < index:
+        is_last_pair = at == index
+        joiners = (["and"], [",", "and"]) if is_last_pair else ([","],)
+        if between not in joiners or (left.is_address and not is_last_pair):
             break
         people = [*meant[at - 1], *people]
     people = list(dict.fromkeys(people))

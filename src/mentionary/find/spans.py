@@ -1,7 +1,9 @@
 """The one-pass span scorer, merged with lookup."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,6 +19,8 @@ from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpad
 from mentionary.text.pieces import Pieces
 from mentionary.text.sentences import split_sentences
 from mentionary.text.words import split_words
+
+_LEAST_TO_POOL = 0.02
 
 
 class ScoredSpan(NamedTuple):
@@ -43,12 +47,14 @@ class SpanFinder(Finder):
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> list[list[Mention]]:
+        least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
         passages = [
             list(cut_passages(words, split_sentences(words, d.turns), self.pieces, self.max_width))
             for d, words in zip(documents, all_words, strict=True)
         ]
-        scored = iter(self.score([passage for own in passages for passage in own], threshold))
+        flattened = [passage for own in passages for passage in own]
+        scored = iter(self.score(flattened, min(least, _LEAST_TO_POOL)))
         found = []
         for document, words, own in zip(documents, all_words, passages, strict=True):
             proposed = []
@@ -59,7 +65,7 @@ class SpanFinder(Finder):
                     text = words.text[start:end]
                     proposed.append(Mention(start, end, text, span.type, span.score, "model"))
             listed = listed_mentions(document, matcher.find(words))
-            merged = merge(listed, proposed)
+            merged = merge(listed, (m for m in pool_scores(proposed) if m.score >= least))
             found.append(apply_abbreviations(merged, words))
         return found
 
@@ -96,3 +102,15 @@ class SpanFinder(Finder):
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         pieces = Pieces(files["tokenizer.json"].decode())
         return cls(graph=Graph(files["spans.onnx"]), pieces=pieces, **settings)
+
+
+def pool_scores(proposed: Iterable[Mention]) -> Iterator[Mention]:
+    """Give a name one score throughout its document: halfway from its mean to its best."""
+    uses = defaultdict(list)
+    for mention in proposed:
+        name = mention.text.lower() if mention.text.istitle() else mention.text
+        uses[name, mention.type].append(mention)
+    for mentions in uses.values():
+        scores = [mention.score for mention in mentions]
+        pooled = round((fmean(scores) + max(scores)) / 2, 4)
+        yield from (replace(mention, score=pooled) for mention in mentions)

@@ -19,7 +19,7 @@ from mentionary.link.evidence import Block, build_blocks
 from mentionary.link.habits import Habits
 from mentionary.link.library import EntityLibrary
 from mentionary.runtime import Graph
-from mentionary.vectors import softmax
+from mentionary.vectors import Floats, softmax
 
 NOBODY = ""  # the library's id for a mention that means no entry
 LIBRARY_SCALE = 10.0  # cosines alone would make a softmax nearly flat
@@ -59,8 +59,8 @@ class PointerLinker(Linker):
 
         for index, belief, meant in zip(scene.order, beliefs, settle(scene, beliefs), strict=True):
             chosen = entities(meant, threshold or 0)
-            others = [e for e in entities(belief.ranked(), _LEAST_RUNNER_UP)
-                      if all(e.id != entity.id for entity in chosen)]  # fmt: skip
+            ranked = entities(belief.ranked(), _LEAST_RUNNER_UP)
+            others = [other for other in ranked if all(other.id != own.id for own in chosen)]
             linked[index] = replace(linked[index], entities=chosen, candidates=others[:_RUNNERS_UP])
         return linked
 
@@ -68,21 +68,23 @@ class PointerLinker(Linker):
         ids = [person.id for person in block.people]
         vectors = np.pad(self.library.vectors(ids), [(0, 1), (0, 0)])
         near, queries = self.graph(block.inputs | {"vectors": vectors})
-        far = np.zeros((len(near), 0), np.float32)
-        if self.library.ids:
-            is_near = np.isin(self.library.ids, ids)
-            far = (
-                softmax(LIBRARY_SCALE * self.library.cosines(queries) - 1e4 * is_near)
-                * near[:, -1:]
-            )
-        library_ids = self.library.ids
+        beyond = self._beyond(queries, ids) * near[:, -1:]
+        beyond_ids = self.library.ids or [NOBODY]
         for row in (index - block.references.start for index in block.owned):
             people = dict(zip(block.people, near[row, :-1].tolist(), strict=True))
-            for column in np.flatnonzero(far[row] > 1e-3):
-                if entry := lexicon.get(library_ids[column]):
-                    people[entry] = float(far[row, column])
-            nobody = far[row, library_ids.index(NOBODY)] if library_ids else near[row, -1]
-            yield Belief({p: score for p, score in people.items() if score > 1e-4}, float(nobody))
+            for column in np.flatnonzero(beyond[row] > 1e-3):
+                if entry := lexicon.get(beyond_ids[column]):
+                    people[entry] = float(beyond[row, column])
+            nobody = float(beyond[row, beyond_ids.index(NOBODY)])
+            yield Belief({p: score for p, score in people.items() if score > 1e-4}, nobody)
+
+    def _beyond(self, queries: Floats, near_ids: list[str]) -> Floats:
+        """Who is meant if it is nobody near: a distribution over the library, or only nobody."""
+        if not self.library.ids:
+            return np.ones((len(queries), 1), np.float32)
+        logits = LIBRARY_SCALE * self.library.cosines(queries)
+        logits[:, np.isin(self.library.ids, near_ids)] = -np.inf
+        return softmax(logits)
 
     def settings(self) -> dict[str, Any]:
         habits = vars(self.habits)

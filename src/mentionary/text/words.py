@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
+SHAPES = 4
 # Scripts that are written without spaces: there, every character is a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
@@ -57,3 +58,10 @@ def split_words(text: str) -> Words:
 def word_forms(text: str) -> list[str]:
     """The words alone, for when offsets are not needed."""
     return _WORD.findall(text)
+
+
+def word_shape(form: str) -> int:
+    """What an uncased encoder cannot see: lower case, Capitalised, CAPITALS or miXed, from 0."""
+    if form.islower() or form.lower() == form:
+        return 0
+    return 2 if form.isupper() else 1 if form.istitle() else 3

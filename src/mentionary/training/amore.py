@@ -83,8 +83,11 @@ def fit_ensemble(
             f"{len(documents)} conversations are too few for AMORE-UPF's {settings.folds} folds. "
             "Split them into scenes, or use the pointer method."
         )
-    data = [(e.chunk.words.tolist(), e.chunk.speakers.tolist(), e.chunk.positions, e.targets)
-            for own in examples for e in own]  # fmt: skip
+    data = [
+        (e.chunk.words.tolist(), e.chunk.speakers.tolist(), e.chunk.positions, e.targets)
+        for own in examples
+        for e in own
+    ]
     models = []
     for fold in range(settings.folds):
         torch.manual_seed(run.seed * settings.folds + fold)

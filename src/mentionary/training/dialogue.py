@@ -103,9 +103,7 @@ def _usable(conversations: Iterable[Document], cast: Lexicon) -> list[Document]:
             "without training: mentionary tag TRANSCRIPT --model people"
         )
     if len(usable) < len(documents):
-        logger.warning(
-            "Skipping %d unlabelled conversations.", len(documents) - len(usable)
-        )
+        logger.warning("Skipping %d unlabelled conversations.", len(documents) - len(usable))
     return usable
 
 

@@ -27,7 +27,7 @@ from mentionary.training.loop import Run, fit
 from mentionary.training.quantise import quantise
 from mentionary.training.sample import Sample, draw_sample
 from mentionary.training.span_model import SpanModel
-from mentionary.training.span_objective import SpanObjective, SpanSettings, make_examples
+from mentionary.training.span_objective import SpanObjective, SpanSettings
 
 _CHECKED_SENTENCES = 1000
 _LEAST_AGREEMENT = 0.98
@@ -52,10 +52,10 @@ def train_recogniser(
         f"{counted(sample.matches.total(), 'time')} in {counted(sample.documents, 'document')}."
     )
     encoder = encoder or _default_encoder(sample, run)
-    finder, passages, facts = _fit_finder(sample, encoder, budget, settings, run)
+    finder, passages, facts = _fit_finder(lexicon, sample, encoder, budget, settings, run)
     precision = "float32"
     if not keep_float:
-        finder, precision = quantised_if_faithful(finder, passages[:_CHECKED_SENTENCES])
+        finder, precision = quantised_if_faithful(finder, passages)
     _report_new_names(finder, matcher, sample, run)
     training = {
         "method": "span",
@@ -97,8 +97,7 @@ def _check_sample(sample: Sample, lexicon: Lexicon) -> None:
         raise MentionaryError(
             f"No name of the lexicon was found in {counted(sample.documents, 'document')}, "
             "or none with a single type. Check that the right column holds the names "
-            f"(they read {examples}), "
-            "and that the text writes them that way, in the same language."
+            f"(they read {examples}), and that the text writes them that way."
         )
 
 
@@ -112,19 +111,19 @@ def _default_encoder(sample: Sample, run: Run) -> str:
 
 
 def _fit_finder(
-    sample: Sample, encoder_name: str, budget: int, settings: SpanSettings, run: Run
+    lexicon: Lexicon,
+    sample: Sample,
+    encoder_name: str,
+    budget: int,
+    settings: SpanSettings,
+    run: Run,
 ) -> tuple[SpanFinder, list[Passage], dict[str, Any]]:
     torch.manual_seed(run.seed)
     encoder, tokenizer = encoders.load_encoder(encoder_name)
     pieces = Pieces(tokenizer.backend_tokenizer.to_str())
     types = sorted({name for s in sample.sentences for label in s.labels for name in label.types})
-    examples = [
-        example
-        for sentence in sample.sentences
-        for example in make_examples(sentence, pieces, types, settings.max_width)
-    ]
     words = sum(sentence.size for sentence in sample.sentences)
-    steps_an_epoch = math.ceil(len(examples) / settings.batch_size)
+    steps_an_epoch = math.ceil(len(sample.sentences) / settings.batch_size)
     wanted = max(settings.epochs, math.ceil(settings.least_steps / steps_an_epoch))
     epochs = max(min(wanted, budget // words), 1)
     run.progress.note(
@@ -136,14 +135,25 @@ def _fit_finder(
     )
     padding_id = tokenizer.pad_token_id or 0
     mask_id = tokenizer.mask_token_id or tokenizer.unk_token_id or padding_id
+    objective = SpanObjective(
+        model,
+        sample.sentences,
+        settings,
+        lexicon=lexicon,
+        types=types,
+        pieces=pieces,
+        padding_id=padding_id,
+        mask_id=mask_id,
+    )
     fit(
-        SpanObjective(model, examples, settings, padding_id=padding_id, mask_id=mask_id),
+        objective,
         run,
         task="Training",
-        fingerprint=fingerprint(settings, encoder_name, epochs, sample.sentences),
+        fingerprint=fingerprint(settings, encoder_name, epochs, lexicon.digest, sample.sentences),
         epochs=epochs,
     )
-    passages = [examples[i].passage for i in np.random.default_rng(0).permutation(len(examples))]
+    order = np.random.default_rng(0).permutation(len(sample.sentences))[:_CHECKED_SENTENCES]
+    passages = [e.passage for e in objective.examples(sample.sentences[i] for i in order)]
     checks = [scorer_inputs(passages[:2]), *(scorer_inputs([p]) for p in passages[:4])]
     finder = SpanFinder(
         graph=export(model, checks),

@@ -16,7 +16,7 @@ from mentionary.text.sentences import split_sentences, windows
 from mentionary.text.words import split_words
 from mentionary.training.loop import Run
 
-_LONGEST_SENTENCE = 500  # words; a longer one is sampled in parts
+_LONGEST_SENTENCE = 120  # words; a longer one is sampled in parts
 _UNMATCHED_SHARE = 1 / 3
 
 

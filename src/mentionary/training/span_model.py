@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from mentionary.text.words import SHAPES
+
 _HEAD_SIZE = 128
 _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
 
@@ -19,6 +21,9 @@ class SpanModel(nn.Module):
         # Frozen, the pieces of unseen names stay comparable with those of listed ones.
         encoder.get_input_embeddings().requires_grad_(False)
         size = encoder.config.hidden_size
+        self.shape = nn.Embedding(
+            SHAPES, encoder.get_input_embeddings().get_parameter("weight").shape[1]
+        )
         self.dropout = nn.Dropout(dropout)
         self.first = nn.Linear(size, _HEAD_SIZE)
         self.last = nn.Linear(size, _HEAD_SIZE, bias=False)
@@ -26,16 +31,20 @@ class SpanModel(nn.Module):
         self.width = nn.Embedding(max_width + 1, _HEAD_SIZE)
         self.entailment = nn.Linear(_HEAD_SIZE, types)
         self.similarity = nn.Linear(_HEAD_SIZE, types)
+        nn.init.zeros_(self.shape.weight)
         nn.init.zeros_(self.width.weight)
         nn.init.constant_(self.entailment.bias, _PRIOR_LOG_ODDS)
 
-    def forward(self, tokens: Tensor, firsts: Tensor, lasts: Tensor, widths: Tensor) -> Tensor:
+    def forward(
+        self, tokens: Tensor, shapes: Tensor, firsts: Tensor, lasts: Tensor, widths: Tensor
+    ) -> Tensor:
         """The probability (spans, types) that each span is each type, for unpadded `tokens`."""
-        return torch.sigmoid(self.entailment(self.represent(tokens, firsts, lasts, widths)))
+        return torch.sigmoid(self.entailment(self.represent(tokens, shapes, firsts, lasts, widths)))
 
     def represent(
         self,
         tokens: Tensor,
+        shapes: Tensor,
         firsts: Tensor,
         lasts: Tensor,
         widths: Tensor,
@@ -44,11 +53,12 @@ class SpanModel(nn.Module):
         """A vector for each span, (spans, head size).
 
         Args:
-            tokens, mask: (passages, length).
+            tokens, shapes, mask: (passages, length).
             firsts, lasts: (spans,), indices into the flattened tokens.
             widths: (spans,), in words.
         """
-        states = self.dropout(self.encoder(input_ids=tokens, attention_mask=mask)[0])
+        embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
+        states = self.dropout(self.encoder(inputs_embeds=embedded, attention_mask=mask)[0])
         # Projecting tokens rather than spans leaves a span nothing to cost but sums.
         inside = self.inside(states)
         through = inside.cumsum(dim=1)

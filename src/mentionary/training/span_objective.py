@@ -1,6 +1,6 @@
 """What the span scorer learns: lookup matches against negatives sampled from their sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from mentionary.lexicon import Lexicon
 from mentionary.text.passages import Passage, cut_passages, scorer_inputs
 from mentionary.text.pieces import Pieces
-from mentionary.text.words import split_words
+from mentionary.text.words import split_words, word_forms
 from mentionary.training.loop import Objective, as_tensors, batches_by_length
 from mentionary.training.losses import tedc_loss
 from mentionary.training.sample import Sentence
 from mentionary.training.span_model import SpanModel
+from mentionary.training.substitution import Substitution
 
 _ABSENT = -1  # in place of a negative, where a short passage has too few
 
@@ -27,6 +29,7 @@ class SpanSettings:
     negatives: int = 200  # for each positive: TEDC's r
     temperature: float = 1.0
     dropout: float = 0.1
+    substitution: float = 0.25
     masking: float = 0.1
     belief: float = 0.6  # a free-standing negative that scores higher is taken to be unlisted
     belief_after: float = 0.15  # the share of training before the model's belief counts
@@ -92,7 +95,7 @@ def sample_negatives(
     return counted, np.array(contrasts, np.int64).reshape(-1, 1 + count)
 
 
-class SpanObjective(Objective[list[Example]]):
+class SpanObjective(Objective[list[Sentence]]):
     """TEDC's loss, with every pair of a sentence scored in one pass."""
 
     model: SpanModel
@@ -102,9 +105,12 @@ class SpanObjective(Objective[list[Example]]):
     def __init__(
         self,
         model: SpanModel,
-        examples: Sequence[Example],
+        sentences: Sequence[Sentence],
         settings: SpanSettings,
         *,
+        lexicon: Lexicon,
+        types: Sequence[str],
+        pieces: Pieces,
         padding_id: int,
         mask_id: int,
     ) -> None:
@@ -115,30 +121,47 @@ class SpanObjective(Objective[list[Example]]):
             {"params": head, "lr": settings.head_rate},
         ]
         self.optimizer = torch.optim.AdamW(groups, fused=True)
-        self._examples = examples
+        self._sentences = sentences
+        self._lengths = [sum(len(pieces.of(f)) for f in word_forms(s.text)) for s in sentences]
+        self._substitute = Substitution(
+            lexicon, probability=settings.substitution, max_width=settings.max_width
+        )
+        self._types = types
+        self._pieces = pieces
         self._settings = settings
         self._padding_id = padding_id
         self._mask_id = mask_id
 
-    def batches(self, rng: np.random.Generator) -> list[list[Example]]:
-        lengths = [len(example.passage.tokens) for example in self._examples]
-        batches = batches_by_length(lengths, self._settings.batch_size, rng)
-        return [[self._examples[index] for index in batch] for batch in batches]
+    def batches(self, rng: np.random.Generator) -> list[list[Sentence]]:
+        batches = batches_by_length(self._lengths, self._settings.batch_size, rng)
+        return [[self._sentences[index] for index in batch] for batch in batches]
+
+    def examples(self, sentences: Iterable[Sentence]) -> list[Example]:
+        return [
+            example
+            for sentence in sentences
+            for example in make_examples(
+                sentence, self._pieces, self._types, self._settings.max_width
+            )
+        ]
 
     def rate(self, elapsed: float) -> float:
         return min(elapsed / self._settings.warm_up + 0.01, 1 - elapsed)
 
-    def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
+    def loss(self, batch: list[Sentence], elapsed: float, rng: np.random.Generator) -> Tensor:
         settings = self._settings
-        spans = self._represent([example.passage for example in batch], rng)
+        examples = self.examples(self._substitute(sentence, rng) for sentence in batch)
+        if not examples:  # nothing but punctuation
+            return self.model.width.weight.sum() * 0
+        spans = self._represent([example.passage for example in examples], rng)
         logits: Tensor = self.model.entailment(spans)
-        targets = np.concatenate([example.targets for example in batch])
+        targets = np.concatenate([example.targets for example in examples])
         usable = (targets == 0).all(axis=1)
         if elapsed > settings.belief_after:
             believed = logits.detach().sigmoid().amax(1).cpu().numpy() > settings.belief
-            usable &= ~(believed & np.concatenate([example.free for example in batch]))
+            usable &= ~(believed & np.concatenate([example.free for example in examples]))
 
-        counted, contrasts = sample_negatives(batch, usable, settings.negatives, rng)
+        counted, contrasts = sample_negatives(examples, usable, settings.negatives, rng)
         if not counted.any():
             return logits.sum() * 0
 
