@@ -33,7 +33,8 @@ def test_a_listed_name_may_be_longer_than_any_span(trained):
 @pytest.mark.parametrize("words", [5_000, 20_000])
 def test_the_last_word_of_a_text_with_no_full_stop_is_found(trained, words):
     text = "home " * (words - 1) + "Velmarin"
-    assert [m.end for m in trained(text).mentions if m.text == "Velmarin"] == [len(text)]
+    assert [m.end for m in trained(text).mentions if "Velmarin" in m.text] == [len(text)]
+    assert [m.text for m in trained(text, threshold=1).mentions] == ["Velmarin"]
 
 
 def test_a_name_slid_across_the_window_edges_is_found_once(trained):

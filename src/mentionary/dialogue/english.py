@@ -31,6 +31,8 @@ RELATIONS = _gendered(
 )
 ENDEARMENTS = _words("honey hon sweetie sweetheart darling dear babe baby buddy pal mate dude guy")
 _NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
+CONDITIONS = _words("if when whenever once unless")
+HOW_OFTEN = _words("never always usually often normally typically generally")
 SPEECH_VERBS = _words(
     "say says said saying tell tells told ask asks asked write writes wrote goes went replied "
     "texted emailed shouted yelled"

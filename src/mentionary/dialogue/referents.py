@@ -29,7 +29,7 @@ def settle(scene: Scene, beliefs: Sequence[Belief]) -> list[Meant]:
         elif is_plural(scene, reference):
             meant.append(plural_referents(scene, len(meant), belief, meant))
         else:
-            meant.append(_by_name(scene, reference, belief) or _likeliest(reference, belief))
+            meant.append(_by_name(scene, reference, belief) or _likeliest(scene, reference, belief))
     return meant
 
 
@@ -47,13 +47,21 @@ def _by_name(scene: Scene, reference: Reference, belief: Belief) -> Meant:
     return {best: scores[best] / sum(scores.values())} if best else {}
 
 
-def _likeliest(reference: Reference, belief: Belief) -> Meant:
+def _likeliest(scene: Scene, reference: Reference, belief: Belief) -> Meant:
     """The top person whose declared pronouns allow it, unless it is far likelier to be nobody."""
+    doubt = 1 if _sounds_generic(scene, reference) else _DOUBT
     for person, score in belief.ranked().items():
         is_declared = reference.kind == Kind.THIRD and person.pronouns
         if not is_declared or declared_gender(person) == reference.gender:
-            return {person: score} if score >= _DOUBT * belief.nobody else {}
+            return {person: score} if score >= doubt * belief.nobody else {}
     return {}
+
+
+def _sounds_generic(scene: Scene, reference: Reference) -> bool:
+    """Whether a "you" stands as it does in a general truth: "when you…", "you never…"."""
+    before, after = (scene.form(at, reference.turn) for at in (reference.start - 1, reference.stop))
+    is_general = before in english.CONDITIONS or after in english.HOW_OFTEN
+    return reference.word == "you" and is_general
 
 
 def _verb_of_saying(scene: Scene, reference: Reference) -> int | None:

@@ -18,7 +18,7 @@ class Substitution:
     def __init__(self, lexicon: Lexicon, *, probability: float, max_width: int) -> None:
         self._probability = probability
         self._max_width = max_width
-        self._names = defaultdict(list)
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
         for entry in lexicon:
             self._names[entry.type] += (name for name in entry.names if _is_spelled_out(name))
 
