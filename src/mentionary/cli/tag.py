@@ -19,7 +19,7 @@ from mentionary.progress import counted
 
 def tag(
     inputs: Annotated[
-        list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+        list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
     model: Annotated[
         str | None,

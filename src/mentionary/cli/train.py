@@ -28,7 +28,7 @@ Encoder = Annotated[
 
 def train(
     texts: Annotated[
-        list[Path], Argument(metavar="TEXT...", help="Files, folders, or - for standard input.")
+        list[Path], Argument(metavar="TEXT", help="Files, folders, or - for standard input.")
     ],
     lexicon: Lexicons,
     out: Out,
@@ -70,7 +70,7 @@ def train(
 def train_dialogue(
     conversations: Annotated[
         list[Path],
-        Argument(metavar="LABELLED...", help="Conversations whose mentions name their entities."),
+        Argument(metavar="LABELLED", help="Conversations whose mentions name their entities."),
     ],
     lexicon: Lexicons,
     out: Out,
