@@ -49,24 +49,6 @@ def names(data: Path, work: Path, seed: int) -> Iterator[Row]:
         yield f"Loading {count:,} names, and tagging a sentence", cost
 
 
-def lines(data: Path, work: Path, seed: int) -> Iterator[Row]:
-    """Tagging short lines that each hold a string never seen before."""
-    model, _ = default_model("bc5cdr", data, work, seed)
-    for count in (50_000, 200_000):
-        (work / "lines.txt").write_text("".join(f"x{number}\n" for number in range(count)))
-        cost = run(
-            "tag",
-            work / "lines.txt",
-            "--format",
-            "lines",
-            "--model",
-            model,
-            "--out",
-            work / "tagged.jsonl",
-        )
-        yield f"Tagging {count:,} lines, each a new string", cost
-
-
 def transcript(data: Path, work: Path, seed: int) -> Iterator[Row]:
     """`people` on one transcript, made of the SemEval scenes end to end."""
     scenes = list(mentionary.read_documents(*sorted((data / "semeval2018").glob("*.conll"))))
@@ -82,7 +64,7 @@ def transcript(data: Path, work: Path, seed: int) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (corpus, names, lines, transcript)}
+    parts = {part.__name__: part for part in (corpus, names, transcript)}
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
