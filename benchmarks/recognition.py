@@ -1,15 +1,18 @@
 """Finding mentions: F1 beside plain lookup, spaCy and the published figures."""
 
+import json
 import random
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mentionary
 from benchmarks.common import Cost, arguments, evaluate, print_table, run, trained
 from mentionary import Document, Mention
 from mentionary.formats.records import to_line
+from mentionary.storage import Model
 from mentionary.training.choices import DEFAULT_BUDGET
 
 
@@ -41,7 +44,10 @@ SETTINGS = {
     "ncbi": Setting(
         *(f"ncbi-disease/{name}" for name in ("lexicon.tsv", "train.pubtator", "{}.pubtator")),
         scoring_flags=("--map-type", "*=Disease"),
-        published=(("TEDC, published (another lexicon)", 85.2, 75.2, 79.9, "", 57.4),),
+        published=(
+            ("AutoNER, published (stopped on gold labels)", "", "", 75.5, "", ""),
+            ("TEDC, published (another lexicon)", 85.2, 75.2, 79.9, "", 57.4),
+        ),
     ),
     "music": _crossner("music"),
     "science": _crossner("science"),
@@ -61,18 +67,17 @@ def default_model(name: str, data: Path, work: Path, seed: int) -> tuple[Path, C
     return folder, trained(folder, "train", *inputs, "--seed", seed)
 
 
-def float_twin(
-    lexicon: Path, texts: Iterable[Document], work: Path, seed: int
-) -> mentionary.Pipeline:
-    """The same seed gives the same weights, which here stay in float."""
+def trained_again(
+    lexicon: Path, texts: Iterable[Document], work: Path, seed: int, **options: Any
+) -> Model:
+    """Training with options that the command lacks. Rounds that they leave alike are resumed."""
     from mentionary.training.loop import Run
     from mentionary.training.recogniser import train_recogniser
 
+    (work / "checkpoints").mkdir(parents=True, exist_ok=True)
     again = Run(seed=seed, checkpoints=work / "checkpoints")
-    options = {"encoder": None, "budget": DEFAULT_BUDGET, "keep_float": True}
-    return mentionary.Pipeline(
-        train_recogniser(mentionary.read_lexicon(lexicon), texts, again, **options)
-    )
+    entries = mentionary.read_lexicon(lexicon)
+    return train_recogniser(entries, texts, again, encoder=None, budget=DEFAULT_BUDGET, **options)
 
 
 def spacy_tagged(
@@ -103,49 +108,59 @@ def spacy_tagged(
         yield replace(document, mentions=found)
 
 
-def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--setting", choices=SETTINGS, default="bc5cdr")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    options = parser.parse_args()
-    setting, work, seed = SETTINGS[options.setting], options.work, options.seed
-    lexicon, text = options.data / setting.lexicon, options.data / setting.text
-    gold = options.data / setting.gold.format(options.split)
-    model, cost = default_model(options.setting, options.data, work, seed)
-    texts = list(mentionary.read_documents(text, format=setting.text_format))
-    tagged = work / "tagged.jsonl"
+def scores(setting: Setting, data: Path, gold: Path, tagged: Path) -> dict[str, Any]:
+    subsets = ["--lexicon", data / setting.lexicon, "--training", data / setting.text]
+    return evaluate(gold, tagged, *subsets, *setting.scoring_flags)["finding"]
 
-    def scores() -> list[object]:
-        subsets = ["--lexicon", lexicon, "--training", text]
-        report = evaluate(gold, tagged, *subsets, *setting.scoring_flags)["finding"]
-        overall = (report["overall"][measure] for measure in ("precision", "recall"))
+
+def rows(name: str, options: Namespace) -> Iterator[list[object]]:
+    setting, data, work, seed = SETTINGS[name], options.data, options.work, options.seed
+    lexicon, gold = data / setting.lexicon, data / setting.gold.format(options.split)
+    model, cost = default_model(name, data, work, seed)
+    print(f"{name}: training took {cost.seconds / 60:.1f} min and {cost.megabytes:,.0f} MB.")
+    tagged = work / f"{name}-{seed}.jsonl"
+
+    def row(title: str, estimate: object = "") -> list[object]:
+        report = scores(setting, data, gold, tagged)
+        overall, unseen = report["overall"], report["unseen"]
+        measures = [overall["precision"], overall["recall"], f"{overall['f1']:.2f}"]
         return [
-            *overall,
-            f"{report['overall']['f1']:.2f}",
+            title,
+            *measures,
             report["unlisted"]["f1"],
-            report["unseen"]["f1"],
+            unseen["f1"],
+            unseen["recall"],
+            estimate,
         ]
 
-    rows = []
-    for title, flags in {
-        "Lookup": ("--lexicon", lexicon),
-        "`balanced`": ("--model", model),
-    }.items():
-        run("tag", gold, *flags, "--out", tagged)
-        rows.append([title, *scores()])
+    run("tag", gold, "--lexicon", lexicon, "--out", tagged)
+    yield row("Lookup")
+    run("tag", gold, "--model", model, "--out", tagged)
+    training = json.loads((model / "mentionary.json").read_bytes())["training"]
+    yield row("`balanced`", 100 * training["estimated_recall"])
+    texts = list(mentionary.read_documents(data / setting.text, format=setting.text_format))
     documents = list(mentionary.read_documents(gold))
-    others = {
-        "`balanced`, left in float": float_twin(lexicon, texts, work, seed).pipe(documents),
-        "spaCy's NER on lookup labels": spacy_tagged(
-            mentionary.lookup(lexicon).pipe(texts), documents, seed
-        ),
-    }
-    for title, results in others.items():
+    if options.float:
+        twin = trained_again(lexicon, texts, work, seed, keep_float=True)
+        tagged.write_bytes(b"".join(map(to_line, mentionary.Pipeline(twin).pipe(documents))))
+        yield row("`balanced`, left in float")
+    if options.spacy:
+        results = spacy_tagged(mentionary.lookup(lexicon).pipe(texts), documents, seed)
         tagged.write_bytes(b"".join(map(to_line, results)))
-        rows.append([title, *scores()])
-    header = [options.setting, "Precision", "Recall", "F1", "F1, unlisted", "F1, unseen"]
-    print_table(header, [*rows, *setting.published])
-    print(f"Training took {cost.seconds / 60:.1f} min and {cost.megabytes:,.0f} MB.")
+        yield row("spaCy's NER on lookup labels")
+    yield from ([*published, "", ""] for published in setting.published)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--float", action="store_true", help="also train without int8")
+    parser.add_argument("--spacy", action="store_true", help="also train spaCy's NER")
+    options = parser.parse_args()
+    header = ["Precision", "Recall", "F1", "F1, unlisted", "F1, unseen", "Recall, unseen"]
+    for name in options.settings:
+        print_table([name, *header, "Its estimate"], list(rows(name, options)))
 
 
 if __name__ == "__main__":

@@ -125,3 +125,15 @@ def test_an_inferred_cast_can_be_edited_and_passed_back(command, examples, tmp_p
         "Ines K",
         "E17",
     ]
+
+
+def test_audit_lists_names_with_counts_reasons_and_examples(command, write):
+    write("list.csv", "name,type\nVelmarin,Drug\n1,Drug\n")
+    write("notes.txt", "She took [bold]Velmarin on ward 1, and Velmarin at home.")
+    arguments = ("audit", "notes.txt", "--lexicon", "list.csv")
+    names = json.loads(command(*arguments, "--json").stdout)["names"]
+    assert [(n["name"], n["count"], n["distrusted"]) for n in names] == [
+        ("Velmarin", 2, None),
+        ("1", 1, "too short"),
+    ]
+    assert "[bold]Velmarin" in command(*arguments).stdout

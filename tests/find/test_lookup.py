@@ -17,6 +17,16 @@ from mentionary import Document, Entry, Lexicon, Turn
         (["NORVIK TOOLS LTD."], "Norvik Tools Ltd. replied", ["Norvik Tools Ltd."]),
         (["valve seal"], "VALVE SEALS and a valve-seal", ["VALVE SEALS", "valve-seal"]),
         (["Ölpumpe"], "O\u0308LPUMPE", ["O\u0308LPUMPE"]),
+        (["Ölpumpe"], "Oelpumpe", ["Oelpumpe"]),
+        (
+            ["tumor", "edema", "anemia"],
+            "tumours, oedema, anaemia",
+            ["tumours", "oedema", "anaemia"],
+        ),
+        (["for", "Michel", "pet"], "four, Michael, poet", []),
+        (["Parkinson Disease"], "Parkinson's disease", ["Parkinson's disease"]),
+        (["Mira"], "Mira's", ["Mira"]),
+        (["McDonald's"], "Mr McDonald at McDonald's", ["McDonald's"]),
         (["fibre"], "ﬁbre and ｆｉｂｒｅ", ["ﬁbre", "ｆｉｂｒｅ"]),
         (
             ["injury", "headache", "virus"],

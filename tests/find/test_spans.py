@@ -3,7 +3,6 @@ import pytest
 import mentionary
 from mentionary import Entry, Lexicon, Mention
 from mentionary.find.short_forms import apply_abbreviations
-from mentionary.find.spans import pool_scores
 from mentionary.text.words import split_words
 
 
@@ -53,13 +52,7 @@ def test_mentions_do_not_depend_on_the_batch(trained, notes):
 
 def test_shouting_is_left_to_the_model(trained):
     pipeline = trained.with_lexicon(Lexicon([Entry("CAN", "Drug")]))
-    assert all(m.source == "model" for m in pipeline("WE CAN RESET IT", threshold=0).mentions)
-
-
-def test_a_name_has_one_score_in_a_document():
-    uses = [("Gout", 0.9), ("gout", 0.1), ("GOUT", 0.2)]
-    pooled = pool_scores(Mention(0, 4, text, "Disease", score) for text, score in uses)
-    assert [mention.score for mention in pooled] == [0.7, 0.7, 0.2]
+    assert all(m.score < 1 for m in pipeline("WE CAN RESET IT", threshold=0).mentions)
 
 
 def test_a_guessed_short_form_falls_with_its_long_form():

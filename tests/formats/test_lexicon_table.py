@@ -96,3 +96,19 @@ def test_a_written_table_reads_back_and_holds_no_formula(write, rows):
     table = "".join(lexicon_lines(lexicon))
     assert list(read_lexicon(write("a.tsv", table))) == list(lexicon)
     assert "\t=" not in table
+
+
+def test_names_are_forced_and_blocked_one_by_one_or_by_the_row(write):
+    rows = "name,type,synonyms,Force,Block\nlead,Metal,Pb|NO,lead,NO\nplacebo,Drug,sham,no,Yes\n"
+    lexicon = read_lexicon(write("list.csv", rows))
+    assert [(entry.forced, entry.blocked) for entry in lexicon] == [
+        (("lead",), ("NO",)),
+        ((), ("placebo", "sham")),
+    ]
+    again = read_lexicon(write("again.tsv", "".join(lexicon_lines(lexicon))))
+    assert again.entries == lexicon.entries
+
+
+def test_a_name_cannot_be_both_forced_and_blocked(write):
+    with pytest.raises(MentionaryError, match="line 2: 'lead' is both forced and blocked"):
+        read_lexicon(write("list.csv", "name,force,block\nlead,x,x\n"))

@@ -1,15 +1,17 @@
+import random
+import re
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, Mention, MentionaryError
-from mentionary.lexicon.matching import Matcher
 from mentionary.progress import Progress
 from mentionary.text.passages import cut_passages, scorer_inputs
 from mentionary.text.words import split_words
 from mentionary.training import loop, recogniser
-from mentionary.training.encoder import MULTILINGUAL_ENCODER, is_english
-from mentionary.training.sample import Label, Sample, Sentence, draw_sample
+from mentionary.training.encoder import MULTILINGUAL_ENCODER
 
 
 class Notes(Progress):
@@ -20,7 +22,7 @@ class Notes(Progress):
         self.said.append(message)
 
     def advance(self, task, done, total=None):
-        if task == "Training" and done == self.stop_at:
+        if task == "Round 2" and done == self.stop_at:
             raise KeyboardInterrupt
 
 
@@ -78,29 +80,64 @@ def test_bad_options_are_named(drugs, notes, options, message):
         mentionary.train(drugs, notes, **options)
 
 
-def test_the_sample_is_bounded_and_keeps_rare_entries():
-    rare = [f"rare{number}" for number in range(30)]
-    matcher = Matcher(Lexicon(Entry(name, "Drug") for name in ["common", *rare]))
-    texts = ["We took common today"] * 5000 + [f"We took {name} today" for name in rare]
-    sample = draw_sample(map(Document, texts), matcher, 400, loop.Run())
-    assert sum(sentence.size for sentence in sample.sentences) <= 400
-    assert sum("rare" in sentence.text for sentence in sample.sentences) == 30
-
-
-def test_doubtful_matches_are_no_labels():
-    matcher = Matcher(Lexicon([Entry("CAN", "Bus"), Entry("tin", "Metal"), Entry("tin", "Box")]))
-    sample = draw_sample(map(Document, ["WE CAN RESET IT", "a tin"]), matcher, 100, loop.Run())
-    labels = {label for sentence in sample.sentences for label in sentence.labels}
-    assert labels == {Label(1, 2, ()), Label(1, 2, ("Box", "Metal"))}
-
-
-def test_other_languages_get_the_multilingual_encoder_and_a_note(examples):
-    assert is_english((examples / "notes.txt").read_text().splitlines())
-    assert is_english(["pump leaking, replaced valve seal", "bearing noisy, checked oil level"] * 9)
-    german = Sample([Sentence("Die Ölpumpe ist undicht und wurde heute getauscht.", 9, [])] * 20)
+def test_other_languages_get_the_multilingual_encoder_and_a_note():
     notes = Notes()
-    assert recogniser._default_encoder(german, loop.Run(progress=notes)) == MULTILINGUAL_ENCODER
+    assert (
+        recogniser._default_encoder(["en", "de"], loop.Run(progress=notes)) == MULTILINGUAL_ENCODER
+    )
     assert "not all English" in notes.said[0]
+
+
+def test_junk_is_not_learned_and_the_recall_is_estimated(drugs, notes, encoder, tmp_path):
+    progress, lexicon = Notes(), Lexicon([*drugs, Entry("1", "Drug"), Entry("was", "Drug")])
+    texts = [*notes, *["The ward 1 was quiet today."] * 20]
+    mentionary.train(lexicon, texts, encoder=encoder, progress=progress).save(tmp_path / "model")
+    mentions = mentionary.load(tmp_path / "model")(
+        "The ward 1 was quiet. We stopped Velmarin."
+    ).mentions
+    assert [mention.text for mention in mentions] == ["Velmarin"]
+    assert re.match(
+        r"Estimated recall on unseen names: ([6-9]\d|100)%.* from 6 listed", progress.said[-1]
+    )
+
+
+def test_a_thin_list_gets_a_round_of_self_training(drugs, notes, encoder):
+    progress, thin = Notes(), Lexicon(drugs.entries[:50])
+    rng = random.Random(0)
+    texts = []
+    for entry in list(thin) * 4:
+        names = [
+            entry.name,
+            *("".join(rng.choices(ascii_lowercase, k=5)) + "ine" for _ in range(4)),
+        ]
+        texts.append("She took {}, {}, {}, {} and {} daily.".format(*rng.sample(names, 5)))
+    pipeline = mentionary.train(thin, texts, encoder=encoder, budget=20_000, progress=progress)
+    assert any("lack most names" in note for note in progress.said)
+    assert [m.text for m in pipeline("She took quorazine daily.").mentions] == ["quorazine"]
+
+
+def test_gold_labels_teach_what_the_list_cannot(drugs, notes, encoder):
+    text = "We called the family."
+    gold = [Document(text, mentions=[Mention(14, 20, "family", "Drug")])]
+    pipeline = mentionary.train(drugs, notes, labels=gold, encoder=encoder)
+    assert [mention.text for mention in pipeline(text).mentions] == ["family"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        (["raw text"], "Document 1 of the labels is not labelled"),
+        ([Document("gout", mentions=[Mention(0, 4, "gout", "Ill")])], "type 'Ill'.*one of: Drug"),
+    ],
+)
+def test_bad_labels_are_named(drugs, notes, labels, message):
+    with pytest.raises(MentionaryError, match=message):
+        mentionary.train(drugs, notes, labels=labels)
+
+
+def test_a_list_of_nothing_but_junk_points_to_the_audit():
+    with pytest.raises(MentionaryError, match=r"distrusted, '1' among them.*mentionary audit"):
+        mentionary.train(Lexicon([Entry("1", "Drug")]), ["Ward 1 was quiet."])
 
 
 class TestQuantisation:

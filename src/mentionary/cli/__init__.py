@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from mentionary.cli import evaluate, tag, train
+from mentionary.cli import audit, evaluate, tag, train
 from mentionary.cli.console import WarningHandler, say
 from mentionary.errors import MentionaryError
 from mentionary.progress import logger
@@ -23,6 +23,7 @@ app.command()(train.train)
 app.command()(train.train_dialogue)
 app.command()(tag.tag)
 app.command()(evaluate.evaluate)
+app.command()(audit.audit)
 
 
 def main() -> None:

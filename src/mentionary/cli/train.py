@@ -32,6 +32,12 @@ def train(
     ],
     lexicon: Lexicons,
     out: Out,
+    labels: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE", help="Documents with correct mentions, to learn from too. May repeat."
+        ),
+    ] = None,
     preset: Annotated[Preset, Option(help="The trade of speed for accuracy.")] = Preset.BALANCED,
     budget: Annotated[
         int, Option(metavar="WORDS", help="How many words training may read, over all epochs.")
@@ -55,6 +61,7 @@ def train(
         pipeline = mentionary.train(
             options.open_lexicon(lexicon, columns, default_type, progress),
             mentionary.read_documents(*texts, format=format),
+            labels=mentionary.read_documents(*labels) if labels else (),
             preset=preset,
             method=method,
             encoder=encoder,

@@ -22,15 +22,23 @@ class LookupFinder(Finder):
         found = []
         for document in documents:
             words = split_words(document.text)
-            found.append(apply_abbreviations(listed_mentions(document, matcher.find(words)), words))
+            certain = (match for match in matcher.find(words) if match.certain)
+            mentions = apply_abbreviations(listed_mentions(document, certain), words)
+            found.append([m for m in mentions if not matcher.blocks(m)])
         return found
 
 
 def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mention]:
-    """The longest of the certain matches that stay within one turn."""
+    """The longest of the matches, as mentions."""
+    return [
+        Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
+        for m in longest_matches(document, matches)
+    ]
+
+
+def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
+    """The longest of the matches that stay within one turn."""
     edges = [turn.start for turn in document.turns]
     return keep_longest(
-        Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
-        for m in matches
-        if m.certain and bisect_right(edges, m.start) == bisect_right(edges, m.end - 1)
+        m for m in matches if bisect_right(edges, m.start) == bisect_right(edges, m.end - 1)
     )

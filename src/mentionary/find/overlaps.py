@@ -1,8 +1,12 @@
 """The rules that choose among overlapping mentions."""
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from mentionary.document import Mention
+from mentionary.lexicon.matching import Match
+
+Span = TypeVar("Span", Mention, Match)
 
 
 def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mention]:
@@ -12,7 +16,7 @@ def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mentio
     return keep_longest([*listed, *_keep_likeliest(whole)])
 
 
-def keep_longest(mentions: Iterable[Mention]) -> list[Mention]:
+def keep_longest(mentions: Iterable[Span]) -> list[Span]:
     """The longer wins, then the earlier, then the one that is given first."""
     return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
 
@@ -22,7 +26,7 @@ def _keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
     return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
 
 
-def _keep_first(mentions: Iterable[Mention]) -> list[Mention]:
+def _keep_first(mentions: Iterable[Span]) -> list[Span]:
     """Each mention that overlaps none that was kept before it, in the order of the text."""
     taken: set[int] = set()
     kept = []

@@ -108,7 +108,7 @@ def _listed(
 ) -> Iterator[Mention]:
     """A cast's names and synonyms, where written as listed: "mom", but not "will" for Will."""
     starts = {mention.start for mention in found}
-    for mention in listed_mentions(document, matcher.find(words)):
+    for mention in listed_mentions(document, (m for m in matcher.find(words) if m.certain)):
         names = [name for entry in matcher.entries_named(mention.text) for name in entry.names]
         is_lone_name = kind_of(mention.text) == Kind.NAME and mention.text.isalpha()
         if mention.start in starts or (mention.text in names and not is_lone_name):

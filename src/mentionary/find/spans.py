@@ -1,24 +1,21 @@
 """The one-pass span scorer, merged with lookup."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from mentionary.component import Finder
 from mentionary.document import Document, Mention
-from mentionary.find.lookup import listed_mentions
-from mentionary.find.overlaps import merge
-from mentionary.find.short_forms import apply_abbreviations
+from mentionary.find.combining import combine, pool_scores
 from mentionary.lexicon.matching import Matcher
+from mentionary.lexicon.trust import Trust
 from mentionary.runtime import Graph, on_all_cores
 from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpadded_batches
 from mentionary.text.pieces import Pieces
 from mentionary.text.sentences import split_sentences
-from mentionary.text.words import split_words
+from mentionary.text.words import Words, split_words
 
 _LEAST_TO_POOL = 0.02
 
@@ -43,20 +40,33 @@ class SpanFinder(Finder):
     types: Sequence[str]
     max_width: int
     threshold: float
+    trust: Trust = Trust()  # noqa: RUF009 - it is frozen
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> list[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
+        proposals = self.propose(documents, all_words, min(least, _LEAST_TO_POOL))
+        return [
+            combine(document, words, proposed, matcher, self.trust, least)
+            for document, words, proposed in zip(documents, all_words, proposals, strict=True)
+        ]
+
+    def propose(
+        self,
+        documents: Sequence[Document],
+        all_words: Sequence[Words],
+        least: float = _LEAST_TO_POOL,
+    ) -> list[list[Mention]]:
+        """The spans of each document that score at least `least`, with their scores pooled."""
         passages = [
             list(cut_passages(words, split_sentences(words, d.turns), self.pieces, self.max_width))
             for d, words in zip(documents, all_words, strict=True)
         ]
-        flattened = [passage for own in passages for passage in own]
-        scored = iter(self.score(flattened, min(least, _LEAST_TO_POOL)))
-        found = []
-        for document, words, own in zip(documents, all_words, passages, strict=True):
+        scored = iter(self.score([passage for own in passages for passage in own], least))
+        proposals = []
+        for words, own in zip(all_words, passages, strict=True):
             proposed = []
             for passage in own:
                 for span in next(scored):
@@ -64,10 +74,8 @@ class SpanFinder(Finder):
                     start, end = words.offsets(first + span.start, first + span.stop)
                     text = words.text[start:end]
                     proposed.append(Mention(start, end, text, span.type, span.score, "model"))
-            listed = listed_mentions(document, matcher.find(words))
-            merged = merge(listed, (m for m in pool_scores(proposed) if m.score >= least))
-            found.append(apply_abbreviations(merged, words))
-        return found
+            proposals.append(list(pool_scores(proposed)))
+        return proposals
 
     def score(
         self, passages: Sequence[Passage], threshold: float | None = None
@@ -79,7 +87,7 @@ class SpanFinder(Finder):
         def run(batch: list[int]) -> None:
             members = [passages[index] for index in batch]
             [probabilities] = self.graph(scorer_inputs(members))
-            scores = probabilities.max(axis=1)
+            scores = probabilities.sum(axis=1)
             kept = np.flatnonzero(scores >= least)
             owners = np.repeat(batch, [len(passage.spans) for passage in members])[kept]
             spans = np.concatenate([passage.spans for passage in members])[kept]
@@ -93,24 +101,24 @@ class SpanFinder(Finder):
         return scored
 
     def settings(self) -> dict[str, Any]:
-        return {"types": self.types, "max_width": self.max_width, "threshold": self.threshold}
+        return {
+            "types": self.types,
+            "max_width": self.max_width,
+            "threshold": self.threshold,
+            "distrusted": sorted(self.trust.distrusted),
+            "capitalised": sorted(self.trust.capitalised),
+        }
 
     def files(self) -> dict[str, bytes]:
         return {"spans.onnx": self.graph.model, "tokenizer.json": self.pieces.definition.encode()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        pieces = Pieces(files["tokenizer.json"].decode())
-        return cls(graph=Graph(files["spans.onnx"]), pieces=pieces, **settings)
-
-
-def pool_scores(proposed: Iterable[Mention]) -> Iterator[Mention]:
-    """Give a name one score throughout its document: halfway from its mean to its best."""
-    uses = defaultdict(list)
-    for mention in proposed:
-        name = mention.text.lower() if mention.text.istitle() else mention.text
-        uses[name, mention.type].append(mention)
-    for mentions in uses.values():
-        scores = [mention.score for mention in mentions]
-        pooled = round((fmean(scores) + max(scores)) / 2, 4)
-        yield from (replace(mention, score=pooled) for mention in mentions)
+        return cls(
+            graph=Graph(files["spans.onnx"]),
+            pieces=Pieces(files["tokenizer.json"].decode()),
+            types=settings["types"],
+            max_width=settings["max_width"],
+            threshold=settings["threshold"],
+            trust=Trust(*(frozenset(settings.get(n, ())) for n in ("distrusted", "capitalised"))),
+        )

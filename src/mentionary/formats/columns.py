@@ -14,6 +14,8 @@ _HEADERS = {
     "synonyms": {"synonyms", "synonym", "aliases", "alias", "nicknames", "othernames"},
     "alt_ids": {"altids", "altid", "alternativeids"},
     "pronouns": {"pronouns"},
+    "force": {"force", "forced"},
+    "block": {"block", "blocked"},
 }
 ROLES = tuple(_HEADERS)
 _TITLE_ROWS = 10

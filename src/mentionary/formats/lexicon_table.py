@@ -16,6 +16,7 @@ _ITEM = re.compile(r"(?:\\[\\|]|[^|])+")
 _ESCAPED = re.compile(r"\\([\\|])")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _ROWS_TO_GUESS_FROM = 2000
+_YES, _NO = {"yes", "y", "x", "true", "1"}, {"no", "n", "false", "0"}
 
 
 def read_lexicon(
@@ -50,7 +51,8 @@ def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
     yield "\t".join(ROLES) + "\n"
     for entry in lexicon:
         lists = (_join(entry.synonyms), _join(entry.alt_ids))
-        cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns)
+        rulings = (_join(entry.forced), _join(entry.blocked))
+        cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns, *rulings)
         yield "\t".join(map(_protect, cells)) + "\n"
 
 
@@ -96,14 +98,28 @@ def _entries(
         if not name or not kind:
             missing = "type. Fill it in, or pass --type" if name else "name. Fill it in"
             raise lines.error(f"the row has no {missing}.", row.line)
+        names = (" ".join(name.split()), *items(row, "synonyms"))
+        forced, blocked = (_ruled(items(row, role), names) for role in ("force", "block"))
+        if both := sorted({*forced} & {*blocked}):
+            raise lines.error(f"{both[0]!r} is both forced and blocked. Keep one.", row.line)
         yield Entry(
-            " ".join(name.split()),
+            names[0],
             kind,
             value(row, "id"),
-            synonyms=items(row, "synonyms"),
+            synonyms=(*names[1:], *(other for other in forced if other not in names)),
             alt_ids=items(row, "alt_ids"),
             pronouns=value(row, "pronouns"),
+            forced=forced,
+            blocked=blocked,
         )
+
+
+def _ruled(cell: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names that a `force` or `block` cell means: those in it, or by a yes all of its row."""
+    if len(cell) != 1 or cell[0] in names:
+        return cell
+    answer = cell[0].lower()
+    return names if answer in _YES else () if answer in _NO else cell
 
 
 def _split(cell: str) -> Iterator[str]:

@@ -15,6 +15,7 @@ class Entry:
 
     An entry without an `id` gets one from the lexicon that it is put in. `alt_ids` are other ids
     that mean this entry, and `pronouns` (such as "she/her") helps to link conversations.
+    A name in `forced` counts whatever the audit says, and one in `blocked` never does.
     """
 
     name: str
@@ -23,6 +24,8 @@ class Entry:
     synonyms: tuple[str, ...] = ()
     alt_ids: tuple[str, ...] = ()
     pronouns: str = ""
+    forced: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -106,4 +109,6 @@ def _merge(rows: Sequence[Entry]) -> Entry:
         synonyms=tuple(sorted({other for row in rows for other in row.names} - {name})),
         alt_ids=tuple(sorted({alt_id for row in rows for alt_id in row.alt_ids})),
         pronouns=max(row.pronouns for row in rows),
+        forced=tuple(sorted({name for row in rows for name in row.forced})),
+        blocked=tuple(sorted({name for row in rows for name in row.blocked})),
     )

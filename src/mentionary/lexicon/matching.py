@@ -1,7 +1,7 @@
 """Finding a lexicon's names in text, with an Aho-Corasick automaton over folded words."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -9,6 +9,7 @@ from itertools import accumulate
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from mentionary.document import Mention
 from mentionary.lexicon.entries import Entry, Lexicon
 from mentionary.text.folding import fold, name_key, normalise
 from mentionary.text.sentences import PARAGRAPH_BREAK
@@ -22,20 +23,28 @@ _ACRONYM_LETTERS_IN_CAPITALISED_LIST = 3
 class Match:
     """A listed name in a text, with the entries that have it, the best fitting first.
 
-    It is not `certain` where an acronym stands among capitals, and so may be a plain word.
+    `name` is how the first entry spells it. The match is not `certain` where an acronym stands
+    among capitals, and so may be a plain word.
     """
 
     start: int
     end: int
+    name: str
     entries: list[Entry]
     certain: bool
+    forced: bool
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The types of the entries, sorted."""
+        return tuple(sorted({entry.type for entry in self.entries}))
 
 
 class Matcher:
-    """Matches whole words, whatever their case, Unicode form, hyphens and plural endings.
+    """Matches whole words, whatever their case, Unicode form, hyphens, spelling and number.
 
-    Acronyms keep their case. `keys` are the folded names, in the lexicon's order, where they
-    were cached.
+    Acronyms keep their case, and blocked names never match. `keys` are the folded names, in the
+    lexicon's order, where they were cached.
     """
 
     def __init__(self, lexicon: Lexicon, keys: Sequence[str] | None = None) -> None:
@@ -50,6 +59,8 @@ class Matcher:
             self._previous_name[index] = self._last_name.get(key, -1)
             self._last_name[key] = index
         self._last_name.pop("", None)
+        self._blocked = {(name_key(name), e.type) for e in lexicon for name in e.blocked}
+        self._hidden: Collection[str] = ()
 
     def __reduce__(self) -> tuple[type["Matcher"], tuple[Lexicon, Sequence[str]]]:
         return Matcher, (self.lexicon, self.keys)
@@ -63,18 +74,39 @@ class Matcher:
         for _, left, right in self._automaton.find_matches_as_indexes(haystack, overlapping=True):
             start = kept[bisect_left(spaces, left)]
             stop = kept[bisect_left(spaces, right - 1) - 1] + 1
+            key = haystack[left + 1 : right - 1]
+            if stop < len(words) and _is_possessive(words.forms[stop]):
+                longer = self._fitting_names(key, words.surface(start, stop + 1))
+                stop += any(_is_possessive(self._names[name]) for name in longer)
             surface = words.surface(start, stop)
             is_contraction = folded[stop : stop + 1] == ["'t"]
             if is_contraction or (stop - start > 1 and PARAGRAPH_BREAK.search(surface)):
                 continue
-            if names := self._fitting_names(haystack[left + 1 : right - 1], surface):
+            if names := self._fitting_names(key, surface):
                 by_case_alone = all(self._is_acronym(self._names[name]) for name in names)
-                certain = not (by_case_alone and _is_shouted(words, start, stop))
-                yield Match(*words.offsets(start, stop), self._entries(names), certain)
+                forced = self._is_among(names[0], self._owners[names[0]].forced)
+                certain = forced or not (by_case_alone and _is_shouted(words, start, stop))
+                name, entries = self._names[names[0]], self._entries(names)
+                yield Match(*words.offsets(start, stop), name, entries, certain, forced)
 
     def entries_named(self, surface: str) -> list[Entry]:
         """The entries that have this name, the best fitting first."""
         return self._entries(self._fitting_names(name_key(surface), surface))
+
+    def has_key(self, key: str) -> bool:
+        """Whether some name folds to this."""
+        return key in self._last_name and key not in self._hidden
+
+    def blocks(self, mention: Mention) -> bool:
+        """Whether a mention that no name matched is one that the lexicon blocks for its type."""
+        is_checked = bool(self._blocked) and mention.source != "lexicon"
+        return is_checked and (name_key(mention.text), mention.type) in self._blocked
+
+    def without(self, keys: Collection[str]) -> "Matcher":
+        """A matcher that lacks the names with these keys. It shares this one's automaton."""
+        reduced = object.__new__(Matcher)
+        reduced.__dict__ = self.__dict__ | {"_hidden": keys}
+        return reduced
 
     @cached_property
     def _automaton(self) -> AhoCorasick:
@@ -97,16 +129,24 @@ class Matcher:
         return is_short and any(map(str.isupper, name[1:] or name))
 
     def _fitting_names(self, key: str, surface: str) -> list[int]:
-        """Names that are written like the surface come first, and main names before synonyms."""
+        """Names that are written like the surface come first, and main names before synonyms.
+
+        A forced name shuts out the others.
+        """
         ranked = []
-        index = self._last_name.get(key, -1)
+        index = -1 if key in self._hidden else self._last_name.get(key, -1)
         while index >= 0:
-            name = self._names[index]
-            if not self._is_acronym(name) or _singular(name) == _singular(surface):
-                is_synonym = name != self._owners[index].name
-                ranked.append((name.casefold() != surface.casefold(), is_synonym, index))
+            name, owner = self._names[index], self._owners[index]
+            fits = not self._is_acronym(name) or _singular(name) == _singular(surface)
+            fits = fits and (_is_possessive(surface) or not _is_possessive(name))
+            if fits and not self._is_among(index, owner.blocked):
+                ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
             index = int(self._previous_name[index])
-        return [index for *_, index in sorted(ranked)]
+        fitting = [index for *_, index in sorted(ranked)]
+        return [i for i in fitting if self._is_among(i, self._owners[i].forced)] or fitting
+
+    def _is_among(self, index: int, names: Sequence[str]) -> bool:
+        return bool(names) and self.keys[index] in map(name_key, names)
 
     def _entries(self, names: Sequence[int]) -> list[Entry]:
         return list({self._owners[name].id: self._owners[name] for name in names}.values())
@@ -114,6 +154,11 @@ class Matcher:
 
 def _singular(acronym: str) -> str:
     return normalise(acronym).removesuffix("s")
+
+
+def _is_possessive(text: str) -> bool:
+    """Folding drops the ending, but "McDonald's" is not "McDonald"."""
+    return text.endswith(("'s", "’s", "'S", "’S"))
 
 
 def _is_shouted(words: Words, start: int, stop: int) -> bool:

@@ -7,10 +7,18 @@ import regex
 
 from mentionary.text.words import word_forms
 
-FOLDING_VERSION = 1  # raise it when keys change, so that cached ones are made again
+FOLDING_VERSION = 2  # raise it when keys change, so that cached ones are made again
 HYPHENS = frozenset("-\u2010\u2011\u2012\u2013\u2212")
 _INVISIBLE = regex.compile(r"[\p{Cf}\s]")
 _PLAIN_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+# The letter that British spelling has and American lacks: anaemia, oedema, tumour.
+_BRITISH_LETTER = regex.compile(
+    r"a(?=em[a-z]|esth|etiol)|(?<=p)a(?=ed)|(?<=ph)a(?=eo)|(?<=[cfn])a(?=e[cs][a-z])"
+    r"|o(?=edem|esoph|estr[aou])|(?<=rrh|pn)o(?=e)|(?<=[cf])o(?=eli|et[au])"
+    r"|(?<=[a-z]{3}o)u(?=r(?:al)?$)"
+)
+_BRITISH_ENDINGS = {"isation": "ization", "ised": "ized", "bre": "ber", "tre": "ter"}
 
 
 def normalise(form: str) -> str:
@@ -22,16 +30,29 @@ def normalise(form: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def fold(form: str) -> str:
-    """A word without its case and plural ending. A hyphen folds to nothing."""
+    """A word without its case, plural ending and regional spelling.
+
+    A hyphen or a possessive folds to nothing.
+    """
     if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
         form = form[:-1]
     word = normalise(form).casefold()
-    return "" if word in HYPHENS else _stem(word)
+    return "" if word in HYPHENS or word == "'s" else _respell(_stem(word.translate(_UMLAUTS)))
 
 
 def name_key(name: str) -> str:
     """The folded words of a name, joined by spaces."""
     return " ".join(filter(None, map(fold, word_forms(name))))
+
+
+def _respell(word: str) -> str:
+    if len(word) < 5:
+        return word
+    word = _BRITISH_LETTER.sub("", word)
+    for british, american in _BRITISH_ENDINGS.items():
+        if word.endswith(british):
+            return word.removesuffix(british) + american
+    return word
 
 
 def _stem(word: str) -> str:

@@ -12,6 +12,7 @@ from mentionary.text.words import Words
 
 PARAGRAPH_BREAK = regex.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _TERMINATOR = regex.compile(r"""[.!?।؟]["'”’)\]]*+(?=\s)|[。！？]""")
+_LONGEST_SENTENCE = 120  # words
 _ABBREVIATED = frozenset(["al", "Dr", "Fig", "Jr", "Mr", "Mrs", "Ms", "No", "Prof", "St", "vs"])
 
 
@@ -36,6 +37,13 @@ def split_sentences(words: Words, turns: Sequence[Turn] = ()) -> list[range]:
         if not (match[0] == "." and (is_initial or before in _ABBREVIATED)):
             starts.add(following)
     return [range(start, stop) for start, stop in pairwise(sorted(starts))]
+
+
+def short_sentences(words: Words, turns: Sequence[Turn] = ()) -> Iterator[range]:
+    """The sentences, with each very long one in parts."""
+    for sentence in split_sentences(words, turns):
+        for start in range(0, len(sentence), _LONGEST_SENTENCE):
+            yield sentence[start : start + _LONGEST_SENTENCE]
 
 
 def windows(sentence: range, sizes: Sequence[int], *, limit: int, overlap: int) -> Iterator[Window]:

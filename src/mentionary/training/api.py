@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
+from mentionary.extras import require
 from mentionary.pipeline import LexiconSource, Pipeline, Text, as_documents, as_lexicon
 from mentionary.progress import Progress
 from mentionary.training.choices import DEFAULT_BUDGET, Device, DialogueMethod, Method, Preset
@@ -23,6 +23,7 @@ def train(
     lexicon: LexiconSource,
     texts: Iterable[Text],
     *,
+    labels: Iterable[Text] = (),
     preset: str = Preset.BALANCED,
     method: str = Method.SPAN,
     encoder: str | None = None,
@@ -32,13 +33,15 @@ def train(
     checkpoints: str | PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Pipeline:
-    """Learn to find the lexicon's types from raw text. Mentions in the input are ignored.
+    """Learn to find the lexicon's types from raw text. Mentions in `texts` are ignored.
 
     Args:
         lexicon: A lexicon, or the path of its table.
         texts: Strings, records or documents. They are read once, as a stream.
+        labels: Records or documents with correct mentions, to learn from beside the lexicon.
         encoder: A hub name or folder. By default it is chosen by the language of the text.
-        budget: How many words training may read, counting each epoch again.
+        budget: How many words training may read, counting each epoch again. A list that lacks
+            most names gets half as many more.
         checkpoints: A folder from which the same call resumes if it was interrupted.
     """
     _choose(Preset, preset)
@@ -48,9 +51,11 @@ def train(
     run = _start(seed, device, checkpoints, progress)
     from mentionary.training.recogniser import train_recogniser
 
-    documents = as_documents(texts)
+    documents, gold = as_documents(texts), list(as_documents(labels))
     return Pipeline(
-        train_recogniser(as_lexicon(lexicon), documents, run, encoder=encoder, budget=budget)
+        train_recogniser(
+            as_lexicon(lexicon), documents, run, gold=gold, encoder=encoder, budget=budget
+        )
     )
 
 
@@ -94,11 +99,7 @@ def train_dialogue(
 def _start(
     seed: int, device: str, checkpoints: str | PathLike[str] | None, progress: Progress | None
 ) -> "Run":
-    if missing := [n for n in ("torch", "transformers", "onnx", "py3langid") if not find_spec(n)]:
-        raise MentionaryError(
-            f"Training needs {missing[0]}. Install the train extra: "
-            "pip install 'mentionary[train]', or in a clone pip install '.[train]'"
-        )
+    require("train", "Training")
     from mentionary.training.encoder import check_device
     from mentionary.training.loop import Run
 

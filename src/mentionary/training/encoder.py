@@ -1,10 +1,8 @@
 """Choosing and loading a pretrained encoder, and the device to train it on."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import py3langid
 import torch
 import transformers
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerFast
@@ -13,16 +11,8 @@ from mentionary.errors import MentionaryError
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ADVISER = "sentence-transformers/all-mpnet-base-v2"
 _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta", "deberta-v2")
-
-
-def is_english(sentences: Sequence[str]) -> bool:
-    """Whether four fifths of the text is English, judged in runs long enough to tell."""
-    text = " ".join(sentences).lower()
-    size = 400
-    starts = range(0, max(len(text) - size, 1), max(size, len(text) // 200))
-    languages = [py3langid.classify(text[start : start + size])[0] for start in starts]
-    return languages.count("en") >= 0.8 * len(languages)
 
 
 def load_encoder(name: str) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
@@ -62,3 +52,12 @@ def check_device(device: str) -> None:
     if not available.get(device):
         usable = " or ".join(name for name, present in available.items() if present)
         raise MentionaryError(f"The device {device!r} is not available here. Use {usable}.")
+
+
+def mixed_precision(device: torch.device) -> torch.dtype:
+    """The type to multiply in: bfloat16 where the hardware has it, which nearly halves the time."""
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if is_native else torch.float32

@@ -1,6 +1,5 @@
 """The one training loop: seeded, resumable, and the same for every model."""
 
-import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -38,7 +37,6 @@ class Objective(ABC, Generic[Batch]):
     model: nn.Module
     optimizer: torch.optim.Optimizer
     max_gradient_norm: float | None = None
-    announces_time = False
 
     @abstractmethod
     def batches(self, rng: np.random.Generator) -> Sequence[Batch]:
@@ -79,9 +77,6 @@ def fit(
     total = epochs * per_epoch
     if state.step:
         run.progress.note(f"{task}: resuming at step {state.step:,} of {total:,}.")
-    elif objective.announces_time:
-        seconds = total * _seconds_a_step(objective, run.seed)
-        run.progress.note(f"{task} should take about {math.ceil(seconds / 60)} min.")
 
     saved_at = time.monotonic()
     while state.step < total and state.stale_epochs != patience:
@@ -122,10 +117,10 @@ def _step(
     objective.optimizer.step()
 
 
-def _seconds_a_step(objective: Objective[Batch], seed: int) -> float:
+def seconds_a_step(objective: Objective[Batch], run: Run) -> float:
     """Time a few batches without learning from them. The first only warms up."""
-    rng = np.random.default_rng(seed)
-    objective.model.train()
+    rng = np.random.default_rng(run.seed)
+    objective.model.to(run.device).train()
     seconds = []
     for batch in objective.batches(rng)[:_TIMED_BATCHES]:
         started = time.perf_counter()

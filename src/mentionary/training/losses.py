@@ -7,7 +7,13 @@ from torch.nn import functional
 
 
 def tedc_loss(
-    logits: Tensor, labels: Tensor, similarities: Tensor, *, elapsed: float, temperature: float
+    logits: Tensor,
+    labels: Tensor,
+    similarities: Tensor,
+    *,
+    elapsed: float,
+    temperature: float,
+    cross_entropy_weight: float = 1.0,
 ) -> Tensor:
     """Cross-entropy, plus the contrastive loss at its current weight (equations 3 and 5).
 
@@ -17,9 +23,11 @@ def tedc_loss(
         labels: (pairs,), 1 or 0.
         similarities: As for `contrastive_loss`.
         elapsed: The current step over the total, t / T.
+        cross_entropy_weight: 1 in the paper.
     """
     cross_entropy = functional.binary_cross_entropy_with_logits(logits, labels)
-    return cross_entropy + dynamic_weight(elapsed) * contrastive_loss(similarities, temperature)
+    contrastive = contrastive_loss(similarities, temperature)
+    return cross_entropy_weight * cross_entropy + dynamic_weight(elapsed) * contrastive
 
 
 def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:

@@ -1,118 +1,89 @@
-"""Labelling a corpus by lookup, and keeping a sample of it that is spread over the entries."""
+"""Reading a corpus once, and keeping a sample of it that is spread over the entries."""
 
 import heapq
 import random
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mentionary.audit.usage import Usage
 from mentionary.document import Document
-from mentionary.find.lookup import listed_mentions
-from mentionary.find.short_forms import apply_abbreviations
-from mentionary.lexicon.matching import Matcher
-from mentionary.text.sentences import split_sentences, windows
-from mentionary.text.words import split_words
+from mentionary.lexicon.matching import Match
+from mentionary.text.abbreviations import find_definitions
+from mentionary.text.sentences import short_sentences
+from mentionary.text.words import Words
 from mentionary.training.loop import Run
 
-_LONGEST_SENTENCE = 120  # words; a longer one is sampled in parts
 _UNMATCHED_SHARE = 1 / 3
 
 
-class Label(NamedTuple):
-    """A span of a sentence's words, which is one of `types`. With none, it may be anything."""
+class _Piece(NamedTuple):
+    """A sentence of the corpus, and those that define the abbreviations that it uses."""
 
-    start: int
-    stop: int
-    types: tuple[str, ...]
-
-
-class Sentence(NamedTuple):
-    """A sentence with what lookup found in it."""
-
-    text: str
+    document: int
     size: int  # in words
-    labels: list[Label]
+    texts: dict[int, str]  # by position in the document
 
 
-@dataclass
-class Sample:
-    """The sentences to train on, and counts over the whole corpus."""
+def draw_sample(documents: Iterable[Document], usage: Usage, size: int, run: Run) -> list[Document]:
+    """Excerpts of about `size` words in all. Every document is counted in `usage`.
 
-    sentences: list[Sentence] = field(default_factory=list)
-    documents: int = 0
-    words: int = 0
-    matches: Counter[str] = field(default_factory=Counter)  # by entry id
-
-
-def draw_sample(documents: Iterable[Document], matcher: Matcher, size: int, run: Run) -> Sample:
-    """Read the corpus once, holding about `size` words at most.
-
-    A sentence's chance falls with how often its rarest entry was met before, so that common
+    A sentence's chance falls with how often its rarest name was met before, so that common
     names do not crowd out the rest. Sentences without a match get a fixed share.
     """
     rng = random.Random(run.seed)
-    sample = Sample()
     matched, unmatched = _Reservoir(size), _Reservoir(size * _UNMATCHED_SHARE)
-    for document in documents:
-        for sentence, entry_ids in _label(document, matcher):
-            sample.words += sentence.size
-            sample.matches.update(entry_ids)
-            rarest = min((sample.matches[entry_id] for entry_id in entry_ids), default=1)
-            (matched if sentence.labels else unmatched).offer(sentence, rng.random() * rarest)
-        sample.documents += 1
-        run.progress.advance("Reading documents", sample.documents)
-    run.progress.advance("Reading documents", sample.documents, sample.documents)
+    count = 0
+    for count, document in enumerate(documents, 1):
+        for piece, matches in _pieces(count, document, *usage.add(document)):
+            rarest = min((usage.names[match.name].count for match in matches), default=1)
+            (matched if matches else unmatched).offer(piece, rng.random() * rarest)
+        run.progress.advance("Reading documents", count)
+    run.progress.advance("Reading documents", count, count)
     unmatched.shrink(matched.words * _UNMATCHED_SHARE / (1 - _UNMATCHED_SHARE))
     matched.shrink(size - unmatched.words)
-    sample.sentences = [*matched, *unmatched]
-    return sample
-
-
-def _label(document: Document, matcher: Matcher) -> Iterator[tuple[Sentence, list[str]]]:
-    """Each sentence, with the ids of the entries that it matches."""
-    words = split_words(document.text)
-    matches = {(match.start, match.end): match for match in matcher.find(words)}
-    found: dict[tuple[int, int], tuple[tuple[str, ...], str]] = {
-        span: ((), "") for span, match in matches.items() if not match.certain
-    }
-    for mention in apply_abbreviations(listed_mentions(document, matches.values()), words):
-        span = (mention.start, mention.end)
-        if mention.source == "lexicon":
-            entries = matches[span].entries
-            found[span] = (tuple(sorted({entry.type for entry in entries})), entries[0].id)
-        else:
-            found[span] = ((mention.type,), "")
-    pending = [
-        (bisect_left(words.starts, start), bisect_left(words.starts, end), types, entry_id)
-        for (start, end), (types, entry_id) in sorted(found.items(), reverse=True)
+    excerpts: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for piece in [*matched, *unmatched]:
+        excerpts[piece.document] |= piece.texts
+    return [
+        Document("\n\n".join(text for _, text in sorted(excerpts[number].items())))
+        for number in sorted(excerpts)
     ]
-    sizes = [1] * len(words)
-    for sentence in split_sentences(words, document.turns):
-        for part, _ in windows(sentence, sizes, limit=_LONGEST_SENTENCE, overlap=0):
-            labels, entry_ids = [], []
-            while pending and pending[-1][0] < part.stop:
-                start, stop, types, entry_id = pending.pop()
-                labels.append(Label(start - part.start, stop - part.start, types))
-                entry_ids += [entry_id] if entry_id else []
-            yield Sentence(words.surface(part.start, part.stop), len(part), labels), entry_ids
+
+
+def _pieces(
+    number: int, document: Document, words: Words, matches: Sequence[Match]
+) -> Iterator[tuple[_Piece, Sequence[Match]]]:
+    sentences = list(short_sentences(words, document.turns))
+    texts = [words.surface(sentence.start, sentence.stop) for sentence in sentences]
+    offsets = [words.starts[sentence.start] for sentence in sentences]
+    defined_in = {
+        short: bisect_right(offsets, definition.start) - 1
+        for short, definition in find_definitions(document.text).items()
+    }
+    starts = [match.start for match in matches]
+    for position, sentence in enumerate(sentences):
+        forms = words.forms[sentence.start : sentence.stop]
+        needed = {position, *(defined_in[form] for form in forms if form in defined_in)}
+        first, last = (bisect_left(starts, o) for o in words.offsets(sentence.start, sentence.stop))
+        yield _Piece(number, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
 
 
 class _Reservoir:
-    """The sentences with the lowest keys, within a number of words."""
+    """The pieces with the lowest keys, within a number of words."""
 
     def __init__(self, limit: float) -> None:
         self.words = 0
         self._limit = limit
-        self._heap: list[tuple[float, Sentence]] = []
+        self._heap: list[tuple[float, _Piece]] = []
 
-    def __iter__(self) -> Iterator[Sentence]:
-        return (sentence for _, sentence in sorted(self._heap))
+    def __iter__(self) -> Iterator[_Piece]:
+        return (piece for _, piece in self._heap)
 
-    def offer(self, sentence: Sentence, key: float) -> None:
-        heapq.heappush(self._heap, (-key, sentence))
-        self.words += sentence.size
+    def offer(self, piece: _Piece, key: float) -> None:
+        heapq.heappush(self._heap, (-key, piece))
+        self.words += piece.size
         self.shrink(self._limit)
 
     def shrink(self, limit: float) -> None:

@@ -1,12 +1,23 @@
 """The span scorer's network."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Self
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from transformers import PreTrainedModel
 
+from mentionary.find.spans import SpanFinder
+from mentionary.text.passages import Passage, scorer_inputs
+from mentionary.text.pieces import Pieces
 from mentionary.text.words import SHAPES
+from mentionary.training.encoder import load_encoder, mixed_precision
+from mentionary.training.export import export
 
-_HEAD_SIZE = 128
+_HEAD_SIZE = 256
 _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
 
 
@@ -29,17 +40,28 @@ class SpanModel(nn.Module):
         self.last = nn.Linear(size, _HEAD_SIZE, bias=False)
         self.inside = nn.Linear(size, _HEAD_SIZE, bias=False)
         self.width = nn.Embedding(max_width + 1, _HEAD_SIZE)
-        self.entailment = nn.Linear(_HEAD_SIZE, types)
+        self.mention = nn.Linear(_HEAD_SIZE, 1)
+        self.typing = nn.Linear(_HEAD_SIZE, types)
         self.similarity = nn.Linear(_HEAD_SIZE, types)
         nn.init.zeros_(self.shape.weight)
         nn.init.zeros_(self.width.weight)
-        nn.init.constant_(self.entailment.bias, _PRIOR_LOG_ODDS)
+        nn.init.constant_(self.mention.bias, _PRIOR_LOG_ODDS)
 
     def forward(
         self, tokens: Tensor, shapes: Tensor, firsts: Tensor, lasts: Tensor, widths: Tensor
     ) -> Tensor:
         """The probability (spans, types) that each span is each type, for unpadded `tokens`."""
-        return torch.sigmoid(self.entailment(self.represent(tokens, shapes, firsts, lasts, widths)))
+        spans = self.represent(tokens, shapes, firsts, lasts, widths)
+        return torch.sigmoid(self.mention(spans)) * torch.softmax(self.typing(spans), dim=1)
+
+    def entailment(self, spans: Tensor) -> Tensor:
+        """The log odds (spans, types) of `forward`'s probabilities, from span vectors.
+
+        Being a mention is learned once for all types, which a list with many small types needs.
+        """
+        mention = functional.logsigmoid(self.mention(spans))
+        logs = (mention + torch.log_softmax(self.typing(spans), dim=1)).clamp(max=-1e-7)
+        return logs - torch.log(-torch.expm1(logs))
 
     def represent(
         self,
@@ -58,7 +80,11 @@ class SpanModel(nn.Module):
             widths: (spans,), in words.
         """
         embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
-        states = self.dropout(self.encoder(inputs_embeds=embedded, attention_mask=mask)[0])
+        precision = mixed_precision(tokens.device) if self.training else torch.float32
+        is_mixed = precision != torch.float32
+        with torch.autocast(tokens.device.type, precision) if is_mixed else nullcontext():
+            states = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
+        states = self.dropout(states.float())
         # Projecting tokens rather than spans leaves a span nothing to cost but sums.
         inside = self.inside(states)
         through = inside.cumsum(dim=1)
@@ -70,3 +96,51 @@ class SpanModel(nn.Module):
 
 def _rows(states: Tensor, indices: Tensor) -> Tensor:
     return states.reshape(-1, _HEAD_SIZE).index_select(0, indices)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A span model, with what it takes to turn text into its inputs."""
+
+    model: SpanModel
+    encoder_name: str
+    pieces: Pieces
+    types: Sequence[str]
+    padding_id: int
+    mask_id: int
+
+    @classmethod
+    def start(
+        cls, encoder_name: str, types: Sequence[str], *, max_width: int, dropout: float
+    ) -> Self:
+        """A pretrained encoder under a new head."""
+        encoder, tokenizer = load_encoder(encoder_name)
+        padding_id = tokenizer.pad_token_id or 0
+        return cls(
+            SpanModel(encoder, types=len(types), max_width=max_width, dropout=dropout),
+            encoder_name,
+            Pieces(tokenizer.backend_tokenizer.to_str()),
+            types,
+            padding_id,
+            mask_id=tokenizer.mask_token_id or tokenizer.unk_token_id or padding_id,
+        )
+
+    def average_with_pretrained(self, share: float) -> None:
+        """Move the encoder part of the way back, which forgets single names before types.
+
+        After Wortsman et al. 2022, *Robust fine-tuning of zero-shot models*.
+        """
+        pretrained = dict(load_encoder(self.encoder_name)[0].named_parameters())
+        for name, weight in self.model.encoder.named_parameters():
+            weight.data.lerp_(pretrained[name].data, share)
+
+    def exported(self, passages: Sequence[Passage]) -> SpanFinder:
+        """The model as it stands, in float ONNX, checked on the first passages."""
+        checks = [scorer_inputs(passages[:2]), *(scorer_inputs([p]) for p in passages[:4])]
+        return SpanFinder(
+            graph=export(self.model, checks),
+            pieces=self.pieces,
+            types=self.types,
+            max_width=self.model.width.num_embeddings - 1,
+            threshold=0.5,
+        )

@@ -1,12 +1,12 @@
 """Putting other listed names into matched contexts, so that a type is more than its few matches."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
-from mentionary.lexicon import Lexicon
 from mentionary.text.words import split_words, word_forms
-from mentionary.training.sample import Label, Sentence
+from mentionary.training.labels import Label, Sentence
 
 
 class Substitution:
@@ -15,12 +15,15 @@ class Substitution:
     Acronyms stay out of it, as do names with a comma: "Bearing, ball" is not how text says it.
     """
 
-    def __init__(self, lexicon: Lexicon, *, probability: float, max_width: int) -> None:
+    def __init__(
+        self, names: Iterable[tuple[str, str]], *, probability: float, max_width: int
+    ) -> None:
         self._probability = probability
         self._max_width = max_width
         self._names: defaultdict[str, list[str]] = defaultdict(list)
-        for entry in lexicon:
-            self._names[entry.type] += (name for name in entry.names if _is_spelled_out(name))
+        for name, type in names:
+            if _is_spelled_out(name):
+                self._names[type].append(name)
 
     def __call__(self, sentence: Sentence, rng: np.random.Generator) -> Sentence:
         forms = split_words(sentence.text).forms
@@ -36,7 +39,7 @@ class Substitution:
                 forms[start:stop] = new
                 shift += len(new) - (stop - start)
             labels.append(Label(start, label.stop + shift, label.types))
-        return Sentence(" ".join(forms), len(forms), labels)
+        return Sentence(" ".join(forms), len(forms), labels, sentence.complete)
 
     def _draw(self, label: Label, old: list[str], rng: np.random.Generator) -> list[str]:
         """The words of another name, in the case of the old, or the old if there is none."""

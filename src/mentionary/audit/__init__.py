@@ -1,0 +1,1 @@
+"""Auditing a lexicon against raw text: which names match, and which of them to distrust."""

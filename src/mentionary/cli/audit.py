@@ -1,0 +1,82 @@
+"""`mentionary audit`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.console import Console
+from rich.table import Table
+from typer import Argument, Option
+
+import mentionary
+from mentionary.cli import options
+from mentionary.cli.console import ConsoleProgress, plain
+from mentionary.extras import require
+
+_IDS_SHOWN = 3
+
+
+def audit(
+    texts: Annotated[
+        list[Path], Argument(metavar="TEXT", help="Files, folders, or - for standard input.")
+    ],
+    lexicon: Annotated[list[Path], Option(metavar="FILE", help=options.LEXICON_HELP)],
+    top: Annotated[int, Option(metavar="N", min=1, help="The rows to show of each table.")] = 20,
+    as_json: Annotated[bool, Option("--json", help="Print every name as JSON.")] = False,
+    format: options.FormatOption = None,
+    columns: options.Columns = None,
+    default_type: options.DefaultType = None,
+) -> None:
+    """Show which listed names a text uses, and which of them training would distrust.
+
+    To overrule a verdict, put the name in a column 'force' or 'block' of the lexicon.
+    """
+    require("audit", "An audit")
+    from mentionary.audit.report import audit_record, summarise
+    from mentionary.audit.usage import Usage
+    from mentionary.audit.verdicts import Audit
+    from mentionary.lexicon.matching import Matcher
+
+    with ConsoleProgress() as progress:
+        usage = Usage(Matcher(options.open_lexicon(lexicon, columns, default_type, progress)))
+        for document in mentionary.read_documents(*texts, format=format):
+            usage.add(document)
+            progress.advance("Reading documents", usage.documents)
+        verdicts = Audit(usage)
+        summarise(verdicts, progress)
+        record = audit_record(verdicts)
+    if as_json:
+        print(json.dumps(record, indent=2))
+    else:
+        _print_record(record, top)
+
+
+def _print_record(record: Mapping[str, Any], top: int) -> None:
+    trusted, distrusted = [], []
+    for own in record["names"]:
+        cells = [own["name"], f"{own['count']:,}", ", ".join(own["types"])]
+        if own["distrusted"]:
+            distrusted.append([*cells, own["distrusted"], own["example"]])
+        else:
+            trusted.append([*cells, own["example"]])
+    short = [[s["text"], f"{s['count']:,}", _some(s["ids"])] for s in record["short_names"]]
+    _print_table(["Trusted", "Count", "Type", "Example"], trusted, top)
+    _print_table(["Distrusted", "Count", "Type", "Why", "Example"], distrusted, top)
+    _print_table(["The text writes", "Count", "Perhaps for"], short, top)
+
+
+def _some(ids: Sequence[str]) -> str:
+    more = len(ids) - _IDS_SHOWN
+    return "; ".join(ids[:_IDS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]], top: int) -> None:
+    more = f"and {len(rows) - top:,} more: raise --top, or use --json" if len(rows) > top else None
+    table = Table(caption=more)
+    for title in header:
+        table.add_column(title, justify="right" if title == "Count" else "left", overflow="fold")
+    for row in rows[:top]:
+        table.add_row(*map(plain, row))
+    if rows:
+        Console().print(table)

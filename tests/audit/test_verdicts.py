@@ -1,0 +1,95 @@
+import pytest
+
+from mentionary import Document, Entry, Lexicon, Mention
+from mentionary.audit.language import languages
+from mentionary.audit.report import short_names
+from mentionary.audit.usage import Usage
+from mentionary.audit.verdicts import Audit, Reason
+from mentionary.lexicon.matching import Matcher
+from mentionary.text.words import split_words
+
+
+def audited(entries, texts, gold=()):
+    usage = Usage(Matcher(Lexicon(entries)))
+    for text in texts:
+        usage.add(Document(text))
+    for document in gold:
+        usage.add(document, is_gold=True)
+    return Audit(usage)
+
+
+@pytest.mark.parametrize(
+    ("entries", "text", "reason"),
+    [
+        ([Entry("1", "Drug")], "She took 1 daily.", Reason.TOO_SHORT),
+        ([Entry("D", "Drug")], "", Reason.TOO_SHORT),
+        ([Entry("were", "Drug")], "They were at home.", Reason.EVERYDAY),
+        ([Entry("Drugs", "Drug")], "She took drugs daily.", Reason.TYPE_NAME),
+        ([Entry("tin", "Drug"), Entry("tin", "Box")], "She took tin daily.", Reason.TWO_TYPES),
+        (
+            [Entry("HD", "Drug", synonyms=("hexadrine",))],
+            "A high dose (HD) was given.",
+            Reason.DEFINED_OTHERWISE,
+        ),
+        ([Entry("HD", "Drug", synonyms=("hexadrine",))], "She took hexadrine (HD) daily.", None),
+        ([Entry("quiet", "Drug")], "", Reason.EVERYDAY),
+        ([Entry("ward", "Drug", forced=("ward",))], "", None),
+        ([Entry("quorazine", "Drug")], "She took quorazine daily.", None),
+        ([Entry("青", "Drug")], "", None),
+    ],
+)
+def test_the_reason_for_a_name(drugs, notes, entries, text, reason):
+    assert audited([*drugs, *entries], [*notes, text]).reasons.get(entries[0].name) == reason
+
+
+def test_a_name_in_the_wrong_contexts_cannot_vouch_for_itself(drugs, notes):
+    texts = [*notes, *["A nurse quietly rang the bell. A nurse then rang the desk."] * 200]
+    assert audited([*drugs, Entry("quietly", "Drug")], texts).reasons == {"quietly": Reason.MISFIT}
+
+
+def test_an_undefined_acronym_is_distrusted_only_where_definitions_are_the_habit(drugs, notes):
+    entries = [*drugs, Entry("zanoline", "Drug", synonyms=("ZNL",))]
+    papers = ["The blood pressure (BP) was low."] * 10
+    assert audited(entries, notes).reasons == {}
+    assert audited(entries, notes + papers).reasons == {"ZNL": Reason.NEVER_DEFINED}
+
+
+def test_gold_labels_overrule_the_rest(drugs, notes):
+    gold = [Document("She took D and Velmarin.", mentions=[Mention(9, 10, "D", "Drug")])]
+    reasons = audited([*drugs, Entry("D", "Drug")], notes, gold).reasons
+    assert reasons == {"Velmarin": Reason.REJECTED}
+
+
+def test_a_type_that_is_written_with_capitals_needs_them():
+    bands = ["Heart", "Norvik", "Tarn", "Osei", "Velmar"]
+    audit = audited([Entry(b, "Band") for b in bands], [f"We heard {b} play." for b in bands])
+    text = "Heart broke my heart"
+    matches = audit.usage.matcher.find(split_words(text))
+    assert [audit.trust.accepts(m, text[m.start : m.end]) for m in matches] == [True, False]
+
+
+def test_a_catalogue_gets_the_short_names_that_the_text_uses(caplog):
+    entries = [
+        Entry("Bearing, ball 6204 DIN 625", "Part", "P1"),
+        Entry("Pump, oil 12 V", "Part", "P2"),
+    ]
+    texts = ["ball bearing noisy", "swapped the ball bearings", "oil pump leaks", "oil low"] * 2
+    proposed = short_names(audited(entries, texts))
+    assert [(s.text, s.count, s.entries[0].id) for s in proposed] == [
+        ("ball bearing", 4, "P1"),
+        ("oil pump", 2, "P2"),
+    ]
+    assert "matches only 0 of 2 entries" in caplog.text
+
+
+def test_a_list_that_matches_gets_no_warning(drugs, notes, caplog):
+    assert short_names(audited(drugs, notes)) == []
+    assert not caplog.text
+
+
+def test_languages_are_told_apart(examples):
+    assert languages((examples / "notes.txt").read_text().splitlines()) == ["en"]
+    assert languages(["pump leaking, replaced valve seal", "bearing noisy, checked oil"] * 9) == [
+        "en"
+    ]
+    assert languages(["Die Ölpumpe ist undicht und wurde heute getauscht."] * 20) == ["de"]
