@@ -5,7 +5,7 @@ from mentionary.training.coverage import Coverage
 
 @pytest.mark.parametrize(
     ("chance", "is_thin", "negative_share", "threshold"),
-    [(None, False, 1, 0.5), (0.96, False, 1, 0.72), (0.4, True, 0.17, 0.3), (0, True, 0.1, 0.2)],
+    [(None, False, 1, 0.5), (0.96, False, 1, 0.75), (0.3, True, 0.14, 0.3), (0, True, 0.1, 0.2)],
 )
 def test_what_follows_from_coverage(chance, is_thin, negative_share, threshold):
     own = Coverage(chance)

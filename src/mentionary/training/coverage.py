@@ -2,15 +2,14 @@
 
 from typing import NamedTuple
 
-_THIN = 0.55
-_FULL = 0.8
+_THIN = 0.4
+_FULL = 0.75
 _LEAST_NEGATIVE_SHARE = 0.1
-_THRESHOLD_FACTOR = 0.75
 _LEAST_THRESHOLD = 0.2
 
 
 class Coverage(NamedTuple):
-    """The chance that a clear mention is listed, or None where too few names matched to tell."""
+    """The chance that a mention is listed, or None where too few names matched to tell."""
 
     chance: float | None
 
@@ -31,7 +30,7 @@ class Coverage(NamedTuple):
         """The fuller the list, the more it says against a name that it lacks."""
         if self.chance is None:
             return 0.5
-        return max(round(_THRESHOLD_FACTOR * self.chance, 2), _LEAST_THRESHOLD)
+        return min(max(self.chance, _LEAST_THRESHOLD), _FULL)
 
 
 def _odds(probability: float) -> float:

@@ -29,10 +29,9 @@ class HiddenNames:
     sentences: Sequence[Document] = ()
 
     def coverage(self, finder: SpanFinder) -> Coverage:
-        """The upper quartile of the uses' scores, from a model that was trained on lookup alone.
+        """The median of the uses' scores, from a model that was trained on lookup alone.
 
-        Such a model gives a name that it is sure of its chance of being listed (Elkan and Noto
-        2008).
+        Such a model gives a new name roughly its chance of being listed (Elkan and Noto 2008).
         """
         if not self.keys:
             return Coverage(None)
@@ -44,7 +43,7 @@ class HiddenNames:
             )
             for use in sentence.mentions
         ]
-        return Coverage(round(float(np.quantile(scores, 0.75)), 2))
+        return Coverage(round(float(np.median(scores)), 2))
 
     def recall(self, finder: SpanFinder, matcher: Matcher) -> float:
         """The share of uses that tagging gets right, in span and type, without their names."""
