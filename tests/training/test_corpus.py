@@ -69,6 +69,11 @@ def test_the_sample_is_bounded_and_keeps_rare_entries():
     assert sum("rare" in excerpt.text for excerpt in excerpts) == 30
 
 
+def test_a_long_document_gives_short_excerpts():
+    excerpts = draw_sample([Document("The valve seal leaks. " * 250)], Usage(MATCHER), 2000, Run())
+    assert [excerpt.text.count("seal") for excerpt in excerpts] == [100, 100, 50]
+
+
 def test_an_excerpt_keeps_the_definition_of_its_abbreviation():
     text = "Check the hose clamp (HC). " + "It is fine. " * 20 + "The HC holds the valve seal."
     [excerpt] = draw_sample([Document(text)], Usage(MATCHER), 8, Run())

@@ -70,9 +70,9 @@ class Corpus:
             doubts = {Label(mention.start, mention.end, ()) for mention in unsure}
             if not _is_complete(document):
                 doubts.update(self._near_names(words))
-            settled = [range(m.start, m.end + 1) for m in known]
+            ends = {offset: m.end for m in known for offset in range(m.start, m.end)}
             labels = [Label(mention.start, mention.end, (mention.type,)) for mention in known]
-            labels += (d for d in doubts if not any(d.start in s and d.stop in s for s in settled))
+            labels += (doubt for doubt in doubts if doubt.stop > ends.get(doubt.start, 0))
             own = labelled_sentences(document, words, labels, complete=_is_complete(document))
             (gold if document.labelled else raw).extend(own)
         repeats = int(_GOLD_SHARE * len(raw) / max(len(gold), 1))

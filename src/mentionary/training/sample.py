@@ -16,12 +16,13 @@ from mentionary.text.words import Words
 from mentionary.training.loop import Run
 
 _UNMATCHED_SHARE = 1 / 3
+_EXCERPT_SENTENCES = 100  # a longer document gives several excerpts
 
 
 class _Piece(NamedTuple):
     """A sentence of the corpus, and those that define the abbreviations that it uses."""
 
-    document: int
+    excerpt: tuple[int, int]
     size: int  # in words
     texts: dict[int, str]  # by position in the document
 
@@ -43,9 +44,9 @@ def draw_sample(documents: Iterable[Document], usage: Usage, size: int, run: Run
     run.progress.advance("Reading documents", count, count)
     unmatched.shrink(matched.words * _UNMATCHED_SHARE / (1 - _UNMATCHED_SHARE))
     matched.shrink(size - unmatched.words)
-    excerpts: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    excerpts: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
     for piece in [*matched, *unmatched]:
-        excerpts[piece.document] |= piece.texts
+        excerpts[piece.excerpt] |= piece.texts
     return [
         Document("\n\n".join(text for _, text in sorted(excerpts[number].items())))
         for number in sorted(excerpts)
@@ -67,7 +68,8 @@ def _pieces(
         forms = words.forms[sentence.start : sentence.stop]
         needed = {position, *(defined_in[form] for form in forms if form in defined_in)}
         first, last = (bisect_left(starts, o) for o in words.offsets(sentence.start, sentence.stop))
-        yield _Piece(number, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
+        excerpt = number, position // _EXCERPT_SENTENCES
+        yield _Piece(excerpt, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
 
 
 class _Reservoir:
