@@ -142,7 +142,8 @@ def test_a_list_of_nothing_but_junk_points_to_the_audit():
 
 class TestQuantisation:
     @pytest.fixture(scope="class")
-    def finder(self, drugs, notes, encoder):
+    @classmethod
+    def finder(cls, drugs, notes, encoder):
         options = {"encoder": encoder, "budget": 20_000, "keep_float": True}
         return recogniser.train_recogniser(
             drugs, map(Document, notes), loop.Run(), **options
