@@ -1,6 +1,5 @@
 """How a corpus uses a lexicon's names, counted in one pass and in bounded memory."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -80,7 +79,7 @@ class Usage:
         return {entry.id for uses in self.names.values() for entry in uses.entries}
 
     def _add_match(self, match: Match, words: Words) -> None:
-        start, stop = (bisect_left(words.starts, edge) for edge in (match.start, match.end))
+        start, stop = words.covering(match.start, match.end)
         if match.name not in self.names:
             around = max(start - _EXAMPLE_MARGIN, 0), min(stop + _EXAMPLE_MARGIN, len(words))
             self.names[match.name] = Uses(match.entries, " ".join(words.surface(*around).split()))

@@ -108,10 +108,9 @@ class Audit:
     @cached_property
     def _typical_fits(self) -> dict[str, float]:
         """The fit that an everyday word must reach: that of the median name of its type."""
-        fits = {
+        return {
             t: median(map(self._fits.__getitem__, own)) for t, own in self._matched_by_type.items()
         }
-        return defaultdict(float, fits)
 
     @cached_property
     def _capitalised(self) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """Names that share their last words, as in "breast and ovarian cancer"."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ def extend_coordinated(
     """Extend each mention over earlier words that make a listed name with its last ones."""
     extended = []
     for mention in mentions:
-        start, stop = (bisect_left(words.starts, edge) for edge in (mention.start, mention.end))
+        start, stop = words.covering(mention.start, mention.end)
         firsts = [first for first, _ in _conjuncts(words, start, stop, mention.type, matcher)]
         if firsts:
             offset = words.starts[min(firsts)]

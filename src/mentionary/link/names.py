@@ -5,6 +5,7 @@ from dataclasses import replace
 from mentionary.component import Linker
 from mentionary.document import Document, Entity, Mention
 from mentionary.find.coordination import coordinated_names
+from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.abbreviations import find_definitions
 
@@ -26,8 +27,8 @@ class NameLinker(Linker):
         linked = []
         for mention in document.mentions:
             entities, candidates = [], []
-            for name in _names(mention, long_forms.get(mention.text.removesuffix("s")), matcher):
-                ranked = _ranked(name, mention.type, matcher)
+            for own in _entries(mention, long_forms.get(mention.text.removesuffix("s")), matcher):
+                ranked = _ranked(own, mention.type, matcher)
                 chosen = 1 if ranked and ranked[0].score >= (threshold or 0) else 0
                 entities += ranked[:chosen]
                 candidates += ranked[chosen:]
@@ -36,15 +37,16 @@ class NameLinker(Linker):
         return linked
 
 
-def _names(mention: Mention, long_form: str | None, matcher: Matcher) -> list[str]:
+def _entries(mention: Mention, long_form: str | None, matcher: Matcher) -> list[list[Entry]]:
+    """The fitting entries of each name that a mention stands for."""
     for name in filter(None, (long_form, mention.text)):
-        if matcher.entries_named(name):
-            return [name]
-    return coordinated_names(long_form or mention.text, mention.type, matcher)
+        if entries := matcher.entries_named(name):
+            return [entries]
+    names = coordinated_names(long_form or mention.text, mention.type, matcher)
+    return list(map(matcher.entries_named, names))
 
 
-def _ranked(name: str, type: str, matcher: Matcher) -> list[Entity]:
-    entries = matcher.entries_named(name)
+def _ranked(entries: list[Entry], type: str, matcher: Matcher) -> list[Entity]:
     if type in matcher.lexicon.types:
         entries = [entry for entry in entries if entry.type == type]
     return [Entity(entry.id, entry.name, round(1 / len(entries), 4)) for entry in entries]

@@ -1,5 +1,6 @@
 """Words: the units that lookup matches and that spans are made of."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import regex
@@ -38,6 +39,10 @@ class Words:
     def offsets(self, start: int, stop: int) -> tuple[int, int]:
         """The character span of the words `start` up to `stop`."""
         return self.starts[start], self.ends[stop - 1]
+
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The inverse of `offsets`: the start and stop of the words that a span touches."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
     def surface(self, start: int, stop: int) -> str:
         """The words `start` up to `stop`, as written."""

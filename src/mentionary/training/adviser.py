@@ -3,7 +3,6 @@
 A small encoder finds a new name well, but knows too little to tell a band from an album.
 """
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -58,13 +57,8 @@ class _Reader:
         if not mentions:
             return []
         states = list(self._word_states(words))
-        spans = [
-            (
-                min(bisect_left(words.ends, m.start + 1), len(words) - 1),
-                bisect_left(words.starts, m.end),
-            )
-            for m in mentions
-        ]
+        covered = (words.covering(mention.start, mention.end) for mention in mentions)
+        spans = [(min(start, len(words) - 1), stop) for start, stop in covered]
         return [torch.cat(states[start : max(stop, start + 1)]).mean(0) for start, stop in spans]
 
     def _word_states(self, words: Words) -> Iterator[Tensor]:

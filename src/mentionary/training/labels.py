@@ -1,6 +1,5 @@
 """Sentences, with what is known of their spans."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -31,11 +30,7 @@ def labelled_sentences(
 ) -> Iterator[Sentence]:
     """Cut a document into sentences, with the `labels`, which here count characters."""
     pending = sorted(
-        (
-            Label(bisect_left(words.ends, start + 1), bisect_left(words.starts, end), types)
-            for start, end, types in labels
-        ),
-        reverse=True,
+        (Label(*words.covering(start, end), types) for start, end, types in labels), reverse=True
     )
     for sentence in short_sentences(words, document.turns):
         own = []

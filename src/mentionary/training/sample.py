@@ -35,13 +35,12 @@ def draw_sample(documents: Iterable[Document], usage: Usage, size: int, run: Run
     """
     rng = random.Random(run.seed)
     matched, unmatched = _Reservoir(size), _Reservoir(size * _UNMATCHED_SHARE)
-    count = 0
-    for count, document in enumerate(documents, 1):
-        for piece, matches in _pieces(count, document, *usage.add(document)):
+    for number, document in enumerate(documents):
+        for piece, matches in _pieces(number, document, *usage.add(document)):
             rarest = min((usage.names[match.name].count for match in matches), default=1)
             (matched if matches else unmatched).offer(piece, rng.random() * rarest)
-        run.progress.advance("Reading documents", count)
-    run.progress.advance("Reading documents", count, count)
+        run.progress.advance("Reading documents", usage.documents)
+    run.progress.advance("Reading documents", usage.documents, usage.documents)
     unmatched.shrink(matched.words * _UNMATCHED_SHARE / (1 - _UNMATCHED_SHARE))
     matched.shrink(size - unmatched.words)
     excerpts: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
