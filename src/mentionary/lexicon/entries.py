@@ -16,6 +16,7 @@ class Entry:
     An entry without an `id` gets one from the lexicon that it is put in. `alt_ids` are other ids
     that mean this entry, and `pronouns` (such as "she/her") helps to link conversations.
     A name in `forced` counts whatever the audit says, and one in `blocked` never does.
+    `type_description` says in plain words what the type is, and one entry of the type may give it.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Entry:
     pronouns: str = ""
     forced: tuple[str, ...] = ()
     blocked: tuple[str, ...] = ()
+    type_description: str = ""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -63,6 +65,12 @@ class Lexicon:
     def types(self) -> tuple[str, ...]:
         """The types that occur, sorted."""
         return tuple(sorted({entry.type for entry in self}))
+
+    @cached_property
+    def type_descriptions(self) -> dict[str, str]:
+        """The description of each type that has one. Of several, the first by sort."""
+        described = {(e.type, e.type_description) for e in self if e.type_description}
+        return dict(sorted(described, reverse=True))
 
     @cached_property
     def digest(self) -> str:
@@ -111,4 +119,5 @@ def _merge(rows: Sequence[Entry]) -> Entry:
         pronouns=max(row.pronouns for row in rows),
         forced=tuple(sorted({name for row in rows for name in row.forced})),
         blocked=tuple(sorted({name for row in rows for name in row.blocked})),
+        type_description=max(row.type_description for row in rows),
     )
