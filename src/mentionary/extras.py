@@ -5,7 +5,11 @@ from importlib.util import find_spec
 from mentionary.errors import MentionaryError
 
 _AUDIT = ("py3langid", "wordfreq")
-_MODULES = {"audit": _AUDIT, "train": ("torch", "transformers", "onnx", *_AUDIT)}
+_MODULES = {
+    "audit": _AUDIT,
+    "serve": ("fastapi", "uvicorn"),
+    "train": ("torch", "transformers", "onnx", *_AUDIT),
+}
 
 
 def require(extra: str, purpose: str) -> None:
