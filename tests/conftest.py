@@ -69,16 +69,23 @@ def _tokenizer(kind):
         trainer = trainers.UnigramTrainer(vocab_size=120, unk_token="[UNK]", **shared)
         tokenizer.train_from_iterator([*FRAMES, *FILLERS, string.ascii_letters], trainer)
     tokenizer.post_processor = processors.TemplateProcessing(
-        single="[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)]
+        single="[CLS] $A [SEP]",
+        pair="[CLS] $A [SEP] $B:1 [SEP]:1",
+        special_tokens=[("[CLS]", 2), ("[SEP]", 3)],
     )
     return tokenizer
 
 
 @pytest.fixture(scope="session")
 def make_encoder(tmp_path_factory):
-    def make(family="bert", tokenizer_kind="wordpiece"):
+    def make(family="bert", tokenizer_kind="wordpiece", labels=None):
         import torch
-        from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+        from transformers import (
+            AutoConfig,
+            AutoModel,
+            AutoModelForSequenceClassification,
+            PreTrainedTokenizerFast,
+        )
 
         folder = tmp_path_factory.mktemp(family)
         names = {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "mask")}
@@ -94,9 +101,11 @@ def make_encoder(tmp_path_factory):
             num_attention_heads=2,
             pad_token_id=0,
             **(relative if family.startswith("deberta") else {}),
+            **({"id2label": dict(enumerate(labels))} if labels else {}),
         )
         torch.manual_seed(0)
-        AutoModel.from_config(config).save_pretrained(folder)
+        loader = AutoModelForSequenceClassification if labels else AutoModel
+        loader.from_config(config).save_pretrained(folder)
         return str(folder)
 
     return make
@@ -105,6 +114,11 @@ def make_encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def encoder(make_encoder):
     return make_encoder()
+
+
+@pytest.fixture(scope="session")
+def nli_encoder(make_encoder):
+    return make_encoder(labels=["contradiction", "ENTAILMENT", "neutral"])
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 class Graph:
     """An ONNX model that runs on the calling thread. It pickles as its bytes."""
 
+    batch_tokens = 384  # what stays in a core's cache
+
     def __init__(self, model: bytes) -> None:
         import onnxruntime  # slow to import, and plain lookup never needs it
 

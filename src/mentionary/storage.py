@@ -11,6 +11,8 @@ from mentionary.card import model_card
 from mentionary.component import Component, Finder, Linker
 from mentionary.errors import MentionaryError
 from mentionary.files import staged
+from mentionary.find.entailment import EntailmentFinder
+from mentionary.find.judged import JudgedFinder
 from mentionary.find.lookup import LookupFinder
 from mentionary.find.people import PeopleFinder
 from mentionary.find.spans import SpanFinder
@@ -24,7 +26,13 @@ from mentionary.text.folding import FOLDING_VERSION
 
 FORMAT_VERSION = 1
 _MANIFEST, _LEXICON, _CARD, _KEYS = "mentionary.json", "lexicon.tsv", "README.md", "keys.cache"
-_FINDERS: tuple[type[Finder], ...] = (LookupFinder, SpanFinder, PeopleFinder)
+_FINDERS: tuple[type[Finder], ...] = (
+    LookupFinder,
+    SpanFinder,
+    JudgedFinder,
+    EntailmentFinder,
+    PeopleFinder,
+)
 _LINKERS: tuple[type[Linker], ...] = (NameLinker, PointerLinker, AmoreLinker)
 Stage = TypeVar("Stage", bound=Component)
 

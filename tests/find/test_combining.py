@@ -66,3 +66,18 @@ def test_a_name_has_one_score_in_a_document():
     uses = [("Gout", 0.9), ("gout", 0.1), ("GOUT", 0.2)]
     pooled = pool_scores(Mention(0, 4, text, "Disease", score) for text, score in uses)
     assert [mention.score for mention in pooled] == [0.7, 0.7, 0.2]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        ("We heard Mira sing.", True),
+        ("Then Mira sang.", True),
+        ("We heard Mira Osei sing.", False),
+        ("We heard Ines Mira sing.", False),
+        ("We heard Ines, Mira, Tomas.", True),
+    ],
+)
+def test_a_proper_name_inside_a_run_of_capitals_needs_the_model(text, is_found):
+    matcher, trust = Matcher(Lexicon([Entry("Mira", "Singer")])), Trust(capitalised={"Singer"})
+    assert bool(combine(Document(text), split_words(text), [], matcher, trust, 0.5)) == is_found

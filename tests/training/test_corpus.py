@@ -2,6 +2,7 @@ import pytest
 
 from mentionary import Document, Entry, Lexicon, Mention
 from mentionary.audit.usage import Usage
+from mentionary.audit.verdicts import Audit
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
 from mentionary.training.corpus import Corpus
@@ -14,7 +15,11 @@ MATCHER = Matcher(Lexicon(Entry(name, "Part") for name in PARTS))
 
 
 def sentences(text, gold=(), distrusted=(), proposals=(), **options):
-    corpus = Corpus([Document(text)], gold, MATCHER, Trust(distrusted), **options)
+    usage = Usage(MATCHER)
+    usage.add(Document(text))
+    audit = Audit(usage)
+    vars(audit).update(trust=Trust(distrusted), languages=["en"])
+    corpus = Corpus([Document(text)], gold, audit, **options)
     return corpus.sentences(proposals, 0.5)
 
 
@@ -80,3 +85,15 @@ def test_an_excerpt_keeps_the_definition_of_its_abbreviation():
     assert excerpt.text.startswith("Check the hose clamp (HC).")
     assert excerpt.text.endswith("The HC holds the valve seal.")
     assert excerpt.text.count("It is fine.") <= 1
+
+
+def test_a_phrase_that_keeps_standing_where_names_do_is_no_negative():
+    frames = ["replaced {} today", "ordered {} again", "cleaned {} well"]
+    texts = [frame.format(name) for frame in frames for name in [*PARTS, "damper"]] * 3
+    texts += [f"{word} urgent {word}" for word in ("very", "not", "so")] * 30
+    usage, documents = Usage(MATCHER), list(map(Document, texts))
+    for document in documents:
+        usage.add(document)
+    labels = {s.text: s.labels for s in Corpus(documents, [], Audit(usage)).sentences()}
+    assert labels["replaced damper today"] == [Label(1, 2, ())]
+    assert labels["very urgent very"] == []

@@ -18,5 +18,5 @@ def test_equation_4():
 def test_equations_3_and_5():
     # The mean of -log(0.880797) and -log(0.731059) is 0.220095; half of 0.142932 is added.
     logits, labels = torch.tensor([2.0, -1.0]), torch.tensor([1.0, 0.0])
-    loss = tedc_loss(logits, labels, torch.tensor([[2.0, 1.0, 0.0]]), elapsed=0.5, temperature=0.5)
+    loss = tedc_loss(logits, labels, torch.tensor([[2.0, 1.0, 0.0]]), weight=0.5, temperature=0.5)
     assert loss.item() == pytest.approx(0.291561, abs=1e-5)

@@ -1,6 +1,7 @@
 import random
 import re
 from string import ascii_lowercase
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from mentionary.progress import Progress
 from mentionary.text.passages import cut_passages, scorer_inputs
 from mentionary.text.words import split_words
 from mentionary.training import loop, recogniser
+from mentionary.training.choices import Preset
 from mentionary.training.encoder import MULTILINGUAL_ENCODER
+from mentionary.training.presets import choose_recipe
 
 
 class Notes(Progress):
@@ -82,10 +85,9 @@ def test_bad_options_are_named(drugs, notes, options, message):
 
 def test_other_languages_get_the_multilingual_encoder_and_a_note():
     notes = Notes()
-    assert (
-        recogniser._default_encoder(["en", "de"], loop.Run(progress=notes)) == MULTILINGUAL_ENCODER
-    )
-    assert "not all English" in notes.said[0]
+    recipe = choose_recipe(Preset.BEST, None, is_english=False, progress=notes)
+    assert (recipe.encoder, recipe.judge) == (MULTILINGUAL_ENCODER, None)
+    assert re.search("not all English.*no judge", notes.said[0])
 
 
 def test_junk_is_not_learned_and_the_recall_is_estimated(drugs, notes, encoder, tmp_path):
@@ -144,10 +146,8 @@ class TestQuantisation:
     @pytest.fixture(scope="class")
     @classmethod
     def finder(cls, drugs, notes, encoder):
-        options = {"encoder": encoder, "budget": 20_000, "keep_float": True}
-        return recogniser.train_recogniser(
-            drugs, map(Document, notes), loop.Run(), **options
-        ).finder
+        with patch.object(recogniser, "quantised_if_faithful", lambda graph, _: (graph, "float32")):
+            return mentionary.train(drugs, notes, encoder=encoder, budget=20_000)._model.finder
 
     @pytest.fixture
     def passages(self, finder, notes):
@@ -155,7 +155,7 @@ class TestQuantisation:
         return [p for w in all_words for p in cut_passages(w, [range(len(w))], finder.pieces, 8)]
 
     def test_int8_is_close_to_float(self, finder, passages):
-        small, precision = recogniser.quantised_if_faithful(finder, passages)
+        small, precision = recogniser._quantised(finder, passages)
         inputs = scorer_inputs(passages[:1])
         difference = np.abs(small.graph(inputs)[0] - finder.graph(inputs)[0]).max()
         assert precision == "int8"
@@ -163,7 +163,7 @@ class TestQuantisation:
 
     def test_float_is_kept_where_they_disagree(self, finder, passages, monkeypatch, caplog):
         monkeypatch.setattr("mentionary.training.quantise._WEIGHT_LEVELS", 0.4)  # all round to 0
-        assert recogniser.quantised_if_faithful(finder, passages) == (finder, "float32")
+        assert recogniser._quantised(finder, passages) == (finder, "float32")
         assert "Keeping float" in caplog.text
 
 

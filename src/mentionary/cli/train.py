@@ -13,7 +13,14 @@ import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.document import PERSON
-from mentionary.training.choices import DEFAULT_BUDGET, Device, DialogueMethod, Method, Preset
+from mentionary.training.choices import (
+    DEFAULT_BUDGET,
+    Contrastive,
+    Device,
+    DialogueMethod,
+    Method,
+    Preset,
+)
 
 Lexicons = Annotated[list[Path], Option(metavar="FILE", help=options.LEXICON_HELP)]
 Out = Annotated[Path, Option(metavar="DIR", help="The model folder to write.")]
@@ -52,6 +59,31 @@ def train(
     method: Annotated[
         Method, Option(help="How spans are scored.", rich_help_panel=options.PAPERS)
     ] = Method.SPAN,
+    mnli: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="TEDC's first phase: pre-train --encoder on these entailment pairs.",
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = None,
+    contrastive: Annotated[
+        Contrastive,
+        Option(
+            help="The weight of TEDC's contrastive loss: rising to 1, 0.1 throughout, or 0.",
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = Contrastive.DYNAMIC,
+    steps: Annotated[
+        int | None,
+        Option(
+            metavar="N", help="TEDC's steps, in place of one epoch.", rich_help_panel=options.PAPERS
+        ),
+    ] = None,
+    minutes: Annotated[
+        float | None,
+        Option(metavar="N", help="A time budget for TEDC's steps.", rich_help_panel=options.PAPERS),
+    ] = None,
 ) -> None:
     """Learn to find mentions from a list of names and raw text.
 
@@ -64,6 +96,10 @@ def train(
             labels=mentionary.read_documents(*labels) if labels else (),
             preset=preset,
             method=method,
+            mnli=mnli,
+            contrastive=contrastive,
+            steps=steps,
+            minutes=minutes,
             encoder=encoder,
             budget=budget,
             seed=seed,

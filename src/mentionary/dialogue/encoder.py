@@ -51,7 +51,8 @@ class FrozenEncoder:
                 kept.append(keep(passage.first_word + passage.spans[:, 0], vectors))
             return kept
 
-        return (kept for batch in on_all_cores(run, unpadded_batches(passages)) for kept in batch)
+        batches = unpadded_batches([len(p.tokens) for p in passages], self._graph.batch_tokens)
+        return (kept for batch in on_all_cores(run, batches) for kept in batch)
 
     def embed(self, phrases: Sequence[str]) -> Floats:
         """A unit vector for each phrase, (phrases, size): the mean over its words."""

@@ -29,7 +29,8 @@ def combine(
     trusted = []
     doubted: set[tuple[int, int, str]] = set()
     for match in matcher.find(words):
-        if trust.accepts(match, document.text[match.start : match.end]):
+        surface = document.text[match.start : match.end]
+        if trust.accepts(match, surface) and not trust.is_fragment(match, words):
             trusted.append(match)
         else:
             doubted.update((match.start, match.end, type) for type in match.types)

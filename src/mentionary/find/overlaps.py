@@ -13,7 +13,7 @@ def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mentio
     """Listed names, and the likeliest proposals. A proposal may extend a name, but not cut it."""
     inside = {offset for mention in listed for offset in range(mention.start + 1, mention.end)}
     whole = (m for m in proposed if m.start not in inside and m.end not in inside)
-    return keep_longest([*listed, *_keep_likeliest(whole)])
+    return keep_longest([*listed, *keep_likeliest(whole)])
 
 
 def keep_longest(mentions: Iterable[Span]) -> list[Span]:
@@ -21,7 +21,7 @@ def keep_longest(mentions: Iterable[Span]) -> list[Span]:
     return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
 
 
-def _keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
+def keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
     """The higher score wins, then the longer, then the earlier."""
     return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
 

@@ -60,6 +60,12 @@ class SpanFinder(Finder):
         least: float = _LEAST_TO_POOL,
     ) -> list[list[Mention]]:
         """The spans of each document that score at least `least`, with their scores pooled."""
+        return [list(pool_scores(own)) for own in self.candidates(documents, all_words, least)]
+
+    def candidates(
+        self, documents: Sequence[Document], all_words: Sequence[Words], least: float
+    ) -> list[list[Mention]]:
+        """The same, each with the score that its own sentence gives it."""
         passages = [
             list(cut_passages(words, split_sentences(words, d.turns), self.pieces, self.max_width))
             for d, words in zip(documents, all_words, strict=True)
@@ -74,7 +80,7 @@ class SpanFinder(Finder):
                     start, end = words.offsets(first + span.start, first + span.stop)
                     text = words.text[start:end]
                     proposed.append(Mention(start, end, text, span.type, span.score, "model"))
-            proposals.append(list(pool_scores(proposed)))
+            proposals.append(proposed)
         return proposals
 
     def score(
@@ -97,7 +103,8 @@ class SpanFinder(Finder):
             ):
                 scored[owner].append(ScoredSpan(start, stop, self.types[best], round(score, 4)))
 
-        on_all_cores(run, unpadded_batches(passages))
+        lengths = [len(passage.tokens) for passage in passages]
+        on_all_cores(run, unpadded_batches(lengths, self.graph.batch_tokens))
         return scored
 
     def settings(self) -> dict[str, Any]:

@@ -1,13 +1,11 @@
-"""Finding a lexicon's names in text, with an Aho-Corasick automaton over folded words."""
+"""Finding a lexicon's names in text, by their folded words."""
 
-from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import pairwise
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick, Implementation
 
 from mentionary.document import Mention
 from mentionary.lexicon.entries import Entry, Lexicon
@@ -69,12 +67,8 @@ class Matcher:
         """Every match, overlapping ones included."""
         folded = list(map(fold, words.forms))
         kept = [index for index, key in enumerate(folded) if key]
-        haystack = f" {' '.join(filter(None, folded))} "
-        spaces = list(accumulate((len(key) + 1 for key in folded if key), initial=0))
-        for _, left, right in self._automaton.find_matches_as_indexes(haystack, overlapping=True):
-            start = kept[bisect_left(spaces, left)]
-            stop = kept[bisect_left(spaces, right - 1) - 1] + 1
-            key = haystack[left + 1 : right - 1]
+        for first, last, key in self._keys_among([key for key in folded if key]):
+            start, stop = kept[first], kept[last] + 1
             if stop < len(words) and _is_possessive(words.forms[stop]):
                 longer = self._fitting_names(key, words.surface(start, stop + 1))
                 stop += any(_is_possessive(self._names[name]) for name in longer)
@@ -103,18 +97,34 @@ class Matcher:
         return is_checked and (name_key(mention.text), mention.type) in self._blocked
 
     def without(self, keys: Collection[str]) -> "Matcher":
-        """A matcher that lacks the names with these keys. It shares this one's automaton."""
+        """A matcher that lacks the names with these keys. It shares this one's tables."""
         reduced = object.__new__(Matcher)
         reduced.__dict__ = self.__dict__ | {"_hidden": keys}
         return reduced
 
     @cached_property
-    def _automaton(self) -> AhoCorasick:
-        # The spaces keep matches to whole words. This layout is the quickest to build.
-        patterns = (f" {key} " for key in self._last_name)
-        return AhoCorasick(
-            patterns, store_patterns=False, implementation=Implementation.NoncontiguousNFA
-        )
+    def _widest(self) -> dict[str, int]:
+        """For the first two words of each key, the most words that a key with them has."""
+        widest: dict[str, int] = {}
+        for key in self._last_name:
+            if len(words := key.split(" ")) > 1:
+                opening = key if len(words) == 2 else f"{words[0]} {words[1]}"
+                widest[opening] = max(widest.get(opening, 0), len(words))
+        return widest
+
+    def _keys_among(self, folded: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+        """The first and last word of each run that is a key, and that key.
+
+        An Aho-Corasick automaton is no faster here, and takes 20 s to build for a million names.
+        """
+        known, widest = self._last_name, self._widest
+        yield from ((index, index, word) for index, word in enumerate(folded) if word in known)
+        for first, width in enumerate(map(widest.get, map(" ".join, pairwise(folded)))):
+            if width:
+                key = folded[first]
+                for last in range(first + 1, min(first + width, len(folded))):
+                    if (key := f"{key} {folded[last]}") in known:
+                        yield first, last, key
 
     @cached_property
     def _acronym_letters(self) -> int:

@@ -16,7 +16,6 @@ from mentionary.text.words import Words, word_shape
 Indices = NDArray[np.int64]
 _WINDOW_TOKENS = 126
 _LEAST_OVERLAP = 8
-_BATCH_TOKENS = 384
 _NEVER_FIRST = HYPHENS | {*",;:/.!?)]}", "'s", "’s"}
 _NEVER_LAST = HYPHENS | set(",;:/([{")
 
@@ -39,17 +38,14 @@ def cut_passages(
     ids = list(map(pieces.of, words.forms))
     sizes = list(map(len, ids))
     shapes = np.array(list(map(word_shape, words.forms)), np.int64)
-    can_start = np.array([form not in _NEVER_FIRST for form in words.forms], bool)
-    can_end = np.array([form not in _NEVER_LAST for form in words.forms], bool)
     specials = (len(pieces.prefix), len(pieces.suffix))
     overlap = max(max_width, _LEAST_OVERLAP)
     for sentence in sentences:
         for read, owned in windows(sentence, sizes, limit=_WINDOW_TOKENS, overlap=overlap):
-            starts = np.flatnonzero(can_start[owned.start : owned.stop]) + owned.start
-            stops = np.flatnonzero(can_end[read.start : read.stop]) + read.start + 1
-            widths = stops - starts[:, None]
-            rows, columns = np.nonzero((widths > 0) & (widths <= max_width))
-            if len(rows):
+            spans = candidate_spans(words.forms[read.start : read.stop], max_width)
+            starts = spans[:, 0] + read.start
+            spans = spans[(starts >= owned.start) & (starts < owned.stop)]
+            if len(spans):
                 yield Passage(
                     read.start,
                     np.array([*chain(pieces.prefix, *ids[read.start : read.stop], pieces.suffix)]),
@@ -58,8 +54,16 @@ def cut_passages(
                         specials,
                     ),
                     np.cumsum([len(pieces.prefix), *sizes[read.start : read.stop]]),
-                    np.column_stack([starts[rows], stops[columns]]) - read.start,
+                    spans,
                 )
+
+
+def candidate_spans(forms: Sequence[str], max_width: int) -> Indices:
+    """The start and stop (spans, 2) of each span that no stray punctuation begins or ends."""
+    starts = np.flatnonzero([form not in _NEVER_FIRST for form in forms])
+    can_end = np.array([form not in _NEVER_LAST for form in forms] + [False] * max_width)
+    rows, extra_words = np.nonzero(can_end[starts[:, None] + np.arange(max_width)])
+    return np.column_stack([starts[rows], starts[rows] + extra_words + 1])
 
 
 def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, Indices]:
@@ -81,12 +85,12 @@ def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, In
     }
 
 
-def unpadded_batches(passages: Sequence[Passage]) -> Iterator[list[int]]:
-    """Batches of one length, longest first. Without padding, no passage can affect another."""
+def unpadded_batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Batches of one length, longest first. Without padding, no input can affect another."""
     by_length = defaultdict(list)
-    for index, passage in enumerate(passages):
-        by_length[len(passage.tokens)].append(index)
+    for index, length in enumerate(lengths):
+        by_length[length].append(index)
     for length, indices in sorted(by_length.items(), reverse=True):
-        size = max(_BATCH_TOKENS // length, 1)
+        size = max(tokens // length, 1)
         for start in range(0, len(indices), size):
             yield indices[start : start + size]

@@ -15,6 +15,7 @@ class Pieces:
     Attributes:
         of: The token ids of a word: at least one, and of a very long word both ends.
         prefix, suffix: The special tokens around a sequence.
+        separator: Those between the two sequences of a pair.
     """
 
     def __init__(self, definition: str) -> None:
@@ -26,6 +27,8 @@ class Pieces:
         content = [index for index, owner in enumerate(probe.sequence_ids) if owner is not None]
         self.prefix: list[int] = probe.ids[: content[0]]
         self.suffix: list[int] = probe.ids[content[-1] + 1 :]
+        pair = self._tokenizer.encode(" a", " a")
+        self.separator: list[int] = pair.ids[content[-1] + 1 : pair.sequence_ids.index(1)]
         self.of = lru_cache(maxsize=50_000)(self._tokenise)
 
     def __reduce__(self) -> tuple[type["Pieces"], tuple[str]]:

@@ -4,14 +4,24 @@ from collections.abc import Iterable
 from enum import StrEnum
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from mentionary.component import Finder
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
 from mentionary.extras import require
+from mentionary.link.names import NameLinker
 from mentionary.pipeline import LexiconSource, Pipeline, Text, as_documents, as_lexicon
 from mentionary.progress import Progress
-from mentionary.training.choices import DEFAULT_BUDGET, Device, DialogueMethod, Method, Preset
+from mentionary.storage import Model
+from mentionary.training.choices import (
+    DEFAULT_BUDGET,
+    Contrastive,
+    Device,
+    DialogueMethod,
+    Method,
+    Preset,
+)
 
 if TYPE_CHECKING:
     from mentionary.training.loop import Run
@@ -32,6 +42,10 @@ def train(
     device: str = Device.CPU,
     checkpoints: str | PathLike[str] | None = None,
     progress: Progress | None = None,
+    mnli: str | PathLike[str] | None = None,
+    contrastive: str = Contrastive.DYNAMIC,
+    steps: int | None = None,
+    minutes: float | None = None,
 ) -> Pipeline:
     """Learn to find the lexicon's types from raw text. Mentions in `texts` are ignored.
 
@@ -43,20 +57,45 @@ def train(
         budget: How many words training may read, counting each epoch again. A list that lacks
             most names gets half as many more.
         checkpoints: A folder from which the same call resumes if it was interrupted.
+        mnli: For the method "tedc", as are the rest: a file to pre-train the encoder on.
+        contrastive: The weight of the contrastive loss: "dynamic", "fixed" or "none".
+        steps: In place of one epoch.
+        minutes: Stop short of the steps, so as to fine-tune for about this long.
     """
-    _choose(Preset, preset)
-    _choose(Method, method)
-    if budget < 1:
-        raise MentionaryError(f"The budget is {budget}. Give a number of words above 0.")
+    chosen, is_tedc = _choose(Preset, preset), _choose(Method, method) is Method.TEDC
+    for name, value in {"budget": budget, "steps": steps, "minutes": minutes}.items():
+        if value is not None and not value > 0:
+            raise MentionaryError(f"The {name} cannot be {value}. Give a number above 0.")
+    gold, schedule = list(as_documents(labels)), _choose(Contrastive, contrastive)
+    if is_tedc and (gold or chosen is not Preset.BALANCED):
+        raise MentionaryError("The method tedc takes no labels and no preset. Use the method span.")
+    if not is_tedc and (mnli or steps or minutes or schedule is not Contrastive.DYNAMIC):
+        raise MentionaryError("mnli, contrastive, steps and minutes need the method tedc.")
     run = _start(seed, device, checkpoints, progress)
-    from mentionary.training.recogniser import train_recogniser
+    from mentionary.training import presets, recogniser, tedc
+    from mentionary.training.encoder import NLI_ENCODER
+    from mentionary.training.entailment_objective import PairSettings
+    from mentionary.training.survey import Survey
 
-    documents, gold = as_documents(texts), list(as_documents(labels))
-    return Pipeline(
-        train_recogniser(
-            as_lexicon(lexicon), documents, run, gold=gold, encoder=encoder, budget=budget
+    survey = Survey.take(as_lexicon(lexicon), as_documents(texts), run, budget=budget, gold=gold)
+    facts: dict[str, Any] = {"method": str(method), "seed": seed, **survey.facts()}
+    finder: Finder
+    if is_tedc:
+        plan = tedc.Plan(
+            encoder=encoder or NLI_ENCODER,
+            settings=PairSettings(contrastive=schedule),
+            mnli=None if mnli is None else Path(mnli),
+            steps=steps,
+            minutes=minutes,
         )
-    )
+        finder, more = tedc.train_tedc(survey, plan, run)
+    else:
+        recipe = presets.choose_recipe(
+            chosen, encoder, is_english=survey.is_english, progress=run.progress
+        )
+        facts["preset"] = str(chosen)
+        finder, more = recogniser.train_recogniser(survey, recipe, run)
+    return Pipeline(Model(finder, NameLinker(), survey.matcher, facts | more))
 
 
 def train_dialogue(

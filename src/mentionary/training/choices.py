@@ -7,10 +7,20 @@ DEFAULT_BUDGET = 300_000
 
 class Preset(StrEnum):
     BALANCED = "balanced"
+    BEST = "best"
 
 
 class Method(StrEnum):
     SPAN = "span"
+    TEDC = "tedc"
+
+
+class Contrastive(StrEnum):
+    """The weight of TEDC's contrastive loss: the paper's, or one of its two ablations."""
+
+    DYNAMIC = "dynamic"
+    FIXED = "fixed"
+    NONE = "none"
 
 
 class DialogueMethod(StrEnum):

@@ -1,5 +1,6 @@
 """Choosing and loading a pretrained encoder, and the device to train it on."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,14 @@ from mentionary.errors import MentionaryError
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ADVISER = "sentence-transformers/all-mpnet-base-v2"
+LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+NLI_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768"
 _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta", "deberta-v2")
 
 
-def load_encoder(name: str) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
+def load_encoder(
+    name: str, loader: Any = AutoModel
+) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
     """An encoder and its tokenizer, from the hub or a folder. No code or pickle of theirs runs."""
     if name.startswith((".", "/", "~")) and not Path(name).is_dir():
         raise MentionaryError(f"The encoder {name} is no folder. Check the path.")
@@ -24,7 +28,7 @@ def load_encoder(name: str) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
     logging.set_verbosity_error()  # it reports the task heads that we leave behind
     logging.disable_progress_bar()
     try:
-        encoder = AutoModel.from_pretrained(
+        encoder = loader.from_pretrained(
             name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32,
             attn_implementation="eager",
         )  # fmt: skip
@@ -52,6 +56,12 @@ def check_device(device: str) -> None:
     if not available.get(device):
         usable = " or ".join(name for name, present in available.items() if present)
         raise MentionaryError(f"The device {device!r} is not available here. Use {usable}.")
+
+
+def training_precision(model: torch.nn.Module, device: torch.device) -> AbstractContextManager[Any]:
+    """Mixed precision while a model trains. What is exported stays in float."""
+    precision = mixed_precision(device) if model.training else torch.float32
+    return nullcontext() if precision == torch.float32 else torch.autocast(device.type, precision)
 
 
 def mixed_precision(device: torch.device) -> torch.dtype:

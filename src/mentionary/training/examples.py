@@ -18,13 +18,12 @@ ABSENT = -1  # in place of a negative, where a short passage has too few
 class Example:
     """A passage with a target for each span and type: 1, 0, or NaN for unknown.
 
-    A target of 0 is only a guess where the span is `free` of known mentions, or `extends` them.
+    A target of 0 is only `guessed` where the span is apart from known mentions, or extends them.
     """
 
     passage: Passage
     targets: NDArray[np.float32]  # (spans, types)
-    free: NDArray[np.bool_]  # (spans,)
-    extends: NDArray[np.bool_]  # (spans,)
+    guessed: NDArray[np.bool_]  # (spans,)
 
 
 def make_examples(
@@ -35,7 +34,6 @@ def make_examples(
     for passage in cut_passages(words, [range(len(words))], pieces, max_width):
         starts, stops = (passage.spans + passage.first_word).T
         targets = np.zeros((len(starts), len(types)), np.float32)
-        touches = np.zeros(len(starts), bool)
         is_settled = np.full(len(starts), sentence.complete)
         for label in sentence.labels:
             columns = [types.index(name) for name in label.types or types]
@@ -43,9 +41,8 @@ def make_examples(
             targets[np.ix_(row, columns)] = 1 if len(label.types) == 1 else np.nan
             if len(label.types) == 1:
                 overlaps = (starts < label.stop) & (stops > label.start)
-                touches |= overlaps
                 is_settled |= overlaps & ((starts > label.start) | (stops < label.stop))
-        yield Example(passage, targets, ~is_settled & ~touches, ~is_settled & touches)
+        yield Example(passage, targets, ~is_settled)
 
 
 def sample_negatives(

@@ -1,5 +1,6 @@
 """The one training loop: seeded, resumable, and the same for every model."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -115,6 +116,11 @@ def _step(
     if objective.max_gradient_norm is not None:
         nn.utils.clip_grad_norm_(objective.model.parameters(), objective.max_gradient_norm)
     objective.optimizer.step()
+
+
+def minutes_for(objective: Objective[Batch], steps: int, run: Run) -> int:
+    """About how long some steps will take."""
+    return math.ceil(steps * seconds_a_step(objective, run) / 60)
 
 
 def seconds_a_step(objective: Objective[Batch], run: Run) -> float:

@@ -5,13 +5,17 @@ import math
 from torch import Tensor
 from torch.nn import functional
 
+from mentionary.training.choices import Contrastive
+
+_FIXED_WEIGHT = 0.1
+
 
 def tedc_loss(
     logits: Tensor,
     labels: Tensor,
     similarities: Tensor,
     *,
-    elapsed: float,
+    weight: float,
     temperature: float,
     cross_entropy_weight: float = 1.0,
 ) -> Tensor:
@@ -22,12 +26,12 @@ def tedc_loss(
             softmax depends on.
         labels: (pairs,), 1 or 0.
         similarities: As for `contrastive_loss`.
-        elapsed: The current step over the total, t / T.
+        weight: That of the contrastive loss, d.
         cross_entropy_weight: 1 in the paper.
     """
     cross_entropy = functional.binary_cross_entropy_with_logits(logits, labels)
     contrastive = contrastive_loss(similarities, temperature)
-    return cross_entropy_weight * cross_entropy + dynamic_weight(elapsed) * contrastive
+    return cross_entropy_weight * cross_entropy + weight * contrastive
 
 
 def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:
@@ -39,6 +43,13 @@ def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:
     """
     losses = -functional.log_softmax(similarities / temperature, dim=1)[:, 0]
     return losses.sum() / max(len(losses), 1)
+
+
+def contrastive_weight(schedule: Contrastive, elapsed: float) -> float:
+    """d, where `elapsed` is the current step over the total, t / T."""
+    if schedule is Contrastive.DYNAMIC:
+        return dynamic_weight(elapsed)
+    return _FIXED_WEIGHT if schedule is Contrastive.FIXED else 0.0
 
 
 def dynamic_weight(elapsed: float) -> float:

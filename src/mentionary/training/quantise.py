@@ -4,6 +4,7 @@ ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so th
 scores depend on its neighbours. With a scale for each token they do not, and less is rounded away.
 """
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,30 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from mentionary.progress import logger
+from mentionary.runtime import Graph
+
+_LEAST_AGREEMENT = 0.98
 _ZERO_POINT = 128
 _WEIGHT_LEVELS = 63  # 7 bits, or sums of products saturate on processors without VNNI
 _SMALL_TABLE = 1024  # rows; tables of positions and widths stay in float
+
+
+def quantised_if_faithful(
+    graph: Graph, decisions: Callable[[Graph], set[Hashable]]
+) -> tuple[Graph, str]:
+    """The int8 graph if it decides as the float one does, and the name of the choice."""
+    small = Graph(quantise(graph.model))
+    before, after = decisions(graph), decisions(small)
+    agreement = 2 * len(before & after) / (len(before) + len(after)) if before or after else 1.0
+    if agreement >= _LEAST_AGREEMENT:
+        return small, "int8"
+    logger.warning(
+        "The int8 model agrees with the float one on only %.1f%% of a sample. "
+        "Keeping float, which tags more slowly.",
+        100 * agreement,
+    )
+    return graph, "float32"
 
 
 def quantise(model: bytes) -> bytes:

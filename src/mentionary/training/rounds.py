@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mentionary.find.spans import SpanFinder
 from mentionary.progress import counted
 from mentionary.text.passages import Passage
 from mentionary.training.adviser import retyped
@@ -15,15 +14,14 @@ from mentionary.training.corpus import Corpus
 from mentionary.training.examples import make_examples
 from mentionary.training.hidden import HiddenNames
 from mentionary.training.labels import Sentence
-from mentionary.training.loop import Run, fit, seconds_a_step
+from mentionary.training.loop import Run, fit, minutes_for
 from mentionary.training.span_model import Scorer
 from mentionary.training.span_objective import Round, SpanObjective, SpanSettings
 from mentionary.training.substitution import Substitution
 
 _TYPES_TO_ADVISE_ON = 3
 _ON_TRAINING_TEXT = 0.75  # of the threshold: there, a model has seen new names as negatives
-_PRETRAINED_SHARE = 0.3
-_CHECKED_SENTENCES = 1000
+_CHECKED_SENTENCES = 600
 
 
 class Rounds:
@@ -56,31 +54,33 @@ class Rounds:
             )
         ]
 
-    def train(self, hidden: HiddenNames, adviser: str | None) -> SpanFinder:
-        """Two rounds on lookup's labels, and for a thin list a third on the model's own."""
+    def train(self, hidden: HiddenNames, adviser: str | None) -> float:
+        """Two rounds on lookup's labels, and for a thin list a third on the model's own.
+
+        Returns the threshold.
+        """
         first = self._round(self._by_lookup, stretch=(0, 0.5))
         self._announce(first)
         self._fit(first, "Round 1")
-        coverage = hidden.coverage(self._scorer.exported(self.passages))
+        coverage = hidden.coverage(self._scorer.live(self._run.device))
         if coverage.is_thin:
             self._run.progress.note(
                 "The list seems to lack most names, so a third round will learn from new ones."
             )
-            self._scorer.average_with_pretrained(1)  # it has learned those names as negatives
+            self._scorer.reset_encoder()  # it has learned those names as negatives
             self._fit(
                 replace(first, stretch=(0, 1), negative_share=coverage.negative_share), "Round 2"
             )
-            sentences = self._by_teacher(_ON_TRAINING_TEXT * coverage.threshold, adviser)
+            sentences = self.by_teacher(_ON_TRAINING_TEXT * coverage.threshold, adviser)
             self._fit(self._round(sentences, length=2), "Round 3")
         else:
             self._fit(replace(first, stretch=(0.5, 1)), "Round 2")
-        self._scorer.average_with_pretrained(_PRETRAINED_SHARE)
-        return replace(self._scorer.exported(self.passages), threshold=coverage.threshold)
+        return coverage.threshold
 
-    def _by_teacher(self, threshold: float, adviser: str | None) -> list[Sentence]:
+    def by_teacher(self, threshold: float, adviser: str | None = None) -> list[Sentence]:
         """The corpus as the scorer now labels it."""
         corpus = self._corpus
-        proposals = self._scorer.exported(self.passages).propose(corpus.documents, corpus.words)
+        proposals = self._scorer.live(self._run.device).propose(corpus.documents, corpus.words)
         if adviser and len(self._scorer.types) >= _TYPES_TO_ADVISE_ON:
             known = [[m for m in own if not corpus.is_hidden(m)] for own in corpus.mentions()]
             likely = [[m for m in own if m.score >= threshold] for own in proposals]
@@ -113,7 +113,7 @@ class Rounds:
 
     def _announce(self, round: Round) -> None:
         steps = 2 * round.epochs * math.ceil(len(round.sentences) / self._settings.batch_size)
-        minutes = math.ceil(steps * seconds_a_step(self._objective(round), self._run) / 60)
+        minutes = minutes_for(self._objective(round), steps, self._run)
         words = sum(sentence.size for sentence in round.sentences)
         self._run.progress.note(
             f"Training on {words:,} words, for {counted(2 * round.epochs, 'epoch')}, should take "

@@ -1,7 +1,6 @@
 """The span scorer's network."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,11 +10,13 @@ from torch.nn import functional
 from transformers import PreTrainedModel
 
 from mentionary.find.spans import SpanFinder
+from mentionary.runtime import Graph
 from mentionary.text.passages import Passage, scorer_inputs
 from mentionary.text.pieces import Pieces
 from mentionary.text.words import SHAPES
-from mentionary.training.encoder import load_encoder, mixed_precision
+from mentionary.training.encoder import load_encoder, training_precision
 from mentionary.training.export import export
+from mentionary.training.live import LiveGraph
 
 _HEAD_SIZE = 256
 _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
@@ -80,9 +81,8 @@ class SpanModel(nn.Module):
             widths: (spans,), in words.
         """
         embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
-        precision = mixed_precision(tokens.device) if self.training else torch.float32
-        is_mixed = precision != torch.float32
-        with torch.autocast(tokens.device.type, precision) if is_mixed else nullcontext():
+        embedded = embedded.to(self.encoder.dtype)
+        with training_precision(self, tokens.device):
             states = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
         states = self.dropout(states.float())
         # Projecting tokens rather than spans leaves a span nothing to cost but sums.
@@ -125,20 +125,22 @@ class Scorer:
             mask_id=tokenizer.mask_token_id or tokenizer.unk_token_id or padding_id,
         )
 
-    def average_with_pretrained(self, share: float) -> None:
-        """Move the encoder part of the way back, which forgets single names before types.
+    def reset_encoder(self) -> None:
+        """Go back to the pretrained encoder. The head keeps what it learned."""
+        self.model.encoder.load_state_dict(load_encoder(self.encoder_name)[0].state_dict())
 
-        After Wortsman et al. 2022, *Robust fine-tuning of zero-shot models*.
-        """
-        pretrained = dict(load_encoder(self.encoder_name)[0].named_parameters())
-        for name, weight in self.model.encoder.named_parameters():
-            weight.data.lerp_(pretrained[name].data, share)
+    def live(self, device: str) -> SpanFinder:
+        """The model as it stands, in torch."""
+        return self._finder(LiveGraph(self.model, device))
 
     def exported(self, passages: Sequence[Passage]) -> SpanFinder:
-        """The model as it stands, in float ONNX, checked on the first passages."""
+        """The model in float ONNX, checked on the first passages."""
         checks = [scorer_inputs(passages[:2]), *(scorer_inputs([p]) for p in passages[:4])]
+        return self._finder(export(self.model, checks))
+
+    def _finder(self, graph: Graph) -> SpanFinder:
         return SpanFinder(
-            graph=export(self.model, checks),
+            graph=graph,
             pieces=self.pieces,
             types=self.types,
             max_width=self.model.width.num_embeddings - 1,

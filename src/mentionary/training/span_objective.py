@@ -13,7 +13,7 @@ from mentionary.text.words import word_forms
 from mentionary.training.examples import ABSENT, Example, make_examples, sample_negatives
 from mentionary.training.labels import Sentence
 from mentionary.training.loop import Objective, as_tensors, batches_by_length
-from mentionary.training.losses import tedc_loss
+from mentionary.training.losses import dynamic_weight, tedc_loss
 from mentionary.training.span_model import Scorer
 from mentionary.training.substitution import Substitution
 
@@ -43,7 +43,7 @@ class Round:
 
     Attributes:
         stretch: Where it starts and ends on the schedules, which run from 0 to 1.
-        negative_share: The chance that a span which touches no mention may be a negative.
+        negative_share: The chance that a span which cuts no mention may be a negative.
     """
 
     sentences: Sequence[Sentence]
@@ -110,7 +110,7 @@ class SpanObjective(Objective[list[Sentence]]):
             logits[torch.as_tensor(counted)].flatten(),
             torch.as_tensor(targets, device=logits.device).flatten(),
             similarities.masked_fill(pairs == ABSENT, -torch.inf),
-            elapsed=self._overall(elapsed),
+            weight=dynamic_weight(self._overall(elapsed)),
             temperature=settings.temperature,
             # Summed for each positive. As a mean of thousands of pairs it would teach no types.
             cross_entropy_weight=targets.size / max(len(contrasts), settings.batch_size),
@@ -125,11 +125,11 @@ class SpanObjective(Objective[list[Sentence]]):
     ) -> NDArray[np.bool_]:
         """Spans without a label, less those that may well be names which the list lacks."""
         usable: NDArray[np.bool_] = np.concatenate([(e.targets == 0).all(axis=1) for e in examples])
-        free = np.concatenate([example.free for example in examples])
-        usable &= ~free | (rng.random(len(free)) < self._round.negative_share)
+        guessed = np.concatenate([example.guessed for example in examples])
+        usable &= ~guessed | (rng.random(len(guessed)) < self._round.negative_share)
         if self._overall(elapsed) > self._settings.belief_after:
             believed = logits.detach().sigmoid().sum(1).cpu().numpy() > self._settings.belief
-            usable &= ~(believed & (free | np.concatenate([e.extends for e in examples])))
+            usable &= ~(believed & guessed)
         return usable
 
     def _represent(self, passages: Sequence[Passage], rng: np.random.Generator) -> Tensor:

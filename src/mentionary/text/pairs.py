@@ -1,0 +1,78 @@
+"""Entailment pairs: a sentence, and the hypothesis that one of its spans is of some type."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+
+from mentionary.text.passages import Indices
+from mentionary.text.pieces import Pieces
+from mentionary.text.words import word_forms
+
+_CONTEXT_TOKENS = 100  # on each side of the span, so that any pair fits 512 positions
+_PREDICATE_TOKENS = 48
+_ARTICLES = ("a ", "an ", "the ")
+
+
+class Claim(NamedTuple):
+    """That the words `start` up to `stop` name something of a type."""
+
+    start: int
+    stop: int
+    type: str
+
+
+class Pair(NamedTuple):
+    """Special tokens included. The hypothesis is the tokens from `boundary` on."""
+
+    tokens: Indices
+    boundary: int
+
+
+def predicate(type: str, description: str = "") -> str:
+    """What follows the span in a hypothesis, such as "is a disease"."""
+    phrase = description.strip().removesuffix(".") or type.replace("_", " ").lower()
+    phrase = phrase[:1].lower() + phrase[1:] if phrase[1:2] == phrase[1:2].lower() else phrase
+    if phrase.startswith(_ARTICLES):
+        return f"is {phrase}"
+    return f"is {'an' if phrase.startswith(tuple('aeiou')) else 'a'} {phrase}"
+
+
+class Hypotheses:
+    """Turns claims into pairs, with a predicate for each type."""
+
+    def __init__(self, pieces: Pieces, predicates: Mapping[str, str]) -> None:
+        self.pieces, self.predicates = pieces, predicates
+        self._endings = {
+            type: [*chain(*map(pieces.of, word_forms(text)))] for type, text in predicates.items()
+        }
+
+    @property
+    def too_long(self) -> list[str]:
+        """The types whose predicates leave too little room for the sentence."""
+        return [type for type, ending in self._endings.items() if len(ending) > _PREDICATE_TOKENS]
+
+    def pairs(self, forms: Sequence[str], claims: Iterable[Claim]) -> Iterator[Pair]:
+        """The premise is the sentence, or of a very long one the words around the span."""
+        pieces = self.pieces
+        ids = list(map(pieces.of, forms))
+        tokens = list(chain.from_iterable(ids))
+        edges = list(accumulate(map(len, ids), initial=0))
+        for start, stop, type in claims:
+            left = edges[bisect_left(edges, edges[start] - _CONTEXT_TOKENS)]
+            right = edges[bisect_right(edges, edges[stop] + _CONTEXT_TOKENS) - 1]
+            premise = pieces.prefix + tokens[left:right] + pieces.separator
+            hypothesis = tokens[edges[start] : edges[stop]] + self._endings[type] + pieces.suffix
+            yield Pair(np.array(premise + hypothesis), len(premise))
+
+
+def pair_inputs(pairs: Sequence[Pair], padding: int = 0) -> dict[str, Indices]:
+    """The arrays that an entailment model takes, each (pairs, length)."""
+    tokens = np.full((len(pairs), max(len(pair.tokens) for pair in pairs)), padding, np.int64)
+    segments = np.zeros_like(tokens)
+    for row, pair in enumerate(pairs):
+        tokens[row, : len(pair.tokens)] = pair.tokens
+        segments[row, pair.boundary : len(pair.tokens)] = 1
+    return {"tokens": tokens, "segments": segments}
