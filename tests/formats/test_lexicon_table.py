@@ -112,3 +112,11 @@ def test_names_are_forced_and_blocked_one_by_one_or_by_the_row(write):
 def test_a_name_cannot_be_both_forced_and_blocked(write):
     with pytest.raises(MentionaryError, match="line 2: 'lead' is both forced and blocked"):
         read_lexicon(write("list.csv", "name,force,block\nlead,x,x\n"))
+
+
+def test_a_type_is_described_once_and_the_description_is_written_back(write):
+    rows = 'name,type,Type description\nvalve,Part,"a piece, of a machine"\nseal,Part,\n'
+    lexicon = read_lexicon(write("list.csv", rows))
+    assert lexicon.type_descriptions == {"Part": "a piece, of a machine"}
+    again = read_lexicon(write("again.tsv", "".join(lexicon_lines(lexicon))))
+    assert again.entries == lexicon.entries

@@ -16,6 +16,7 @@ _HEADERS = {
     "pronouns": {"pronouns"},
     "force": {"force", "forced"},
     "block": {"block", "blocked"},
+    "type_description": {"typedescription"},
 }
 ROLES = tuple(_HEADERS)
 _TITLE_ROWS = 10

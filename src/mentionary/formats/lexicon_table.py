@@ -53,7 +53,7 @@ def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
         lists = (_join(entry.synonyms), _join(entry.alt_ids))
         rulings = (_join(entry.forced), _join(entry.blocked))
         cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns, *rulings)
-        yield "\t".join(map(_protect, cells)) + "\n"
+        yield "\t".join(map(_protect, (*cells, entry.type_description))) + "\n"
 
 
 def _read_table(
@@ -111,6 +111,7 @@ def _entries(
             pronouns=value(row, "pronouns"),
             forced=forced,
             blocked=blocked,
+            type_description=" ".join(value(row, "type_description").split()),
         )
 
 
