@@ -15,6 +15,7 @@ from mentionary.progress import Progress
 if TYPE_CHECKING:
     from mentionary.formats.documents import read_documents
     from mentionary.formats.lexicon_table import read_lexicon
+    from mentionary.formats.writers import write_documents
     from mentionary.pipeline import Pipeline, load, lookup
     from mentionary.training.api import train, train_dialogue
 
@@ -34,6 +35,7 @@ __all__ = [
     "read_lexicon",
     "train",
     "train_dialogue",
+    "write_documents",
 ]
 
 # These pull in NumPy and more, so they are imported when they are first used.
@@ -45,6 +47,7 @@ _HOMES = {
     "read_lexicon": "formats.lexicon_table",
     "train": "training.api",
     "train_dialogue": "training.api",
+    "write_documents": "formats.writers",
 }
 
 if not TYPE_CHECKING:

@@ -24,6 +24,8 @@ table: a name added there is found and linked without training again.
 mentionary tag TEXT... --model THIS_FOLDER
 ```
 
+Once this folder is on the Hugging Face hub, `--model hf:OWNER/NAME` loads it from there.
+
 | | |
 |---|---|
 {rows}

@@ -7,6 +7,8 @@ from mentionary.errors import MentionaryError
 _AUDIT = ("py3langid", "wordfreq")
 _MODULES = {
     "audit": _AUDIT,
+    "obo": ("fastobo",),
+    "parquet": ("pyarrow",),
     "serve": ("fastapi", "uvicorn"),
     "train": ("torch", "transformers", "onnx", *_AUDIT),
 }

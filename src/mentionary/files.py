@@ -1,10 +1,13 @@
 """Writing aside and then renaming, so that a final name never holds half a result."""
 
+import errno
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from mentionary.errors import MentionaryError
 
 
 @contextmanager
@@ -19,11 +22,27 @@ def staged(target: Path) -> Iterator[Path]:
             _swap_folders(draft, target)
         else:
             draft.replace(target)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EFBIG) or error.filename == str(draft):
+            error.filename = str(target)  # a failed write names no file, or only the draft
+        raise
     finally:
         if draft.is_dir():
             shutil.rmtree(draft)
         else:
             draft.unlink(missing_ok=True)
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse to write over an input, a file in an input folder, or another output."""
+    taken = [path for path in inputs if path.is_file() or path.is_dir()]
+    written: set[Path] = set()
+    for output in outputs:
+        target = output.resolve()
+        places = [target, *target.parents] if target.exists() else []
+        if target in written or any(place.samefile(path) for place in places for path in taken):
+            raise MentionaryError(f"{output} is in use as an input or output. Choose another file.")
+        written.add(target)
 
 
 def _swap_folders(draft: Path, target: Path) -> None:

@@ -6,11 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from mentionary import hub
 from mentionary.document import MAX_CHARACTERS, PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
 from mentionary.formats.lexicon_table import read_lexicon
-from mentionary.formats.records import from_record
+from mentionary.formats.options import ReadOptions
+from mentionary.formats.records import from_columns, from_record
 from mentionary.formats.transcript import parse_transcript
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
@@ -97,7 +99,9 @@ class Pipeline:
 
 
 def load(model: str | PathLike[str]) -> Pipeline:
-    """Load a model folder, or "people", the built-in model for conversations."""
+    """Load a model folder, "hf:owner/name" from the hub, or "people" for conversations."""
+    if isinstance(model, str) and model.startswith(hub.PREFIX):
+        return Pipeline(load_model(hub.download(model)))
     return Pipeline(load_model(PEOPLE_FOLDER if model == "people" else Path(model)))
 
 
@@ -115,12 +119,15 @@ def as_documents(
     texts: Iterable[Text], parse: Callable[[str], Document] = Document
 ) -> Iterator[Document]:
     if isinstance(texts, str | Mapping | Document | PathLike):
-        raise MentionaryError("Expected many texts. Put a single one in a list.")
-    for number, text in enumerate(texts, 1):
+        raise MentionaryError(
+            "Expected many texts. Put a single one in a list, take one split of a dataset, "
+            "or open a file with read_documents."
+        )
+    is_frame = hasattr(texts, "itertuples")  # pandas would give the names of the columns
+    items: Iterable[Any] = _rows(texts) if is_frame else texts
+    for number, text in enumerate(items, 1):
         try:
-            if isinstance(text, str):
-                text = parse(text) if len(text) <= MAX_CHARACTERS else Document(text)
-            document = text if isinstance(text, Document) else from_record(text)
+            document = from_columns(text, ReadOptions()) if is_frame else _document(text, parse)
         except MentionaryError as error:
             raise MentionaryError(f"Text {number} ({text!r:.40}): {error}") from error
         if len(document.text) > MAX_CHARACTERS:
@@ -128,6 +135,24 @@ def as_documents(
                 f"Text {number} has over {MAX_CHARACTERS:,} characters. Split it."
             )
         yield document
+
+
+def _rows(frame: Any) -> Iterator[Any]:
+    for start in range(0, len(frame), _GROUP_DOCUMENTS):
+        rows = frame.iloc[start : start + _GROUP_DOCUMENTS].rename(columns=str)
+        yield from rows.astype(object).where(rows.notna(), None).to_dict("records")
+
+
+def _document(text: object, parse: Callable[[str], Document]) -> Document:
+    if isinstance(text, str):
+        return parse(text) if len(text) <= MAX_CHARACTERS else Document(text)
+    if isinstance(text, Mapping):
+        return from_record(text)
+    if isinstance(text, Document):
+        return text
+    raise MentionaryError(
+        'expected a string or a record. Give "" for a missing text, as pandas does by fillna("").'
+    )
 
 
 def _warn_if_no_speakers(documents: Iterable[Document]) -> Iterator[Document]:

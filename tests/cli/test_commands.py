@@ -1,7 +1,10 @@
 import json
 import os
+import resource
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -137,3 +140,73 @@ def test_audit_lists_names_with_counts_reasons_and_examples(command, write):
         ("1", 1, "too short"),
     ]
     assert "[bold]Velmarin" in command(*arguments).stdout
+
+
+def test_a_table_goes_in_and_a_table_of_mentions_comes_out(command, write, tmp_path):
+    write("list.csv", "German;English;French\nÖlpumpe;oil pump;pompe\n".encode("mac-roman"))
+    write("in.csv", "No,Title,Body,Site\n7,Ölpumpe,La pompe.,Tarn\n8,too,many,cells,here\n")
+    words = "tag in.csv --lexicon list.csv --type Part --encoding mac-roman --out out.csv"
+    words += " --column name=English --column synonyms=German --column synonyms=French"
+    words += " --text-column title --text-column body --id-column No"
+    assert "in.csv, line 3: the row has more" in command(*words.split()).stderr
+    result = command(*words.split(), "--skip-bad")
+    assert result.returncode == 0
+    assert "Skipping in.csv, line 3" in result.stderr
+    assert "Skipped 1 malformed record." in result.stderr
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[2] == (
+        '"7",12,17,"pompe","Part",1.0,"lexicon","oil pump","oil pump","","La pompe.","Tarn"'
+    )
+
+
+def test_corrections_from_label_studio_are_evaluated(command, write, parts):
+    tag = ["tag", "--lexicon", parts]
+    [task] = json.loads(
+        command(*tag, "-", "--out-format", "label-studio", input="valve seal").stdout
+    )
+    task["annotations"] = [{"result": task["predictions"][0]["result"][:1]}]
+    write("export.json", json.dumps([task]))
+    command(*tag, "export.json", "--out", "tagged.xml")
+    report = json.loads(command("evaluate", "export.json", "tagged.xml", "--json").stdout)
+    assert [report["finding"]["overall"][name] for name in ("precision", "recall")] == [50, 100]
+
+
+def test_skipping_everything_is_an_error(command, parts):
+    result = command("tag", "-", "--lexicon", parts, "--skip-bad", input='{"body": "a"}')
+    assert (result.returncode, "Every record was skipped" in result.stderr) == (1, True)
+
+
+def test_no_input_is_overwritten_under_another_name(command, write, parts, tmp_path):
+    text = write("a.txt", "valve")
+    write("a.ann", "")
+    (tmp_path / "link.txt").symlink_to(text)
+    for source, out in [("a.ann", "a.txt"), ("a.txt", "link.txt"), (".", "a.txt"), ("-", "a.txt")]:
+        with text.open() as file:
+            result = command("tag", source, "--lexicon", parts, "--out", out, stdin=file)
+        assert ("in use as an input" in result.stderr, text.read_text()) == (True, "valve")
+
+
+@pytest.mark.parametrize("format", ["jsonl", "parquet", "brat"])
+def test_a_full_disk_leaves_nothing(command, write, parts, tmp_path, format):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    text = write("a.txt", "valve " * 2000)
+    words = ["tag", text, "--lexicon", parts, "--out", "out", "--out-format", format]
+    result = command(*words, preexec_fn=fill_disk)
+    assert result.returncode == 1
+    assert "out: File too large" in result.stderr
+    assert sorted(tmp_path.iterdir()) == [text, parts]
+
+
+def test_ctrl_c_leaves_nothing(parts, tmp_path):
+    words = ["tag", "-", "--format", "lines", "--lexicon", parts, "--out", tmp_path / "out.xml"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        [sys.executable, "-m", "mentionary", *words], preexec_fn=listen, **pipes
+    ) as process:
+        process.stdin.write(b"a valve, and so on\n" * 10_000)  # returns once it is being read
+        assert len(list(tmp_path.iterdir())) == 2
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [parts])

@@ -98,7 +98,7 @@ def test_records_round_trip(text, name, partial):
             '{"segments": [{"start": 1}]}',
             "line 1: expected WhisperX JSON.*'text' is missing",
         ),
-        ("a.conll", "#begin document a\n", "line 1: the file ends without"),
+        ("a.conll", "#begin document a\n", "line 1: the part ends without"),
     ],
     ids=lambda value: str(value)[:20],
 )

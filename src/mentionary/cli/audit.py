@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option
 
-import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, plain
 from mentionary.extras import require
@@ -17,6 +16,7 @@ from mentionary.extras import require
 _IDS_SHOWN = 3
 
 
+@options.with_reading
 def audit(
     texts: Annotated[
         list[Path], Argument(metavar="TEXT", help="Files, folders, or - for standard input.")
@@ -24,9 +24,8 @@ def audit(
     lexicon: Annotated[list[Path], Option(metavar="FILE", help=options.LEXICON_HELP)],
     top: Annotated[int, Option(metavar="N", min=1, help="The rows to show of each table.")] = 20,
     as_json: Annotated[bool, Option("--json", help="Print every name as JSON.")] = False,
-    format: options.FormatOption = None,
-    columns: options.Columns = None,
-    default_type: options.DefaultType = None,
+    *,
+    reading: options.Reading,
 ) -> None:
     """Show which listed names a text uses, and which of them training would distrust.
 
@@ -39,8 +38,8 @@ def audit(
     from mentionary.lexicon.matching import Matcher
 
     with ConsoleProgress() as progress:
-        usage = Usage(Matcher(options.open_lexicon(lexicon, columns, default_type, progress)))
-        for document in mentionary.read_documents(*texts, format=format):
+        usage = Usage(Matcher(reading.lexicon(lexicon, progress)))
+        for document in reading.documents(*texts):
             usage.add(document)
             progress.advance("Reading documents", usage.documents)
         verdicts = Audit(usage)

@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option
 
-import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, plain
 
@@ -18,6 +17,7 @@ _LINKING = ("accuracy", "macro_f1", "mentions")
 _SUBSETS = {"unlisted": "Not in the lexicon", "unseen": "Not in the training text"}
 
 
+@options.with_reading
 def evaluate(
     gold: Annotated[Path, Argument(metavar="GOLD", help="Labelled documents.")],
     predicted: Annotated[Path, Argument(metavar="PREDICTED", help="The same documents, tagged.")],
@@ -41,8 +41,6 @@ def evaluate(
         Option(metavar="FILE", help="Another system's output: test if the links differ by chance."),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
-    columns: options.Columns = None,
-    default_type: options.DefaultType = None,
     entities: Annotated[
         str | None,
         Option(
@@ -59,18 +57,20 @@ def evaluate(
             rich_help_panel=options.PAPERS,
         ),
     ] = None,
+    *,
+    reading: options.Reading,
 ) -> None:
     """Score found mentions, and their links where the gold file has them."""
     from mentionary.evaluation.report import build_report
 
     progress = ConsoleProgress(draw=False)
     report = build_report(
-        list(mentionary.read_documents(gold)),
-        mentionary.read_documents(predicted),
-        lexicon=options.open_lexicon(lexicon, columns, default_type, progress) if lexicon else None,
-        training=(lambda: mentionary.read_documents(*training)) if training else None,
+        list(reading.documents(gold)),
+        reading.others(predicted),
+        lexicon=reading.lexicon(lexicon, progress) if lexicon else None,
+        training=(lambda: reading.others(*training)) if training else None,
         type_map=options.assignments(map_type, "--map-type"),
-        against=mentionary.read_documents(against) if against else None,
+        against=reading.others(against) if against else None,
         entities=_ids(entities) if entities else None,
         main_entities=_ids(main_entities) if main_entities else None,
     )

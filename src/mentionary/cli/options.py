@@ -1,46 +1,162 @@
 """Options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
+import mentionary
+from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.formats.names import Format
+from mentionary.formats.names import Format, Scope
 from mentionary.lexicon import Lexicon
-from mentionary.progress import Progress
+from mentionary.progress import Progress, counted, logger
 
 READING = "Reading the input"
 PAPERS = "Reproducing the papers"
-LEXICON_HELP = "The list of names, as CSV or TSV. May repeat."
+LEXICON_HELP = "The list of names: CSV, TSV, xlsx, OBO or spaCy patterns. May repeat."
+
+
+def _flag(name: str, metavar: str | None, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help, rich_help_panel=READING)
+
 
 FormatOption = Annotated[
     Format | None,
-    Option(
+    _flag(
         "--format",
-        metavar="FORMAT",
-        help=f"One of {', '.join(Format)}, in place of the guess. 'lines' is a document a line.",
-        rich_help_panel=READING,
+        "FORMAT",
+        f"One of {', '.join(Format)}, in place of the guess. 'lines' is a document a line.",
     ),
 ]
 Columns = Annotated[
     list[str] | None,
-    Option(
+    _flag(
         "--column",
-        metavar="ROLE=COLUMN",
-        help="A lexicon column by header or number, such as name=Drug or type=2. May repeat.",
-        rich_help_panel=READING,
+        "ROLE=COLUMN",
+        "A lexicon column by header or number, such as name=Drug or type=2. May repeat.",
     ),
 ]
 DefaultType = Annotated[
     str | None,
-    Option(
-        "--type",
-        metavar="TYPE",
-        help="The type of lexicon entries that have none, in place of the file's name.",
-        rich_help_panel=READING,
+    _flag(
+        "--type", "TYPE", "The type of lexicon entries that have none, in place of the file's name."
     ),
 ]
+
+
+@dataclass
+class LexiconReading:
+    """The flags that say how a lexicon is read. See `with_reading`."""
+
+    columns: Columns = None
+    default_type: DefaultType = None
+    separator: Annotated[
+        str | None, _flag("--separator", "MARK", "What parts the synonyms of a cell, beside |.")
+    ] = None
+    scopes: Annotated[
+        list[Scope] | None,
+        _flag("--scope", "SCOPE", "Also take OBO's related, narrow or broad synonyms. May repeat."),
+    ] = None
+    lexicon_sheet: Annotated[
+        str | None, _flag("--lexicon-sheet", "NAME", "The sheet of a lexicon's workbook.")
+    ] = None
+    encoding: Annotated[
+        str | None, _flag("--encoding", "NAME", "That of files which are not Unicode, such as gbk.")
+    ] = None
+    skip_bad: Annotated[
+        bool, _flag("--skip-bad", None, "List and count malformed records, and go on without them.")
+    ] = False
+    skipped: int = field(default=0, init=False)
+
+    def lexicon(
+        self, paths: Sequence[Path], progress: Progress, type: str | None = None
+    ) -> Lexicon:
+        """Read the `--lexicon` files, and print what their columns were taken for."""
+        columns: dict[str, list[str]] = {}
+        for value in self.columns or []:
+            [(role, column)] = assignments([value], "--column").items()
+            columns.setdefault(role, []).append(column)
+        return mentionary.read_lexicon(
+            *paths,
+            columns=columns,
+            type=self.default_type or type,
+            separator=self.separator,
+            scopes=self.scopes or (),
+            sheet=self.lexicon_sheet,
+            encoding=self.encoding,
+            on_error=self._skip if self.skip_bad else None,
+            progress=progress,
+        )
+
+    def _skip(self, error: MentionaryError) -> None:
+        self.skipped += 1
+        logger.warning("Skipping %s", error)
+
+
+@dataclass
+class Reading(LexiconReading):
+    """Those, and the flags that say how documents are read."""
+
+    format: FormatOption = None
+    text_columns: Annotated[
+        list[str] | None,
+        _flag("--text-column", "NAME", "The column or field of a document's text. May repeat."),
+    ] = None
+    id_column: Annotated[
+        str | None, _flag("--id-column", "NAME", "The column or field of a document's id.")
+    ] = None
+    sheet: Annotated[
+        str | None, _flag("--sheet", "NAME", "The sheet of a workbook of documents.")
+    ] = None
+
+    def documents(self, *paths: Path, dialogue: bool = False) -> Iterator[Document]:
+        """The documents of the command's main input."""
+        return self._read(
+            paths,
+            dialogue=dialogue,
+            format=self.format,
+            text_columns=self.text_columns or (),
+            id_column=self.id_column,
+            sheet=self.sheet,
+        )
+
+    def others(self, *paths: Path) -> Iterator[Document]:
+        """Those of a further input, such as labels, which has a format and columns of its own."""
+        return self._read(paths)
+
+    def _read(self, paths: Sequence[Path], **options: Any) -> Iterator[Document]:
+        before, document = self.skipped, None
+        on_error = self._skip if self.skip_bad else None
+        for document in mentionary.read_documents(
+            *paths, encoding=self.encoding, on_error=on_error, **options
+        ):
+            yield document
+        if document is None and self.skipped > before:
+            raise MentionaryError("Every record was skipped. Check --format and --text-column.")
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of its parameter `reading`, a `Reading` or `LexiconReading`."""
+    own = dict(inspect.signature(command).parameters)
+    kind = own.pop("reading").annotation
+    flags = inspect.signature(kind).parameters
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *flags.values())]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        reading = kind(**{name: values.pop(name) for name in flags})
+        command(**values, reading=reading)
+        if reading.skipped:
+            logger.warning("Skipped %s.", counted(reading.skipped, "malformed record"))
+
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
 
 
 def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
@@ -55,8 +171,5 @@ def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
 def open_lexicon(
     paths: list[Path], columns: list[str] | None, default_type: str | None, progress: Progress
 ) -> Lexicon:
-    """Read the `--lexicon` files, and print what their columns were taken for."""
-    from mentionary.formats.lexicon_table import read_lexicon
-
-    chosen = assignments(columns, "--column")
-    return read_lexicon(*paths, columns=chosen, type=default_type, progress=progress)
+    """Read the `--lexicon` files, for a command that has only these two flags."""
+    return LexiconReading(columns, default_type).lexicon(paths, progress)

@@ -15,24 +15,26 @@ _BRACKET = re.compile(r"\(([^()|]+)\)|\(([^()|]+)|([^()|]+)\)")
 
 def read_conll2012(lines: Lines) -> Iterator[Document]:
     """Each part is a document, its tokens joined by spaces."""
-    for line in lines:
-        if line.lstrip().startswith(BEGIN):
-            yield _part(lines, line.strip().removeprefix(BEGIN).strip())
-        elif line.strip() and not line.startswith("#"):
-            raise lines.error(f"expected a line that starts with {BEGIN!r}.")
+    for block in lines.blocks(lambda line: line.lstrip().startswith(BEGIN)):
+        rows, first = iter(block), block[0][1].strip()
+        with lines.record():
+            if first.startswith(BEGIN):
+                yield _part(rows, lines)
+            if stray := [number for number, line in rows if not line.startswith("#")]:
+                raise lines.error(f"expected a line that starts with {BEGIN!r}.", stray[0])
 
 
-def _part(lines: Lines, identifier: str) -> Document:
+def _part(rows: Iterator[tuple[int, str]], lines: Lines) -> Document:
+    number, line = next(rows)
+    identifier = line.strip().removeprefix(BEGIN).strip()
     conversation = Conversation()
     mentions: dict[tuple[int, int], Mention] = {}
     opened: defaultdict[str, list[int]] = defaultdict(list)
-    for line in lines:
+    for number, line in rows:
         if line.lstrip().startswith("#end document"):
             break
-        if not (cells := line.split()):
-            continue
-        if len(cells) <= _SPEAKER_COLUMN + 1:
-            raise lines.error(f"expected 11 columns or more, not {len(cells)}. Is #end missing?")
+        if len(cells := line.split()) <= _SPEAKER_COLUMN + 1:
+            raise lines.error(f"expected 11 columns or more, not {len(cells)}.", number)
         speakers = [name.replace("_", " ").strip() for name in cells[_SPEAKER_COLUMN].split(",")]
         start = conversation.add(cells[_WORD_COLUMN], [] if speakers == ["-"] else speakers)
         for whole, opening, closing in _BRACKET.findall(cells[-1]):
@@ -40,12 +42,12 @@ def _part(lines: Lines, identifier: str) -> Document:
                 opened[entity].append(start)
             if entity := whole or closing:
                 if not opened[entity]:
-                    raise lines.error(f"a mention of {entity} closes, but none is open.")
+                    raise lines.error(f"a mention of {entity} closes, but none is open.", number)
                 span = (opened[entity].pop(), start + len(cells[_WORD_COLUMN]))
                 mention = mentions.setdefault(span, Mention(*span, "", PERSON))
                 mention.entities.append(Entity(entity, entity))
     else:
-        raise lines.error("the file ends without '#end document'. It may have been cut short.")
+        raise lines.error("the part ends without '#end document'. Was it cut short?", number)
     if unclosed := [entity for entity, starts in opened.items() if starts]:
-        raise lines.error(f"a mention of {unclosed[0]} was opened and never closed.")
+        raise lines.error(f"a mention of {unclosed[0]} was opened and never closed.", number)
     return conversation.document(identifier, list(mentions.values()))

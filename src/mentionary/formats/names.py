@@ -1,4 +1,4 @@
-"""The names of the document formats, apart from their readers so that they import quickly."""
+"""The names that flags take, apart from their readers so that they import quickly."""
 
 from enum import StrEnum
 
@@ -7,9 +7,23 @@ class Format(StrEnum):
     TEXT = "text"
     LINES = "lines"
     JSONL = "jsonl"
+    JSON = "json"
+    CSV = "csv"
+    XLSX = "xlsx"
+    PARQUET = "parquet"
+    XML = "xml"
     PUBTATOR = "pubtator"
+    BRAT = "brat"
     CONLL = "conll"
     CONLL2012 = "conll2012"
     TRANSCRIPT = "transcript"
     SUBTITLES = "subtitles"
-    JSON = "json"
+
+
+class Scope(StrEnum):
+    """How close an OBO synonym is to its term."""
+
+    EXACT = "exact"
+    RELATED = "related"
+    NARROW = "narrow"
+    BROAD = "broad"

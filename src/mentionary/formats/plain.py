@@ -13,5 +13,5 @@ def read_whole(lines: Lines) -> Iterator[Document]:
 
 def read_lines(lines: Lines) -> Iterator[Document]:
     """Each line as a document, blank ones too, so that results line up with the file."""
-    for line in lines:
+    for line in lines.readable():
         yield Document(line.rstrip("\r\n"), id=f"{lines.name}:{lines.number}")

@@ -2,12 +2,15 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any, get_args
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, BinaryIO, get_args
 
 from mentionary.document import Document, Entity, Mention, Source, Turn
 from mentionary.errors import MentionaryError
+from mentionary.formats.fields import columns_as_record
+from mentionary.formats.json_values import json_lines, plain_value
 from mentionary.formats.lines import Lines
+from mentionary.formats.options import ReadOptions
 
 _FIELDS = ("id", "text", "turns", "mentions", "partial", "meta")
 _REQUIRED: Any = object()
@@ -18,16 +21,14 @@ _KIND_NAMES = {str: "a string", int: "an integer", list: "a list", dict: "an obj
 
 def read_records(lines: Lines) -> Iterator[Document]:
     """JSON Lines."""
-    for line in lines:
-        if not line.strip():
-            continue
-        try:
-            yield from_record(json.loads(line))
-        except MentionaryError as error:
-            raise lines.error(str(error)) from error
-        except (ValueError, RecursionError) as error:
-            problem = getattr(error, "msg", "too large or nested too deeply")
-            raise lines.error(f"not JSON ({problem}). Write one object on each line.") from error
+    for record in json_lines(lines):
+        with lines.record():
+            yield from_fields(record, lines.options)
+
+
+def write_records(documents: Iterable[Document], file: BinaryIO) -> None:
+    for document in documents:
+        file.write(to_line(document))
 
 
 def to_line(document: Document) -> bytes:
@@ -74,8 +75,20 @@ def from_record(record: object) -> Document:
         mentions=[_mention(mention, text) for mention in mentions or []],
         labelled=mentions is not None,
         partial=_get(record, "partial", bool, False),
-        meta=meta | others,
+        meta=plain_value(meta | others),
     )
+
+
+def from_fields(record: object, options: ReadOptions) -> Document:
+    """A record, which may hold its text and id in the fields that the caller chose."""
+    if isinstance(record, Mapping) and (options.text_columns or options.id_column):
+        return from_columns(record, options)
+    return from_record(record)
+
+
+def from_columns(row: Mapping[str, Any], options: ReadOptions) -> Document:
+    """A table's row as a document."""
+    return from_record(columns_as_record(row, options))
 
 
 def _fields(value: Entity | Mention | Turn) -> dict[str, Any]:
@@ -146,7 +159,8 @@ def _get(record: Any, name: str, kind: Any, default: Any = _REQUIRED) -> Any:
     value = record.get(name)
     if value is None and default is _REQUIRED:
         present = ", ".join(map(str, record)) or "nothing"
-        raise MentionaryError(f'"{name}" is missing or null. Add it; the object has: {present}.')
+        fix = "Add it, or pass --text-column" if name == "text" else "Add it"
+        raise MentionaryError(f'"{name}" is missing or null. {fix}; the object has: {present}.')
     if value is None:
         return default
     is_wrong_number = isinstance(value, float) and not math.isfinite(value)

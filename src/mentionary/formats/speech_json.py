@@ -1,51 +1,23 @@
 """Conversations in one JSON object: WhisperX's segments, and Emory NLP's episodes."""
 
-import json
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from mentionary.document import PERSON, Document, Entity, Mention
 from mentionary.formats.conversation import Conversation
-from mentionary.formats.lines import Lines
+from mentionary.formats.json_values import expecting
 
 _NOBODY = (["#GENERAL#"], ["#OTHER#"])
 
 
-def read_json(lines: Lines) -> Iterator[Document]:
-    """WhisperX or Emory JSON, told apart by their keys."""
-    try:
-        content = json.loads(lines.rest())
-    except json.JSONDecodeError as error:
-        raise lines.error(
-            f"not JSON ({error.msg}). For one record a line, use --format jsonl.", error.lineno
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise lines.error("the JSON is too large or nested too deeply.", 1) from error
-    keys = content.keys() if isinstance(content, dict) else ()
-    if "segments" in keys:
-        with _expecting(lines, "WhisperX JSON, with a text and times in each segment"):
-            yield _whisperx(content["segments"], lines.name)
-    elif "episodes" in keys:
-        with _expecting(lines, "Emory JSON, with episodes, scenes and utterances"):
-            for episode in content["episodes"]:
-                yield from map(_emory_scene, episode["scenes"])
-    else:
-        raise lines.error(
-            'expected "segments" (WhisperX) or "episodes" (Emory). '
-            "For records, write one on each line and use --format jsonl.",
-            1,
-        )
+def from_whisperx(content: Any, identifier: str) -> Document:
+    with expecting("WhisperX JSON, with a text and times in each segment"):
+        return _whisperx(content["segments"], identifier)
 
 
-@contextmanager
-def _expecting(lines: Lines, what: str) -> Iterator[None]:
-    try:
-        yield
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
-        problem = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise lines.error(f"expected {what}, but {problem}.", 1) from error
+def from_emory(content: Any) -> list[Document]:
+    with expecting("Emory JSON, with episodes, scenes and utterances"):
+        return [_emory_scene(scene) for own in content["episodes"] for scene in own["scenes"]]
 
 
 def _whisperx(segments: Any, identifier: str) -> Document:

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from mentionary.document import Document
 from mentionary.formats.conversation import CLOCK, Cue, from_cues, is_label, seconds
@@ -33,11 +32,10 @@ def read_subtitles(lines: Lines) -> Iterator[Document]:
 
 
 def _blocks(lines: Lines) -> Iterator[tuple[tuple[float, float], str]]:
-    for is_blank, group in groupby(lines, lambda line: not line.strip()):
-        first_line = lines.number
-        block = [] if is_blank else [line.strip() for line in group]
+    for numbered in lines.blocks():
+        first_line, block = numbered[0][0], [line.strip() for _, line in numbered]
         timings = [(at, time) for at, line in enumerate(block) if (time := _TIMING.fullmatch(line))]
-        if block and not (timings and timings[0][0] <= 1) and not _NO_CUE.match(block[0]):
+        if not (timings and timings[0][0] <= 1) and not _NO_CUE.match(block[0]):
             raise lines.error("expected a cue's times, as in 00:01.000 --> 00:04.000.", first_line)
         # Some writers leave out the blank line, so that a cue's number ends the one before.
         for (at, time), (end, _) in zip(timings, [*timings[1:], (None, None)], strict=False):

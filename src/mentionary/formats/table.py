@@ -3,14 +3,21 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from mentionary.document import MAX_CHARACTERS
+from mentionary.errors import MentionaryError
 from mentionary.formats.lines import Lines
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
-_SEPARATOR_HINT = re.compile(r"sep=(.)", re.IGNORECASE)
+TITLE_ROWS = 10  # how far down a header may stand
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_QUOTED_CELL = re.compile(rf"(?<![^\t;,|\r\n]) *{_QUOTED.pattern}")
+_SPACE_AFTER_QUOTE = re.compile(r'" +(?=[\r\n]*$)')
+_SEPARATOR_HINT = re.compile(r'"?sep=([^"\w\r\n])"?[\t;,]*', re.IGNORECASE)
+_COMMENT = re.compile(r'"?#(?: .*|"?[\s;,]*)', re.DOTALL)
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 class Row(NamedTuple):
@@ -23,25 +30,50 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_rows(lines: Lines, suffix: str) -> Iterator[Row]:
-    """The rows that hold something."""
-    head = list(islice(lines, 50))
-    hint = _SEPARATOR_HINT.fullmatch(head[0].strip()) if head else None
+def read_rows(lines: Lines, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
+    """The rows that hold something. Comments at the top are left out, except for a header."""
+    head = list(islice(lines, 100))
+    hint = _SEPARATOR_HINT.fullmatch(head[0].strip("\r\n ")) if head else None
     if hint:
         head[0] = "\n"
-    delimiter = hint[1] if hint else _delimiter(head, suffix)
-    every_line = chain(head, lines)
-    rows = (
-        _tab_rows(every_line, lines)
-        if delimiter == "\t"
-        else _csv_rows(every_line, delimiter, lines)
-    )
+    for position, line in enumerate(head):
+        if _COMMENT.fullmatch(line):
+            bare = line.replace("# ", "", 1)
+            head[position] = bare if is_header(re.split(r"[\t;,]", bare)) else "\n"
+        elif not line.isspace():
+            break
+    delimiter = hint[1] if hint else _delimiter(head, lines.suffix)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    rows = _rows(enumerate(chain(head, lines), 1), delimiter, lines)
     return (row for row in rows if any(row.cells))
+
+
+def check_width(row: Row, width: int) -> None:
+    if any(row.cells[width:]):
+        raise MentionaryError(
+            f"the row has more than {width} cells. "
+            "Quote a cell that holds the delimiter, or give each column a header."
+        )
+
+
+def squeeze(header: str) -> str:
+    """A header without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", header.casefold())
+
+
+def protect(cell: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text, where it would run a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unprotect(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _delimiter(head: list[str], suffix: str) -> str:
     """The delimiter that splits the most lines, and most alike. A plain list gets a tab."""
-    filled = [_QUOTED.sub("", line) for line in head if line.strip()]
+    bare = _QUOTED_CELL.sub("x", "".join(head))
+    filled = [line for line in re.split(r"[\r\n]", bare) if line.strip()]
 
     def evidence(delimiter: str) -> tuple[int, int]:
         counts = Counter(line.count(delimiter) for line in filled if delimiter in line)
@@ -55,29 +87,42 @@ def _delimiter(head: list[str], suffix: str) -> str:
     return best if is_table else "\t"
 
 
-def _tab_rows(texts: Iterator[str], lines: Lines) -> Iterator[Row]:
-    """Scripts write tabs with no quoting, so quotes count only around a whole cell."""
-    for number, text in enumerate(texts, 1):
-        cells = [cell.strip() for cell in text.split("\t")]
-        if '"' in text:
-            if any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
-                raise lines.error("a quoted cell holds a tab or line break. Remove it.", number)
-            cells = [
-                c[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(c) else c for c in cells
-            ]
-        yield Row(number, cells)
+def _rows(texts: Iterator[tuple[int, str]], delimiter: str, lines: Lines) -> Iterator[Row]:
+    """Scripts write tabs with no quoting, so there quotes count only around a whole cell."""
+    for number, text in texts:
+        cells = list(map(str.strip, text.split(delimiter)))
+        if '"' not in text:
+            yield Row(number, cells)
+        elif delimiter == "\t" and not any(c.startswith('"') and c.count('"') % 2 for c in cells):
+            yield Row(number, list(map(_unquoted, cells)))
+        else:
+            yield from _quoted_row(chain([(number, text)], texts), delimiter, lines, number)
 
 
-def _csv_rows(texts: Iterator[str], delimiter: str, lines: Lines) -> Iterator[Row]:
-    trimmed = (text.rstrip() + "\n" for text in texts)
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(cell) else cell
+
+
+def _quoted_row(
+    texts: Iterator[tuple[int, str]], delimiter: str, lines: Lines, number: int
+) -> Iterator[Row]:
+    """One row, which may run over several lines. Only a fault within one line can be skipped."""
+    trimmed = (_SPACE_AFTER_QUOTE.sub('"', text) for _, text in texts)
     reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True)
-    start = 1
     try:
-        for cells in reader:
-            yield Row(start, [cell.strip() for cell in cells])
-            start = reader.line_num + 1
+        cells = [cell.strip() for cell in next(reader)]
+        if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+            raise csv.Error("a quote closes only rows later")
     except csv.Error as error:
-        raise lines.error(
-            f'broken quoting ({error}). Put "quotes" around the whole cell, and double any inside.',
-            start,
-        ) from error
+        problem = (
+            f'broken quoting ({error}). Put "quotes" around the whole cell, and double any inside.'
+        )
+        if "limit" in str(error):
+            problem = (
+                f"a cell has over {MAX_CHARACTERS:,} characters. Split it, or close its quote."
+            )
+        if reader.line_num > 1:
+            raise lines.error(problem, number) from error
+        lines.reject(lines.error(problem, number))
+    else:
+        yield Row(number, cells)

@@ -1,0 +1,27 @@
+"""What a caller may say about how files are read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mentionary.errors import MentionaryError
+
+OnError = Callable[[MentionaryError], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """The keyword arguments of `read_documents`, as each reader gets them."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    text_columns: Sequence[str] = ()
+    id_column: str | None = None
+    on_error: OnError | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise MentionaryError(
+                f"{self.encoding!r} is no encoding. Use a name such as cp1250, gbk or mac-roman."
+            ) from None

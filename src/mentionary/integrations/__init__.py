@@ -1,0 +1,1 @@
+"""Mentionary inside other tools."""

@@ -1,0 +1,137 @@
+"""Documents in tables, and workbooks of either kind."""
+
+import datetime
+import decimal
+import gzip
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mentionary import Document, Entry, MentionaryError, read_documents, read_lexicon
+
+CSV = 'id,text,site\n007,"Öl leaks, again;\n""badly""",Tarn\n008,Fine,\n'
+TICKETS = [
+    Document('Öl leaks, again;\n"badly"', id="007", meta={"site": "Tarn"}),
+    Document("Fine", id="008", meta={"site": ""}),
+]
+TSV = CSV.replace(",", "\t").replace("\t ", ", ")
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(change=lambda book: None, **sheets):
+        book = openpyxl.Workbook()
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        change(book)
+        book.save(tmp_path / "a.xlsx")
+        return tmp_path / "a.xlsx"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", CSV),
+        ("a.csv", CSV.encode("cp1252")),
+        ("a.csv", "Tickets of May,,\n,,\n" + CSV.replace("id,text", " ID , Text ") + ",,\n"),
+        ("a.csv", "sep=;\n" + TSV.replace("\t", ";")),
+        ("a.csv", TSV.replace("\t", ";").encode("utf-8-sig")),
+        ("a.tsv", TSV.encode("utf-16")),
+        ("A.CSV.gz", gzip.compress(CSV.encode())),
+    ],
+    ids=range(7),
+)
+def test_ways_of_saving_a_table(read, name, content):
+    assert read(name, content) == TICKETS
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "No,Title,Body,site\n7,Leak,The valve.,Tarn\n"),
+        ("a.jsonl", '{"No": 7, "Title": "Leak", "Body": "The valve.", "site": "Tarn"}'),
+        ("a.json", '[{"No": 7, "Title": "Leak", "Body": "The valve.", "site": "Tarn"}]'),
+    ],
+)
+def test_several_text_columns_are_joined_and_the_others_carried(read, name, content):
+    meta = {"site": "Tarn", "text_columns": {"Title": [0, 4], "Body": [6, 16]}}
+    assert read(name, content, text_columns=["title", "body"], id_column="no") == [
+        Document("Leak\n\nThe valve.", id="7", meta=meta)
+    ]
+
+
+def test_a_table_without_a_text_column_lists_its_columns(read):
+    with pytest.raises(MentionaryError, match=r"line 1: .*--text-column .*: No, Body\."):
+        read("a.csv", "No,Body\n1,x\n")
+
+
+def test_columns_go_by_number_without_a_header(read):
+    documents = read("a.tsv", "7\tone\n8\ttwo\n", text_columns=["2"], id_column="1")
+    assert documents == [Document("one", id="7"), Document("two", id="8")]
+
+
+def test_no_column_is_lost_or_cut(read):
+    [document] = read("a.csv", f',text,a,a,mentions\n0,"{"x" * 200_000}",1,2,3\n')
+    assert len(document.text) == 200_000
+    assert document.meta == {"column 1": "0", "a": "1", "a 4": "2", "mentions": "3"}
+
+
+def test_a_table_among_texts_is_read_only_on_request(write, tmp_path):
+    write("a.csv", CSV)
+    assert list(read_documents(tmp_path)) == TICKETS
+    write("b.jsonl", '{"text": "prose"}')
+    assert [document.text for document in read_documents(tmp_path)] == ["prose"]
+    assert len(list(read_documents(tmp_path, text_columns=["text"]))) == 3
+
+
+def test_a_workbook_reads_as_it_is_shown(workbook):
+    def change(book):
+        sheet = book["Parts"]
+        sheet["A4"].number_format, sheet["A5"].number_format = "000", '"P-"00\\.0'
+        sheet["XFD1048576"].number_format = "0"  # a stray cell must cost no memory
+
+    rows = [["Parts list"], [], ["ID", "Name"], [7, " valve "], [12, "seal"], ["009", 6204.0]]
+    assert list(read_lexicon(workbook(change, Parts=rows), type="Part")) == [
+        Entry("valve", "Part", "007"),
+        Entry("6204", "Part", "009"),
+        Entry("seal", "Part", "P-01.2"),
+    ]
+
+
+def test_one_of_several_sheets_must_be_chosen(workbook):
+    day = datetime.datetime(2024, 5, 1)
+    path = workbook(Parts=[["valve"]], Tickets=[["text", "day"], ["a_x000D_\nb", day]])
+    with pytest.raises(MentionaryError, match=r"several sheets.*--sheet.*Parts, Tickets"):
+        list(read_documents(path))
+    assert list(read_documents(path, sheet="tickets")) == [
+        Document("a\r\nb", id=f"{path}:2", meta={"day": "2024-05-01"})
+    ]
+    assert [entry.name for entry in read_lexicon(path, sheet="Parts")] == ["valve"]
+
+
+def test_a_workbook_names_the_row_of_an_error(workbook):
+    with pytest.raises(MentionaryError, match=r"a\.xlsx, row 3: the row has no name"):
+        read_lexicon(workbook(Parts=[["name", "type"], ["a", "T"], ["#N/A", "T"]]))
+
+
+def test_parquet(tmp_path):
+    columns = {
+        "id": [7.0, 8.0],
+        "body": [" a ", None],
+        "day": [datetime.date(2024, 5, 1), None],
+        "cost": [decimal.Decimal("1.10"), None],
+        "load": [[float("nan")], [1.5]],
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    assert list(read_documents(tmp_path / "a.parquet", text_columns=["body"])) == [
+        Document(" a ", id="7", meta={"day": "2024-05-01", "cost": "1.10", "load": [None]}),
+        Document("", id="8", meta={"day": None, "cost": None, "load": [1.5]}),
+    ]
+    with pytest.raises(MentionaryError, match=r"row 1: there is no 'text'.*id, body"):
+        list(read_documents(tmp_path / "a.parquet"))
