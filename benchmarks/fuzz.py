@@ -61,7 +61,10 @@ _PIECES = [
 
 
 def mutated(content: bytes, rng: random.Random) -> bytes:
-    """A few tokens are dropped, replaced or repeated."""
+    """A few tokens are dropped, replaced or repeated, or in JSON a value changes its kind."""
+    if content.startswith((b"[", b"{")) and rng.random() < 0.5:
+        first = json.JSONDecoder().raw_decode(content.decode())[0]
+        return json.dumps(_with_odd_value(first, rng)).encode()
     tokens = re.findall(rb'"\w*"|\w+|\W' if rng.random() < 0.5 else rb"\w+|\W", content)
     for _ in range(rng.choice([1, 1, 2, 4])):
         start = rng.randrange(len(tokens) + 1)
@@ -117,6 +120,14 @@ def _original(path: Path) -> bytes:
     else:
         return (DOCUMENTS | LEXICONS)[path.name].encode()
     return path.read_bytes()
+
+
+def _with_odd_value(value, rng: random.Random):
+    if not isinstance(value, list | dict) or not value or rng.random() < 0.15:
+        return rng.choice([None, True, -1, 0, 10**400, 1.5, "", " ", "\ud800", [], [[]], {}])
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    value[key] = _with_odd_value(value[key], rng)
+    return value
 
 
 def _mutated_zip(content: bytes, rng: random.Random) -> bytes:

@@ -42,8 +42,8 @@ def test_pubmed(read, name, content):
     ]
 
 
-def bioc_file(*locations, text="gout"):
-    passage = bioc.BioCPassage.of_text("Ménière, gout and flu", 6)
+def bioc_file(*locations, text="gout", start=6):
+    passage = bioc.BioCPassage.of_text("Ménière, gout and flu", start)
     annotation = bioc.BioCAnnotation()
     annotation.id, annotation.text = "1", text
     annotation.infons = {"type": "Disease", "identifier": "MESH:D1"}
@@ -55,9 +55,13 @@ def bioc_file(*locations, text="gout"):
     return bioc.biocxml.dumps(bioc.BioCCollection.of_documents(document))
 
 
-@pytest.mark.parametrize("offset", [15, 17], ids=["characters", "bytes"])
-def test_bioc_as_its_own_library_writes_it(read, offset):
-    [document] = read("a.xml", bioc_file((offset, 4)))
+@pytest.mark.parametrize(
+    ("start", "offset"),
+    [(6, 15), (6, 17), (5, 14), (11, 15)],
+    ids=["characters", "bytes", "no gap", "misplaced passage"],
+)
+def test_bioc_as_its_own_library_writes_it(read, start, offset):
+    [document] = read("a.xml", bioc_file((offset, 4), start=start))
     assert (document.id, document.text) == ("7", "Pain. Ménière, gout and flu")
     assert spans(document) == [("gout", "Disease", "D1")]
 

@@ -30,6 +30,15 @@ CALL = [("Ines", "I sent it."), ("Tomas", "Did you?")]
         ("0:05\nInes: I sent it.\n0:07\nTomas: Did you?", [5, 7]),
         ("Ines  0:05\nI sent it.\n\nTomas  0:07\nDid you?", [5, 7]),
         ("[Ines] 10:00:05\nI sent it.\n\n[Tomas] 10:00:07\nDid you?", [36005, 36007]),
+        ("1. *Ines*: I sent it.\n2. _Tomas:_ Did you?", [None, None]),
+        ("```text\nInes: I sent it.\nTomas: Did you?\n```", [None, None]),
+        ("Ines - I sent it.\nTomas - Did you?", [None, None]),
+        ("0:05\tInes\tI sent it.\n0:07\tTomas\tDid you?", [5, 7]),
+        ("[Ines] I sent it.\n<Tomas> Did you?", [None, None]),
+        ("[12/05/24, 0:00:05] Ines: I sent it.\n2024-05-12 0:00:07 Tomas: Did you?", [5, 7]),
+        ("[12:01 AM] Ines: I sent it.\nTomas (1:00 pm): Did you?", [60, 46800]),
+        ("Ines  12:01 AM\nI sent it.\nTomas  1:00 PM\nDid you?", [60, 46800]),
+        ("0:05 From Ines to Everyone: I sent it.\n0:07 From Tomas:\n\tDid you?", [5, 7]),
     ],
 )
 def test_ways_of_typing_a_transcript(text, starts):
@@ -48,6 +57,15 @@ def test_stage_directions_move_under_meta():
         "(to Tomas)",
         "[laughs]",
     ]
+
+
+def test_what_is_said_is_not_taken_for_a_label_or_a_time_stamp():
+    said = ["Ruth - at 10:30 AM - left.", "Well - no."]
+    assert turns(parse_transcript(f"Ines: {said[0]}\nTomas: {said[1]}")) == [
+        ("Ines", said[0]),
+        ("Tomas", said[1]),
+    ]
+    assert turns(parse_transcript("[sighs] Ines: A.\n[nods] Tomas: B."))[0][1:] == ("A.",)
 
 
 def test_joint_speakers():

@@ -77,7 +77,7 @@ def test_records_round_trip(text, name, partial):
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not JSON"),
         ("a.jsonl", '{"body": "a"}', 'line 1: "text" is missing.*has: body'),
         ("a.jsonl", '{"text": 3}', 'line 1: "text" must be a string'),
-        ("a.jsonl", "[" * 100_000, "line 1: not JSON"),
+        ("a.jsonl", '{"a": ' * 100_000, "line 1: not JSON"),
         (
             "a.jsonl",
             '{"text": "a", "mentions": [{"start": 0, "end": 2}]}',
@@ -105,6 +105,11 @@ def test_records_round_trip(text, name, partial):
 def test_errors_name_the_file_and_line(read, name, content, message):
     with pytest.raises(MentionaryError, match=f"{name}, {message}"):
         read(name, content)
+
+
+def test_records_as_pandas_writes_them(read):
+    record = {"text": "ab", "mentions": [{"start": 0.0, "end": 1.0, "type": "T"}]}
+    assert read("a.jsonl", json.dumps([record]))[0].mentions == [Mention(0, 1, "a", "T")]
 
 
 def test_a_document_past_the_limit_is_refused(read):

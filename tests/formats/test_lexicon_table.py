@@ -163,6 +163,8 @@ def test_a_written_table_keeps_semicolons_and_any_blocked_name(write, caplog):
         ("id,name,synonym\n007,pump,Pumpe\n007,pump,P-1\n", {}),
         ("Part ID,Part name,Aliases\n007,pump,Pumpe|P-1\n", {}),
         ("# exported in May\n#\n# id,name,synonyms\n007,pump,Pumpe|P-1\n", {}),
+        ("# exported\nParts,,\n# id,name,synonyms\n#\n007,pump,Pumpe|P-1\n", {}),
+        ("```csv\nid,name,synonyms\n007,pump,Pumpe|P-1\n```\n", {}),
         ("id,A,B,C\n007,pump,Pumpe,P-1\n", {"columns": {"name": "A", "synonyms": ["B", "4"]}}),
         ("id,name,alias,code\n007,pump,Pumpe|P-1,x\n", {"columns": {"unused": "code"}}),
     ],

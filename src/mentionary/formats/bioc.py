@@ -7,13 +7,19 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mentionary.document import Document, Mention
 from mentionary.errors import MentionaryError
-from mentionary.formats.annotations import joined_ids, locate, parse_ids, title_end, whole_span
+from mentionary.formats.annotations import (
+    Span,
+    joined_ids,
+    locate,
+    parse_ids,
+    title_end,
+    whole_span,
+)
 from mentionary.formats.lines import Lines
 from mentionary.formats.xml_records import all_text
 
 ROOT = "collection"
 _ID_KEYS = ("identifier", "mesh", "concept_id", "ncbi gene", "ncbi taxonomy", "omim", "cui")
-_LONGEST_GAP = 100  # a wider one between passages is closed, and the offsets move
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE collection SYSTEM "BioC.dtd">
@@ -22,16 +28,14 @@ _OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def from_document(element: Element, lines: Lines) -> Document | None:
-    """Each passage stands at its offset, with spaces between. Relations go under `meta`."""
+    """The passages are joined by spaces, as in PubTator. Relations go under `meta`."""
     if element.tag != "document":
         return None
     text, shifts = "", []
     meta: dict[str, Any] = _infons(element)
     for part in _parts(element):
-        offset = _number(part.findtext("offset"), "<offset>")
-        gap = offset - len(text)
-        text += " " * (gap if 0 <= gap <= _LONGEST_GAP else bool(text))
-        shifts.append((offset, len(text)))
+        text += " " if shifts else ""
+        shifts.append((_number(part.findtext("offset"), "<offset>"), len(text)))
         text += all_text(part.find("text"))
         if len(shifts) == 1 and _infons(part).get("type") == "title":
             meta["title_end"] = len(text)
@@ -69,15 +73,21 @@ def _mention(
     if not locations or not infons.get("type"):
         raise MentionaryError('an annotation needs a <location> and an <infon key="type">.')
     quoted = annotation.findtext("text") if len(locations) == 1 else None
-    pieces = []
-    for location in locations:
-        start, length = (_number(location.get(name), name) for name in ("offset", "length"))
-        offset, base = max((shift for shift in shifts if shift[0] <= start), default=(0, 0))
-        first, last = locate(text[base:], (start - offset, start - offset + length), quoted)
-        pieces.append((base + first, base + last))
+    pieces = [_span(location, quoted, text, shifts) for location in locations]
     if span := whole_span(text, pieces, lines, lines.number):
         entities = parse_ids(next((infons[key] for key in _ID_KEYS if key in infons), ""))
         yield Mention(*span, text[slice(*span)], infons["type"], entities=entities)
+
+
+def _span(location: Element, quoted: str | None, text: str, shifts: list[tuple[int, int]]) -> Span:
+    """`shifts` pairs each passage's stated offset with its place in the text."""
+    start, length = (_number(location.get(name), name) for name in ("offset", "length"))
+    offset, base = max((shift for shift in shifts if shift[0] <= start), default=(0, 0))
+    try:
+        first, last = locate(text[base:], (start - offset, start - offset + length), quoted)
+    except MentionaryError:  # NCBI counts "&apos;" as six in the offset of a passage, only
+        return locate(text, (start, start + length), quoted)
+    return base + first, base + last
 
 
 def _infons(element: Element) -> dict[str, str]:

@@ -16,17 +16,17 @@ from mentionary.formats.lines import Lines, open_lines
 _SPAN = re.compile(r"(T\S*)\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _LINK = re.compile(r"N\S*\s+\S+ (\S+) (\S+)(?:\s+(.*))?")
 _OTHER = re.compile(r"[REAM#*]\S*\s")
-_OTHER_SUFFIX = {".ann": ".txt", ".txt": ".ann"}
 CONFIGURATION = "annotation.conf"
 _DATABASE = "lexicon"  # brat wants one before each id
 
 
 def partner(path: Path) -> Path | None:
     """The other file of a pair, if it is there."""
-    name = re.sub(
-        r"\.(?:ann|txt)(?=(?:\.gz)?$)", lambda suffix: _OTHER_SUFFIX[suffix[0]], path.name
-    )
-    return path.with_name(name) if name != path.name and path.with_name(name).is_file() else None
+    if not (parts := re.fullmatch(r"(?i)(.*\.)(ann|txt)(\.gz)?", path.name)):
+        return None
+    other = "txt" if parts[2].lower() == "ann" else "ann"
+    names = (parts[1] + suffix + (parts[3] or "") for suffix in (other, other.upper()))
+    return next(filter(Path.is_file, map(path.with_name, names)), None)
 
 
 def read_brat(lines: Lines) -> Iterator[Document]:

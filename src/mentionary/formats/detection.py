@@ -67,6 +67,8 @@ def detect(lines: Lines) -> Format | None:
         return Format.CONLL2012
     if re.match(r'\{\s*".*\}$', first) and not re.search(r'"(?:segments|episodes)":\s*\[', first):
         return Format.JSONL
+    if by_suffix is Format.JSONL and first.startswith("["):
+        return Format.JSON
     if by_suffix:
         return by_suffix
     if pubtator.TEXT_LINE.fullmatch(first):

@@ -20,10 +20,11 @@ def read_patterns(lines: Lines) -> tuple[list[Entry], str]:
     for pattern in json_items(lines) if lines.peek().startswith("[") else json_lines(lines):
         with lines.record(), expecting('a spaCy pattern, with a "label" and a "pattern"'):
             name, *synonyms = _spellings(pattern["pattern"])
-            if not pattern["label"].strip():
+            label, key = str(pattern["label"] or "").strip(), str(pattern.get("id") or "").strip()
+            if not label:
                 raise ValueError("the label is empty")
-            key = str(pattern.get("id") or "")
-            entries.append(Entry(name, pattern["label"].strip(), key, tuple(synonyms)))
+            "".join([name, label, key, *synonyms]).encode()  # half an emoji could not be saved
+            entries.append(Entry(name, label, key, tuple(synonyms)))
     return entries, f"{counted(len(entries), 'pattern')} of spaCy's EntityRuler"
 
 

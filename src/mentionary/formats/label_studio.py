@@ -24,7 +24,7 @@ def from_task(task: Any, options: ReadOptions) -> Document:
     """An export is labelled by its annotations alone, and a file to import by its predictions."""
     with expecting("a Label Studio task"):
         data, results = _full(task) if "data" in task else _minimal(task)
-        texts = [name for name, value in data.items() if isinstance(value, str)]
+        texts = [name for name, value in data.items() if isinstance(value, str) and name != "id"]
         if "text" not in data and len(texts) == 1 and not options.text_columns:
             options = replace(options, text_columns=texts)
         document = from_fields({"id": task.get("id"), **data}, options)

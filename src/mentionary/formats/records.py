@@ -157,6 +157,8 @@ def _get(record: Any, name: str, kind: Any, default: Any = _REQUIRED) -> Any:
     if not isinstance(record, Mapping):
         raise MentionaryError(f'expected an object with "{name}", not {record!r:.60}.')
     value = record.get(name)
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if value is None and default is _REQUIRED:
         present = ", ".join(map(str, record)) or "nothing"
         fix = "Add it, or pass --text-column" if name == "text" else "Add it"

@@ -6,6 +6,7 @@ from typing import Any
 from mentionary.document import PERSON, Document, Entity, Mention
 from mentionary.formats.conversation import Conversation
 from mentionary.formats.json_values import expecting
+from mentionary.formats.records import from_record, to_record
 
 _NOBODY = (["#GENERAL#"], ["#OTHER#"])
 
@@ -60,4 +61,5 @@ def _emory_scene(scene: Any) -> Document:
                     Mention(spans[first][0], spans[stop - 1][1], "", PERSON, entities=entities)
                 )
     labelled = any("character_entities" in utterance for utterance in scene["utterances"])
-    return conversation.document(scene["scene_id"], mentions if labelled else None)
+    document = conversation.document(scene["scene_id"], mentions if labelled else None)
+    return from_record(to_record(document))  # which checks the kinds and offsets

@@ -8,7 +8,8 @@ from mentionary.document import Document
 from mentionary.formats.conversation import CLOCK, Cue, from_cues, is_label, seconds
 from mentionary.formats.lines import Lines
 
-_TIMING = re.compile(r"({0})\s*-->\s*({0})(?:\s.*)?".format(r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"))
+_CLOCK = r"(?:\d{1,6}:)?\d{1,6}:\d{1,6}(?:[.,]\d+)?"
+_TIMING = re.compile(rf"({_CLOCK})\s*-->\s*({_CLOCK})(?:\s.*)?")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^<>]*)>")
 _TAG = re.compile(rf"</?(?:[bciuv]|font|lang|ruby|rt)\b[^<>]*>|<{CLOCK}>|\{{\\[^{{}}]*\}}")

@@ -40,12 +40,12 @@ def read_rows(lines: Lines, is_header: Callable[[list[str]], bool]) -> Iterator[
         if _COMMENT.fullmatch(line):
             bare = line.replace("# ", "", 1)
             head[position] = bare if is_header(re.split(r"[\t;,]", bare)) else "\n"
-        elif not line.isspace():
+        elif _is_past_the_top(line, head[position:]):
             break
     delimiter = hint[1] if hint else _delimiter(head, lines.suffix)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     rows = _rows(enumerate(chain(head, lines), 1), delimiter, lines)
-    return (row for row in rows if any(row.cells))
+    return (row for row in rows if any(row.cells) and not row.cells[0].startswith("```"))
 
 
 def check_width(row: Row, width: int) -> None:
@@ -68,6 +68,12 @@ def protect(cell: str) -> str:
 
 def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _is_past_the_top(line: str, rest: list[str]) -> bool:
+    """A title may stand among the comments. A lone cell is none unless wider rows follow."""
+    filled = (len(re.findall(r"[^\t;,\r\n]+", own)) for own in rest)
+    return not line.isspace() and (next(filled) > 1 or max(filled, default=0) < 2)
 
 
 def _delimiter(head: list[str], suffix: str) -> str:

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from mentionary.document import MAX_CHARACTERS, Document
 from mentionary.formats.conversation import CLOCK, Cue, from_cues, is_label, seconds
 from mentionary.formats.lines import Lines
+from mentionary.formats.transcript_styles import usual_lines
 
 _TIME = rf"[\[(]?({CLOCK})(?:\s*(?:-->|[-–])\s*({CLOCK}))?[\])]?"
 _LEADING_TIME = re.compile(rf"{_TIME}(?:\s+[-–]?\s*|$|(?<=\]))")
 _TRAILING_TIME = re.compile(rf"\s*(?<![\d:]){_TIME}$")
 _LABELLED = re.compile(rf"((?:{CLOCK}|[^:：]){{1,100}}?)\s*(?::(?![\d/])|：)(.*)")
-_MARKUP = re.compile(r"^(?:[-*>]+\s+)?(?:\*\*([^*]+)\*\*)?")  # a bullet, and a bold label
 _HEADINGS = frozenset(
     "date time title subject topic location attendees participants present agenda duration note "
     "notes scene transcript".split()
@@ -29,7 +29,7 @@ def parse_transcript(text: str, identifier: str | None = None) -> Document:
 
     Headings and action become turns without a speaker.
     """
-    lines = [" ".join(_MARKUP.sub(r"\1", line.strip()).split()) for line in text.splitlines()]
+    lines = usual_lines(text)
     inline, apart = (
         _cues(lines, labels) for labels in (_inline_labels(lines), _own_line_labels(lines))
     )
