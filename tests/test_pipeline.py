@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 import mentionary
-from mentionary import Document, Entity, Mention, MentionaryError
+from mentionary import Document, Entity, Entry, Lexicon, Mention, MentionaryError
 
 
 def python(code, **environment):
@@ -37,6 +37,13 @@ def test_given_mentions_keep_their_spans_and_lose_their_entities(trained):
     ]
     with pytest.raises(MentionaryError, match="has no mentions to link"):
         trained("Velmarin", given_mentions=True)
+
+
+def test_a_code_never_links_to_its_neighbour_even_when_it_is_found(trained):
+    given = [Mention(0, 8, "6204 2RS", "Drug"), Mention(13, 21, "6205-2RS", "Drug")]
+    pipeline = trained.with_lexicon(Lexicon([Entry("6204-2RS", "Drug")]))
+    document = pipeline(Document("6204 2RS and 6205-2RS", mentions=given), given_mentions=True)
+    assert [[e.id for e in m.entities] for m in document.mentions] == [["6204-2RS"], []]
 
 
 @pytest.mark.parametrize(

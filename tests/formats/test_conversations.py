@@ -66,6 +66,7 @@ def test_what_is_said_is_not_taken_for_a_label_or_a_time_stamp():
         ("Tomas", said[1]),
     ]
     assert turns(parse_transcript("[sighs] Ines: A.\n[nods] Tomas: B."))[0][1:] == ("A.",)
+    assert turns(parse_transcript("Ines - Head of Sales: A.\nTom - Ops: B."))[0][1:] == ("A.",)
 
 
 def test_joint_speakers():

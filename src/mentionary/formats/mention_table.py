@@ -65,12 +65,13 @@ def _rows(documents: Iterable[Document], fields: list[str]) -> Iterator[list[Any
             seen.add(name)
             logger.warning("The field %r comes too late to be a column. JSON Lines keeps it.", name)
         for m, sentence in _in_sentences(document):
-            turns = (turn for turn in document.turns if turn.start <= m.start < turn.end)
+            begun = bisect_right(document.turns, m.start, key=lambda turn: turn.start)
+            turns = [turn for turn in document.turns[begun - 1 : begun] if m.start < turn.end]
             yield [
                 *(document.id or str(number), m.start, m.end, m.text, m.type, m.score, m.source),
                 joined_ids(m),
                 "|".join(entity.name for entity in m.entities),
-                "|".join(speaker for turn in islice(turns, 1) for speaker in turn.speakers),
+                "|".join(speaker for turn in turns for speaker in turn.speakers),
                 sentence,
                 *map(own.get, fields),
             ]

@@ -56,6 +56,6 @@ def _with_colons(lines: list[str], pattern: re.Pattern[str]) -> list[str]:
     count = sum(map(bool, matches))
     if count < 2 or 2 * count <= sum(map(bool, lines)):
         return lines
-    if any(m and re.match(r"[^\s:]+(?: [^\s:]+)?: ", m[3]) for m in matches[:1]):
-        return lines  # as in "[laughs] Ines: ..."
+    if 2 * sum(bool(m and re.match(r"[^:]{1,60}:(?:\s|$)", m[3])) for m in matches) > count:
+        return lines  # as in "[laughs] Ines: text" or "Ines - Sales: text"
     return [m.expand(r"\1\2: \3") if m else line for m, line in zip(matches, lines, strict=True)]
