@@ -1,7 +1,9 @@
 """A lexicon from files of any format, and back as a table."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from mentionary.errors import MentionaryError
@@ -20,6 +22,19 @@ from mentionary.progress import Progress, logger
 from mentionary.text.folding import name_key
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Entries hold no cycles, and looking for some takes a third of a large list's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def read_lexicon(
     *paths: str | Path,
     columns: Choices | None = None,
