@@ -31,7 +31,8 @@ def from_document(element: Element, lines: Lines) -> Document | None:
     """The passages are joined by spaces, as in PubTator. Relations go under `meta`."""
     if element.tag != "document":
         return None
-    text, shifts = "", []
+    text = ""
+    shifts: list[tuple[int, int]] = []
     meta: dict[str, Any] = _infons(element)
     for part in _parts(element):
         text += " " if shifts else ""

@@ -1,5 +1,6 @@
 """The entries of a table: CSV, TSV, a workbook, or a plain list of names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -18,7 +19,7 @@ from mentionary.progress import counted
 
 _ROWS_TO_GUESS_FROM = 2000
 _OWN_HEADER = list(ROLES[:8])  # every table that Mentionary has written starts so
-_CTD = b"Comparative Toxicogenomics Database"
+_CTD = re.compile(rb"(?m)^\W{0,4}# .{0,9}Comparative Toxicogenomics Database")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def read_table(lines: Lines, options: TableOptions) -> tuple[list[Entry], str]:
         separator = separator or _separator(layout, body, lines)
         layout = _without_false_rulings(layout, body, separator, options, lines)
     default_type = options.type or ("" if "type" in layout.columns else lines.stem)
-    if lines.head.startswith(b"#") and _CTD in lines.head and layout.header:
+    if _CTD.search(lines.head) and layout.header:
         default_type = options.type or layout.header[layout.columns["name"][0]].removesuffix("Name")
         body = _without_mesh_prefixes(body, layout)
     note = f"{counted(len(body), 'row')}, read as {layout.describe()}"

@@ -48,9 +48,9 @@ def _rows(lines: Lines) -> Iterator[dict[str, Any]]:
 
     try:
         file = pq.ParquetFile(lines.binary)
-        for group in map(file.metadata.row_group, range(file.num_row_groups)):
-            packed = sum(group.column(c).total_compressed_size for c in range(group.num_columns))
-            check_unpacked(lines.name, packed, group.total_byte_size)
+        # Not by column: pyarrow aborts the process when asked about a damaged one.
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_unpacked(lines.name, lines.binary.seek(0, 2), sum(g.total_byte_size for g in groups))
         for batch in file.iter_batches(_READ_ROWS, use_threads=False):
             yield from batch.to_pylist()
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
