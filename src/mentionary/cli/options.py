@@ -10,8 +10,9 @@ from typing import Annotated, Any
 from typer import Option
 
 import mentionary
-from mentionary.document import Document
+from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
+from mentionary.files import check_outputs
 from mentionary.formats.names import Format, Scope
 from mentionary.lexicon import Lexicon
 from mentionary.progress import Progress, counted, logger
@@ -93,6 +94,20 @@ class LexiconReading:
             progress=progress,
         )
 
+    def pipeline(
+        self, model: str | None, paths: Sequence[Path] | None, progress: Progress
+    ) -> "mentionary.Pipeline":
+        """The model, with the `--lexicon` files in place of its own, or else plain lookup."""
+        loaded = None if model is None else mentionary.load(model)
+        if not paths:
+            if loaded is None:
+                raise MentionaryError(
+                    "Give --model DIR, --model people, or --lexicon FILE for lookup."
+                )
+            return loaded
+        entries = self.lexicon(paths, progress, PERSON if loaded and loaded.is_dialogue else None)
+        return loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
+
     def _skip(self, error: MentionaryError) -> None:
         self.skipped += 1
         logger.warning("Skipping %s", error)
@@ -173,3 +188,11 @@ def open_lexicon(
 ) -> Lexicon:
     """Read the `--lexicon` files, for a command that has only these two flags."""
     return LexiconReading(columns, default_type).lexicon(paths, progress)
+
+
+def protect_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+    """Standard input may be a file too, and half of a brat pair brings the other half."""
+    from mentionary.formats.brat import partner
+
+    inputs = [Path("/dev/stdin") if path == Path("-") else path for path in inputs]
+    check_outputs(filter(None, outputs), [*inputs, *filter(None, map(partner, inputs))])

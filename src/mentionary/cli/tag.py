@@ -11,9 +11,8 @@ from typer import Argument, Option
 import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.document import PERSON, Document
+from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.files import check_outputs
 from mentionary.progress import counted
 
 
@@ -69,7 +68,7 @@ def tag(
     from mentionary.formats.lexicon_table import lexicon_lines
     from mentionary.formats.writers import STDOUT, open_output, output_format
 
-    _check_outputs(
+    options.protect_inputs(
         [out, write_cast], [*inputs, *(lexicon or []), *([Path(model)] if model else [])]
     )
     output_format(out or STDOUT, out_format)
@@ -89,7 +88,7 @@ def tag(
 
     on_screen = (out is None or show) and sys.stdout.isatty()
     with ConsoleProgress(draw=not on_screen) as progress:
-        pipeline = _pipeline(model, lexicon, reading, progress)
+        pipeline = reading.pipeline(model, lexicon, progress)
         cast = CastCollector(pipeline.lexicon)
         tagged = pipeline.pipe(
             reading.documents(*inputs, dialogue=pipeline.is_dialogue),
@@ -106,25 +105,3 @@ def tag(
                 file.write("".join(lexicon_lines(cast.lexicon())).encode())
     documents, mentions = (counted(counts[noun], noun) for noun in ("document", "mention"))
     say(f"Tagged {documents}: {mentions}{f', in {out}' if out else ''}.")
-
-
-def _pipeline(
-    model: str | None,
-    lexicon: list[Path] | None,
-    reading: options.Reading,
-    progress: ConsoleProgress,
-) -> "mentionary.Pipeline":
-    loaded = None if model is None else mentionary.load(model)
-    if not lexicon:
-        if loaded is None:
-            raise MentionaryError("Give --model DIR, --model people, or --lexicon FILE for lookup.")
-        return loaded
-    entries = reading.lexicon(lexicon, progress, PERSON if loaded and loaded.is_dialogue else None)
-    return loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
-    from mentionary.formats.brat import partner
-
-    inputs = [Path("/dev/stdin") if path == Path("-") else path for path in inputs]
-    check_outputs(filter(None, outputs), [*inputs, *filter(None, map(partner, inputs))])

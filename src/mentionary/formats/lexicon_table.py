@@ -94,9 +94,9 @@ def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
         lists = (join_items(entry.synonyms), join_items(entry.alt_ids))
         rulings = (join_items(entry.forced), join_items(entry.blocked))
         cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns, *rulings)
-        yield "\t".join(map(_written, (*cells, entry.type_description))) + "\n"
+        yield "\t".join(map(tsv_cell, (*cells, entry.type_description))) + "\n"
 
 
-def _written(cell: str) -> str:
+def tsv_cell(cell: str) -> str:
     cell = protect(" ".join(cell.split()))
     return '"{}"'.format(cell.replace('"', '""')) if '"' in cell else cell
