@@ -65,3 +65,9 @@ class Document:
     def __post_init__(self) -> None:
         if self.mentions:
             object.__setattr__(self, "labelled", True)
+
+    def _repr_html_(self) -> str:
+        """How Jupyter shows it: the text, with its mentions highlighted."""
+        from mentionary.view.report import notebook_html
+
+        return str(notebook_html(self))

@@ -1,0 +1,1 @@
+"""Documents as HTML, for the page, the report and Jupyter alike. It needs no extra."""
