@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from mentionary.cli import audit, evaluate, tag, train
+from mentionary.cli import audit, evaluate, serve, suggest, tag, train
 from mentionary.cli.console import WarningHandler, say
 from mentionary.errors import MentionaryError
 from mentionary.progress import logger
@@ -24,6 +24,8 @@ app.command()(train.train_dialogue)
 app.command()(tag.tag)
 app.command()(evaluate.evaluate)
 app.command()(audit.audit)
+app.command()(suggest.suggest)
+app.command()(serve.serve)
 
 
 def main() -> None:

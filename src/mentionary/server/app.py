@@ -1,0 +1,51 @@
+"""The routes, the guards and the errors, put together."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.requests import ClientDisconnect
+
+from mentionary.errors import MentionaryError
+from mentionary.review.queue import Review
+from mentionary.server.access import Access
+from mentionary.server.api import api_routes
+from mentionary.server.batching import Batcher
+from mentionary.server.limits import Limits
+from mentionary.server.responses import refusal
+from mentionary.server.reviewing import reviewing_routes
+from mentionary.server.viewing import viewing_routes
+
+
+def create_app(review: Review, token: str) -> FastAPI:
+    """An empty token means that none is asked for."""
+    app = FastAPIOffline(
+        title="Mentionary",
+        summary="Find and link mentions in text.",
+        version=version("mentionary"),
+        redoc_url=None,
+        static_url="/static/docs",
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    review.pipeline()  # so that the first request does not wait for the stored decisions
+    batcher = Batcher(review.pipeline)
+    app.include_router(api_routes(review, batcher, has_token=bool(token)))
+    app.include_router(viewing_routes(review, batcher))
+    app.include_router(reviewing_routes(review))
+    app.mount("/static/page", StaticFiles(packages=[("mentionary.server", "page")]))
+    app.mount("/static/view", StaticFiles(packages=[("mentionary.view", "assets")]))
+    for kind in (MentionaryError, RequestValidationError, ClientDisconnect, OSError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Limits)
+    app.add_middleware(Access, token)
+    return app
+
+
+async def _explain(_: Request, error: Exception) -> Response:
+    if isinstance(error, OSError):
+        return refusal(507, f"The server cannot write a file: {error.strerror or error}.")
+    if isinstance(error, RequestValidationError):
+        return refusal(422, " ".join(f"{e['loc'][-1]}: {e['msg']}." for e in error.errors()))
+    return refusal(422, str(error))

@@ -1,0 +1,77 @@
+"""One thread that tags, for all requests together."""
+
+import asyncio
+import re
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from mentionary.document import Document
+from mentionary.errors import MentionaryError
+from mentionary.pipeline import Pipeline
+
+_BATCH_CHARACTERS = 400_000
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can carry one, and no tokenizer takes it
+
+
+@dataclass(frozen=True)
+class _Job:
+    documents: list[Document]
+    options: dict[str, Any]
+    result: Future[list[Document]] = field(default_factory=Future)
+
+    @property
+    def characters(self) -> int:
+        return sum(len(document.text) for document in self.documents)
+
+
+class Batcher:
+    """Requests that arrive while a batch runs make up the next, so a lone one never waits."""
+
+    def __init__(self, pipeline: Callable[[], Pipeline]) -> None:
+        self._pipeline = pipeline
+        self._waiting: deque[_Job] = deque()
+        self._thread = ThreadPoolExecutor(1)
+
+    async def tag(self, documents: list[Document], **options: Any) -> list[Document]:
+        """As `Pipeline.pipe` would."""
+        for number, document in enumerate(documents, 1):
+            labels = (label for turn in document.turns for label in turn.speakers)
+            if any(map(_SURROGATE.search, (document.text, *labels))):
+                raise MentionaryError(f"Text {number} has half of a surrogate pair. Remove it.")
+        job = _Job(documents, options)
+        self._waiting.append(job)
+        self._thread.submit(self._run_next)
+        return await asyncio.wrap_future(job.result)
+
+    def _run_next(self) -> None:
+        """This runs once for each job, and often finds that an earlier run took that along."""
+        batch: list[_Job] = []
+        room = _BATCH_CHARACTERS
+        while self._waiting:
+            job = self._waiting[0]
+            if batch and (job.characters > room or job.options != batch[0].options):
+                break
+            self._waiting.popleft()
+            if job.result.set_running_or_notify_cancel():
+                batch.append(job)
+                room -= job.characters
+        if batch:
+            self._run(batch)
+
+    def _run(self, batch: list[_Job]) -> None:
+        documents = [document for job in batch for document in job.documents]
+        try:
+            tagged = iter(list(self._pipeline().pipe(documents, **batch[0].options)))
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].result.set_exception(error)
+            else:  # one bad request must not fail the others
+                for job in batch:
+                    self._run([job])
+        else:
+            for job in batch:
+                job.result.set_result(list(islice(tagged, len(job.documents))))
