@@ -18,7 +18,7 @@ from mentionary.progress import counted
 def serve(
     texts: Annotated[
         list[Path] | None,
-        Argument(metavar="[TEXT]", help="Raw text or tagged records, whose names you review."),
+        Argument(metavar="TEXT", help="Raw text or tagged records, whose names you review."),
     ] = None,
     model: Annotated[
         str | None,
