@@ -9,7 +9,7 @@ _MODULES = {
     "audit": _AUDIT,
     "obo": ("fastobo",),
     "parquet": ("pyarrow",),
-    "serve": ("fastapi", "uvicorn"),
+    "serve": ("fastapi", "fastapi_offline", "uvicorn"),
     "train": ("torch", "transformers", "onnx", *_AUDIT),
 }
 

@@ -9,6 +9,7 @@ from transformers import AutoModelForSequenceClassification
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError
+from mentionary.formats.mnli import read_mnli
 from mentionary.progress import Progress
 from mentionary.text.pairs import Claim, pair_inputs, predicate
 from mentionary.training import encoder as encoders
@@ -17,7 +18,6 @@ from mentionary.training.choices import Contrastive
 from mentionary.training.entailment_model import Entailer
 from mentionary.training.entailment_objective import PairObjective, PairSettings, draw_negatives
 from mentionary.training.labels import Label, Sentence
-from mentionary.training.mnli import read_mnli
 from mentionary.training.survey import Survey
 
 LEXICON = Lexicon([Entry("Velmarin", "Drug"), Entry("gout", "Illness")])
@@ -155,7 +155,7 @@ def test_a_time_budget_resumes_with_the_same_steps(
 
 def test_a_plain_encoder_needs_the_first_phase(drugs, notes, encoder, write):
     options = {"method": "tedc", "encoder": encoder, "steps": 1}
-    with pytest.raises(MentionaryError, match="no label for entailment.*--mnli"):
+    with pytest.raises(MentionaryError, match=r"no label for entailment.*--mnli"):
         mentionary.train(drugs, notes, **options)
     pair = {"sentence1": "She went home.", "sentence2": "She went.", "gold_label": "entailment"}
     progress, path = Notes(), write("mnli.jsonl", json.dumps(pair))

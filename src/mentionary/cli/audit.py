@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option
 
 from mentionary.cli import options
-from mentionary.cli.console import ConsoleProgress, plain
+from mentionary.cli.console import ConsoleProgress
+from mentionary.cli.tables import print_table
 from mentionary.extras import require
 
 _IDS_SHOWN = 3
@@ -60,22 +59,11 @@ def _print_record(record: Mapping[str, Any], top: int) -> None:
         else:
             trusted.append([*cells, own["example"]])
     short = [[s["text"], f"{s['count']:,}", _some(s["ids"])] for s in record["short_names"]]
-    _print_table(["Trusted", "Count", "Type", "Example"], trusted, top)
-    _print_table(["Distrusted", "Count", "Type", "Why", "Example"], distrusted, top)
-    _print_table(["The text writes", "Count", "Perhaps for"], short, top)
+    print_table(["Trusted", "Count", "Type", "Example"], trusted, top)
+    print_table(["Distrusted", "Count", "Type", "Why", "Example"], distrusted, top)
+    print_table(["The text writes", "Count", "Perhaps for"], short, top)
 
 
 def _some(ids: Sequence[str]) -> str:
     more = len(ids) - _IDS_SHOWN
     return "; ".join(ids[:_IDS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]], top: int) -> None:
-    more = f"and {len(rows) - top:,} more: raise --top, or use --json" if len(rows) > top else None
-    table = Table(caption=more)
-    for title in header:
-        table.add_column(title, justify="right" if title == "Count" else "left", overflow="fold")
-    for row in rows[:top]:
-        table.add_row(*map(plain, row))
-    if rows:
-        Console().print(table)

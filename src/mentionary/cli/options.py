@@ -21,6 +21,14 @@ READING = "Reading the input"
 PAPERS = "Reproducing the papers"
 LEXICON_HELP = "The list of names: CSV, TSV, xlsx, OBO or spaCy patterns. May repeat."
 
+Model = Annotated[
+    str | None,
+    Option(metavar="DIR", help="A model folder, hf:owner/name, or 'people' for dialogue."),
+]
+OtherLexicons = Annotated[
+    list[Path] | None, Option(metavar="FILE", help=f"{LEXICON_HELP} It replaces the model's own.")
+]
+
 
 def _flag(name: str, metavar: str | None, help: str) -> Any:
     return Option(name, metavar=metavar, help=help, rich_help_panel=READING)
@@ -181,13 +189,6 @@ def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
         if not key or not value:
             raise MentionaryError(f"{flag} takes two parts joined by '=', not {key + value!r}.")
     return {key: value for key, _, value in parts}
-
-
-def open_lexicon(
-    paths: list[Path], columns: list[str] | None, default_type: str | None, progress: Progress
-) -> Lexicon:
-    """Read the `--lexicon` files, for a command that has only these two flags."""
-    return LexiconReading(columns, default_type).lexicon(paths, progress)
 
 
 def protect_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:

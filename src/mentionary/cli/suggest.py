@@ -6,17 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import mentionary
 from mentionary.cli import options
-from mentionary.cli.audit import _print_table
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.cli.tag import _check_outputs, _output, _pipeline
+from mentionary.cli.tables import print_table
 from mentionary.errors import MentionaryError
 from mentionary.progress import counted
 
 _ROWS_ON_SCREEN = 30
 
 
+@options.with_reading
 def suggest(
     texts: Annotated[
         list[Path],
@@ -25,36 +24,33 @@ def suggest(
     model: Annotated[
         str | None, Option(metavar="DIR", help="A model folder. Tagged records need none.")
     ] = None,
-    lexicon: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help=f"{options.LEXICON_HELP} It replaces the model's own."),
-    ] = None,
+    lexicon: options.OtherLexicons = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write a .tsv or .csv file, not standard output.")
     ] = None,
     min_count: Annotated[
         int, Option(metavar="N", min=1, help="Leave out the names that are found less often.")
     ] = 1,
-    format: options.FormatOption = None,
-    columns: options.Columns = None,
-    default_type: options.DefaultType = None,
+    *,
+    reading: options.Reading,
 ) -> None:
     """List the names that a text has and the lexicon lacks, the commonest first.
 
     Delete the rows that are wrong, and give the table as a further --lexicon.
     """
+    from mentionary.formats.writers import STDOUT, open_output
     from mentionary.lexicon.matching import Matcher
     from mentionary.review.suggestions import Suggestions, tagged
     from mentionary.review.table import write_suggestions
 
-    _check_outputs([out], [*texts, *(lexicon or []), *([Path(model)] if model else [])])
+    options.protect_inputs([out], [*texts, *(lexicon or []), *([Path(model)] if model else [])])
     suffix = out.suffix.lower() if out else ""
     if suffix not in ("", ".tsv", ".txt", ".csv"):
         raise MentionaryError(f"{out}: suggestions are a table. Name it .tsv or .csv.")
     with ConsoleProgress() as progress:
-        pipeline = _pipeline(model, lexicon, columns, default_type, progress)
+        pipeline = reading.pipeline(model, lexicon, progress)
         suggestions = Suggestions(Matcher(pipeline.lexicon))
-        documents = mentionary.read_documents(*texts, format=format, dialogue=pipeline.is_dialogue)
+        documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
         for count, document in enumerate(tagged(documents, pipeline if model else None), 1):
             suggestions.add(document)
             progress.advance("Reading documents", count)
@@ -63,10 +59,10 @@ def suggest(
         top = ranked[:_ROWS_ON_SCREEN]
         rows = [[s.name, f"{s.count:,}", s.type, s.verdict, "".join(s.example)] for s in top]
         header = ["Found", "Count", "Type", "Suggestion", "Example"]
-        _print_table(header, rows, len(rows))
+        print_table(header, rows, len(rows))
         if len(ranked) > len(top):
             say(f"These are the first {len(top)}. Use --out for all.")
     else:
-        with _output(out) as file:
+        with open_output(out or STDOUT) as file:
             write_suggestions(ranked, file, "," if suffix == ".csv" else "\t")
     say(f"Found {counted(len(ranked), 'name')} that the list lacks{f', in {out}' if out else ''}.")

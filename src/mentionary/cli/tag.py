@@ -21,14 +21,8 @@ def tag(
     inputs: Annotated[
         list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
-    model: Annotated[
-        str | None,
-        Option(metavar="DIR", help="A model folder, hf:owner/name, or 'people' for dialogue."),
-    ] = None,
-    lexicon: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help=f"{options.LEXICON_HELP} It replaces the model's own."),
-    ] = None,
+    model: options.Model = None,
+    lexicon: options.OtherLexicons = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
@@ -36,8 +30,8 @@ def tag(
         str | None,
         Option(
             metavar="FORMAT",
-            help="jsonl, csv, parquet, conll, pubtator, bioc, brat or label-studio, in place of "
-            "the guess from the extension of --out.",
+            help="jsonl, csv, parquet, conll, pubtator, bioc, brat, label-studio or html, in "
+            "place of the guess from the extension of --out.",
         ),
     ] = None,
     given_mentions: Annotated[

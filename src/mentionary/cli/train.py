@@ -33,6 +33,7 @@ Encoder = Annotated[
 ]
 
 
+@options.with_reading
 def train(
     texts: Annotated[
         list[Path], Argument(metavar="TEXT", help="Files, folders, or - for standard input.")
@@ -53,9 +54,6 @@ def train(
     device: DeviceOption = Device.CPU,
     seed: Seed = 0,
     overwrite: Overwrite = False,
-    format: options.FormatOption = None,
-    columns: options.Columns = None,
-    default_type: options.DefaultType = None,
     method: Annotated[
         Method, Option(help="How spans are scored.", rich_help_panel=options.PAPERS)
     ] = Method.SPAN,
@@ -84,6 +82,8 @@ def train(
         float | None,
         Option(metavar="N", help="A time budget for TEDC's steps.", rich_help_panel=options.PAPERS),
     ] = None,
+    *,
+    reading: options.Reading,
 ) -> None:
     """Learn to find mentions from a list of names and raw text.
 
@@ -91,9 +91,9 @@ def train(
     """
     with _training(out, overwrite) as (progress, checkpoints):
         pipeline = mentionary.train(
-            options.open_lexicon(lexicon, columns, default_type, progress),
-            mentionary.read_documents(*texts, format=format),
-            labels=mentionary.read_documents(*labels) if labels else (),
+            reading.lexicon(lexicon, progress),
+            reading.documents(*texts),
+            labels=reading.others(*labels) if labels else (),
             preset=preset,
             method=method,
             mnli=mnli,
@@ -110,6 +110,7 @@ def train(
         pipeline.save(out, overwrite=overwrite)
 
 
+@options.with_reading
 def train_dialogue(
     conversations: Annotated[
         list[Path],
@@ -124,8 +125,6 @@ def train_dialogue(
     device: DeviceOption = Device.CPU,
     seed: Seed = 0,
     overwrite: Overwrite = False,
-    format: options.FormatOption = None,
-    columns: options.Columns = None,
     method: Annotated[
         DialogueMethod,
         Option(help="AMORE-UPF and its ablation, or ours.", rich_help_panel=options.PAPERS),
@@ -138,6 +137,8 @@ def train_dialogue(
             rich_help_panel=options.PAPERS,
         ),
     ] = None,
+    *,
+    reading: options.Reading,
 ) -> None:
     """Learn who is meant in conversations with a known cast.
 
@@ -145,8 +146,8 @@ def train_dialogue(
     """
     with _training(out, overwrite) as (progress, checkpoints):
         pipeline = mentionary.train_dialogue(
-            options.open_lexicon(lexicon, columns, PERSON, progress),
-            mentionary.read_documents(*conversations, format=format),
+            reading.lexicon(lexicon, progress, PERSON),
+            reading.documents(*conversations),
             method=method,
             encoder=encoder,
             word_vectors=word_vectors,

@@ -12,6 +12,7 @@ from mentionary.errors import MentionaryError
 from mentionary.files import staged
 from mentionary.formats import bioc, brat, conll, label_studio, mention_table, pubtator, records
 from mentionary.formats.unpacking import format_suffix
+from mentionary.view.report import write_report
 
 Writer = Callable[[Iterable[Document], BinaryIO], None]
 # A format's name, its writer, and the endings that choose it.
@@ -23,6 +24,7 @@ _WRITERS: dict[str, tuple[Writer, tuple[str, ...]]] = {
     "pubtator": (pubtator.write_pubtator, (".pubtator",)),
     "bioc": (bioc.write_bioc, (".xml", ".bioc")),
     "label-studio": (label_studio.write_tasks, (".tasks.json",)),
+    "html": (write_report, (".html", ".htm")),
 }
 BRAT = "brat"  # the one format that is a folder
 _MISLEADING = (".xlsx", ".xls", ".ods", ".tsv", ".ann", ".docx", ".pdf", ".zip")

@@ -85,7 +85,7 @@ def _traits(scene: Scene, reference: Reference) -> list[float]:
         "?" in scene.forms[turn.stop - 1],
         "?" in scene.forms[max(turn.start - 1, 0)],
         np.log1p(min(reference.start - turn.start, 100)) / 3,
-        np.log1p(min(turn.stop - reference.stop, 100)) / 3,
+        np.log1p(np.clip(turn.stop - reference.stop, 0, 100)) / 3,  # a given one may run over
         np.log1p(min(len(neighbours[0]), 100)) / 3,
         np.log1p(min(len(neighbours[-1]), 100)) / 3,
         reference.turn == 0,

@@ -4,7 +4,8 @@ import codecs
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from mentionary.formats.lexicon_table import _join, _protect
+from mentionary.formats.cells import join_items
+from mentionary.formats.lexicon_table import tsv_cell
 from mentionary.review.suggestions import Suggestion
 
 # The first four are for the reader. The lexicon reader knows only the others.
@@ -16,12 +17,12 @@ def write_suggestions(suggestions: Iterable[Suggestion], file: BinaryIO, delimit
     if delimiter == ",":
         file.write(codecs.BOM_UTF8)  # or Excel takes it for Windows-1252
     for row in (_HEADER, *map(_row, suggestions)):
-        cells = (f'"{c}"' if delimiter in c and c[0] != '"' else c for c in map(_protect, row))
+        cells = (f'"{c}"' if delimiter in c and c[0] != '"' else c for c in map(tsv_cell, row))
         file.write((delimiter.join(cells) + "\n").encode(errors="replace"))
 
 
 def _row(own: Suggestion) -> tuple[str, ...]:
     about = (own.name, str(own.count), own.verdict, "".join(own.example), own.type)
     if own.entry:
-        return (*about, own.entry.id, own.entry.name, _join([own.name]))
+        return (*about, own.entry.id, own.entry.name, join_items([own.name]))
     return (*about, "", own.name, "")

@@ -9,7 +9,7 @@ from mentionary.text.words import word_forms
 
 FOLDING_VERSION = 2  # raise it when keys change, so that cached ones are made again
 HYPHENS = frozenset("-\u2010\u2011\u2012\u2013\u2212")
-_INVISIBLE = regex.compile(r"[\p{Cf}\s]")
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\s]")  # Cs: half an emoji, which JSON can hold
 _PLAIN_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 # The letter that British spelling has and American lacks: anaemia, oedema, tumour.

@@ -12,6 +12,7 @@ from mentionary.errors import MentionaryError
 from mentionary.files import staged
 from mentionary.find.entailment import EntailmentFinder
 from mentionary.find.lookup import listed_mentions
+from mentionary.formats.mnli import read_mnli
 from mentionary.progress import counted
 from mentionary.text.words import split_words
 from mentionary.training.checkpoint import fingerprint
@@ -19,7 +20,7 @@ from mentionary.training.entailment_model import Entailer
 from mentionary.training.entailment_objective import PairObjective, PairSettings, positives_of
 from mentionary.training.labels import Label, Sentence, labelled_sentences
 from mentionary.training.loop import Run, fit, minutes_for, seconds_a_step
-from mentionary.training.mnli import pretrain, read_mnli
+from mentionary.training.mnli import pretrain
 from mentionary.training.survey import Survey
 
 
