@@ -28,6 +28,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
         "--work", type=Path, default=Path("build/benchmarks"), help="models here are used again"
     )
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--device", default="cpu", help="where to train")
     return parser
 
 

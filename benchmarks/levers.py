@@ -1,8 +1,10 @@
 """On the dev files: the chosen threshold beside the best, and F1 with each lever taken away."""
 
+from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from unittest.mock import patch
 
 import mentionary
@@ -17,15 +19,18 @@ from mentionary.storage import Model, load_model
 from mentionary.text.words import split_words
 from mentionary.training.span_objective import SpanSettings
 
-# What to patch, and with what, or else the settings to train with.
-TRAINING = {
-    "rounds-for-thin-lists": ("mentionary.training.coverage._THIN", 0),
-    "averaging": ("mentionary.training.rounds._PRETRAINED_SHARE", 0),
-    "adviser": ("mentionary.training.encoder.ADVISER", None),
-    "variants": ("mentionary.training.variants.Variants.find", lambda self, words: ()),
-    "substitution": SpanSettings(substitution=0),
-    "masking": SpanSettings(masking=0),
-    "belief": SpanSettings(belief=2),
+_TRAINING = "mentionary.training"
+_SETTINGS = f"{_TRAINING}.presets.SpanSettings"
+# What to patch, and with what.
+LEVERS = {
+    "rounds-for-thin-lists": (f"{_TRAINING}.coverage._THIN", 0),
+    "adviser": (f"{_TRAINING}.encoder.LARGE_ENCODER", None),
+    "variants": (f"{_TRAINING}.variants.Variants.find", lambda self, words: ()),
+    "fragments": ("mentionary.lexicon.trust.Trust.is_fragment", lambda *_: False),
+    "casing": ("mentionary.text.passages.word_shape", lambda form: 0),
+    "substitution": (_SETTINGS, partial(SpanSettings, substitution=0)),
+    "masking": (_SETTINGS, partial(SpanSettings, masking=0)),
+    "belief": (_SETTINGS, partial(SpanSettings, belief=2)),
 }
 
 
@@ -50,39 +55,39 @@ class Scored:
         return score_finding(pair_documents(self._gold, tagged, type_map))["overall"]["f1"]
 
 
+def without(lever: str, name: str, options: Namespace) -> float:
+    with patch(*LEVERS[lever]):
+        return Scored(trained_again(name, options)._model, dev_file(name, options.data)).f1()
+
+
+def dev_file(name: str, data: Path) -> list[Document]:
+    return list(mentionary.read_documents(data / SETTINGS[name].gold.format("dev")))
+
+
+def column(name: str, options: Namespace) -> dict[str, object]:
+    model = load_model(default_model(name, options)[0])
+    scored = Scored(model, dev_file(name, options.data))
+    best_f1, best = max((scored.f1(step / 20), step / 20) for step in range(1, 20))
+    cells = {
+        "Chosen threshold": f"{scored.f1():.1f} at {model.finder.threshold}",
+        "Best threshold": f"{best_f1:.1f} at {best}",
+        "Without distrust": scored.f1(trust=Trust()),
+    }
+    with patch("mentionary.find.combining.extend_coordinated", lambda mentions, *_: mentions):
+        cells["Without coordination"] = scored.f1()
+    return cells | {f"Without {lever}": without(lever, name, options) for lever in options.levers}
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parser.add_argument(
-        "--levers", nargs="*", choices=TRAINING, default=[], help="each of these trains again"
+        "--levers", nargs="*", choices=LEVERS, default=[], help="each of these trains again"
     )
     options = parser.parse_args()
-    data, work, seed = options.data, options.work, options.seed
-    columns = {}
-    for name in options.settings:
-        setting = SETTINGS[name]
-        gold = list(mentionary.read_documents(data / setting.gold.format("dev")))
-        model = load_model(default_model(name, data, work, seed)[0])
-        scored = Scored(model, gold)
-        best_f1, best = max((scored.f1(step / 20), step / 20) for step in range(1, 20))
-        columns[name] = column = {
-            "Chosen threshold": f"{scored.f1():.1f} at {model.finder.threshold}",
-            "Best threshold": f"{best_f1:.1f} at {best}",
-            "Without distrust": scored.f1(trust=Trust()),
-        }
-        with patch("mentionary.find.combining.extend_coordinated", lambda mentions, *_: mentions):
-            column["Without coordination"] = scored.f1()
-        for lever in options.levers:
-            change = TRAINING[lever]
-            is_patch = isinstance(change, tuple)
-            texts = mentionary.read_documents(data / setting.text, format=setting.text_format)
-            with patch(*change) if is_patch else nullcontext():
-                settings = SpanSettings() if is_patch else change
-                other = trained_again(data / setting.lexicon, texts, work, seed, settings=settings)
-            column[f"Without {lever}"] = Scored(other, gold).f1()
-            print(name, lever, column[f"Without {lever}"], flush=True)
-    rows = ([title, *(column[title] for column in columns.values())] for title in column)
-    print_table(["Dev F1", *columns], rows)
+    columns = [column(name, options) for name in options.settings]
+    rows = ([title, *(own[title] for own in columns)] for title in columns[0])
+    print_table(["Dev F1", *options.settings], rows)
 
 
 if __name__ == "__main__":

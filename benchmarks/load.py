@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=300)
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    model = options.model or default_model("bc5cdr", options.data, options.work, options.seed)[0]
+    model = options.model or default_model("bc5cdr", options)[0]
     test = mentionary.read_documents(options.data / SETTINGS["bc5cdr"].gold.format("test"))
     alone, expected = command_speed(model, [document.text for document in test], options.work)
 

@@ -1,19 +1,20 @@
 """Finding mentions: F1 beside plain lookup, spaCy and the published figures."""
 
-import json
 import random
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import mentionary
 from benchmarks.common import Cost, arguments, evaluate, print_table, run, trained
 from mentionary import Document, Mention
-from mentionary.formats.records import to_line
-from mentionary.storage import Model
-from mentionary.training.choices import DEFAULT_BUDGET
+from mentionary.find.judged import JudgedFinder
+from mentionary.find.spans import SpanFinder
+from mentionary.storage import load_model
+from mentionary.training.choices import Preset
 
 
 class Setting(NamedTuple):
@@ -54,30 +55,23 @@ SETTINGS = {
 }
 
 
-def default_model(name: str, data: Path, work: Path, seed: int) -> tuple[Path, Cost]:
+def default_model(name: str, options: Namespace, preset: str = "balanced") -> tuple[Path, Cost]:
     """The model that `mentionary train` makes of a setting, with default flags."""
-    setting, folder = SETTINGS[name], work / f"{name}-{seed}"
-    inputs = [
-        data / setting.text,
-        "--format",
-        setting.text_format,
-        "--lexicon",
-        data / setting.lexicon,
-    ]
-    return folder, trained(folder, "train", *inputs, "--seed", seed)
+    setting, data = SETTINGS[name], options.data
+    folder = options.work / f"{name}-{preset}-{options.seed}"
+    inputs = [data / setting.text, "--format", setting.text_format]
+    flags = ["--preset", preset, "--seed", options.seed, "--device", options.device]
+    return folder, trained(folder, "train", *inputs, "--lexicon", data / setting.lexicon, *flags)
 
 
-def trained_again(
-    lexicon: Path, texts: Iterable[Document], work: Path, seed: int, **options: Any
-) -> Model:
-    """Training with options that the command lacks. Rounds that they leave alike are resumed."""
-    from mentionary.training.loop import Run
-    from mentionary.training.recogniser import train_recogniser
+def raw_text(name: str, data: Path) -> Iterator[Document]:
+    return mentionary.read_documents(data / SETTINGS[name].text, format=SETTINGS[name].text_format)
 
-    (work / "checkpoints").mkdir(parents=True, exist_ok=True)
-    again = Run(seed=seed, checkpoints=work / "checkpoints")
-    entries = mentionary.read_lexicon(lexicon)
-    return train_recogniser(entries, texts, again, encoder=None, budget=DEFAULT_BUDGET, **options)
+
+def trained_again(name: str, options: Namespace) -> mentionary.Pipeline:
+    """Training in this process, for a caller that has patched it."""
+    lexicon, texts = options.data / SETTINGS[name].lexicon, raw_text(name, options.data)
+    return mentionary.train(lexicon, texts, seed=options.seed, device=options.device)
 
 
 def spacy_tagged(
@@ -114,11 +108,10 @@ def scores(setting: Setting, data: Path, gold: Path, tagged: Path) -> dict[str, 
 
 
 def rows(name: str, options: Namespace) -> Iterator[list[object]]:
-    setting, data, work, seed = SETTINGS[name], options.data, options.work, options.seed
+    setting, data, seed = SETTINGS[name], options.data, options.seed
     lexicon, gold = data / setting.lexicon, data / setting.gold.format(options.split)
-    model, cost = default_model(name, data, work, seed)
-    print(f"{name}: training took {cost.seconds / 60:.1f} min and {cost.megabytes:,.0f} MB.")
-    tagged = work / f"{name}-{seed}.jsonl"
+    documents = list(mentionary.read_documents(gold))
+    tagged = options.work / f"{name}-{seed}.jsonl"
 
     def row(title: str, estimate: object = "") -> list[object]:
         report = scores(setting, data, gold, tagged)
@@ -135,18 +128,24 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
 
     run("tag", gold, "--lexicon", lexicon, "--out", tagged)
     yield row("Lookup")
-    run("tag", gold, "--model", model, "--out", tagged)
-    training = json.loads((model / "mentionary.json").read_bytes())["training"]
-    yield row("`balanced`", 100 * training["estimated_recall"])
-    texts = list(mentionary.read_documents(data / setting.text, format=setting.text_format))
-    documents = list(mentionary.read_documents(gold))
+    for preset in options.presets:
+        folder, cost = default_model(name, options, preset)
+        print(f"{name}, {preset}: trained in {cost.seconds / 60:.1f} min, {cost.megabytes:,.0f} MB")
+        run("tag", gold, "--model", folder, "--out", tagged)
+        model = load_model(folder)
+        yield row(f"`{preset}`", 100 * model.training["estimated_recall"])
+        if isinstance(model.finder, JudgedFinder):
+            scorer = SpanFinder.restore(model.finder.settings(), model.finder.files())
+            alone = mentionary.Pipeline(replace(model, finder=scorer))
+            mentionary.write_documents(alone.pipe(documents), tagged)
+            yield row("without its judge")
     if options.float:
-        twin = trained_again(lexicon, texts, work, seed, keep_float=True)
-        tagged.write_bytes(b"".join(map(to_line, mentionary.Pipeline(twin).pipe(documents))))
+        with patch("mentionary.training.quantise._LEAST_AGREEMENT", 2):
+            mentionary.write_documents(trained_again(name, options).pipe(documents), tagged)
         yield row("`balanced`, left in float")
     if options.spacy:
-        results = spacy_tagged(mentionary.lookup(lexicon).pipe(texts), documents, seed)
-        tagged.write_bytes(b"".join(map(to_line, results)))
+        labelled = mentionary.lookup(lexicon).pipe(raw_text(name, data))
+        mentionary.write_documents(spacy_tagged(labelled, documents, seed), tagged)
         yield row("spaCy's NER on lookup labels")
     yield from ([*published, "", ""] for published in setting.published)
 
@@ -154,6 +153,7 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parser.add_argument("--presets", nargs="+", choices=list(Preset), default=["balanced"])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--float", action="store_true", help="also train without int8")
     parser.add_argument("--spacy", action="store_true", help="also train spaCy's NER")

@@ -1,8 +1,8 @@
 """Time and memory on large inputs, which are made by recombining the data sets."""
 
 import random
+from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
 import mentionary
 from benchmarks.common import Cost, arguments, print_table, run, trained
@@ -12,8 +12,9 @@ from mentionary import Entry, Lexicon
 Row = tuple[str, Cost]
 
 
-def corpus(data: Path, work: Path, seed: int) -> Iterator[Row]:
+def corpus(options: Namespace) -> Iterator[Row]:
     """Training on 100,000 documents, each ten sentences drawn from the training abstracts."""
+    data, work, seed = options.data, options.work, options.seed
     setting, rng = SETTINGS["bc5cdr"], random.Random(seed)
     sentences = [
         s for d in mentionary.read_documents(data / setting.text) for s in d.text.split(". ")
@@ -27,12 +28,13 @@ def corpus(data: Path, work: Path, seed: int) -> Iterator[Row]:
     )
 
 
-def names(data: Path, work: Path, seed: int) -> Iterator[Row]:
+def names(options: Namespace) -> Iterator[Row]:
     """Loading a model whose many names are made of MeSH words, and tagging a sentence."""
+    data, work, seed = options.data, options.work, options.seed
     mesh = mentionary.read_lexicon(data / SETTINGS["bc5cdr-mesh"].lexicon)
     words = sorted({word for entry in mesh for name in entry.names for word in name.split()})
     pipeline, rng = (
-        mentionary.load(default_model("bc5cdr", data, work, seed)[0]),
+        mentionary.load(default_model("bc5cdr", options)[0]),
         random.Random(seed),
     )
     (work / "sentence.txt").write_text("Famotidine-associated delirium.")
@@ -49,8 +51,9 @@ def names(data: Path, work: Path, seed: int) -> Iterator[Row]:
         yield f"Loading {count:,} names, and tagging a sentence", cost
 
 
-def transcript(data: Path, work: Path, seed: int) -> Iterator[Row]:
+def transcript(options: Namespace) -> Iterator[Row]:
     """`people` on one transcript, made of the SemEval scenes end to end."""
+    data, work = options.data, options.work
     scenes = list(mentionary.read_documents(*sorted((data / "semeval2018").glob("*.conll"))))
     turns = [
         f"{' & '.join(t.speakers)}: {s.text[t.start : t.end]}\n" for s in scenes for t in s.turns
@@ -72,7 +75,7 @@ def main() -> None:
     rows = [
         [title, cost.seconds, f"{cost.megabytes:,.0f}"]
         for name in options.parts
-        for title, cost in parts[name](options.data, options.work, options.seed)
+        for title, cost in parts[name](options)
     ]
     print_table(["", "Seconds", "Peak MB"], rows)
 

@@ -35,7 +35,7 @@ def main() -> None:
         "--peer-step", type=int, default=8, help="the peer reads every nth abstract"
     )
     options = parser.parse_args()
-    model, _ = default_model("bc5cdr", options.data, options.work, options.seed)
+    model, _ = default_model("bc5cdr", options)
     test = options.data / SETTINGS["bc5cdr"].gold.format("test")
     documents = list(mentionary.read_documents(test))
     lexicon = options.data / SETTINGS["bc5cdr"].lexicon

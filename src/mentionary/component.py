@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from mentionary.document import Document, Mention
 from mentionary.lexicon.matching import Matcher
@@ -35,11 +35,22 @@ class Finder(Component, ABC):
         """The mentions of each document, in order. `threshold` overrides the finder's own."""
 
 
+class LinkOptions(NamedTuple):
+    """None leaves it to the linker."""
+
+    threshold: float | None = None
+    candidates: int | None = None  # how many runners-up to list
+
+
 class Linker(Component, ABC):
     """Ties mentions to entries."""
 
     needs_speakers: ClassVar[bool] = False
 
+    def for_lexicon(self, matcher: Matcher) -> Self:
+        """The linker, ready for a list that it was not trained or stored with."""
+        return self
+
     @abstractmethod
-    def link(self, document: Document, matcher: Matcher, threshold: float | None) -> list[Mention]:
+    def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         """The document's mentions, each with its entities."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mentionary import hub
+from mentionary.component import LinkOptions
 from mentionary.document import MAX_CHARACTERS, PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
@@ -14,7 +15,7 @@ from mentionary.formats.lexicon_table import read_lexicon
 from mentionary.formats.options import ReadOptions
 from mentionary.formats.records import from_columns, from_record
 from mentionary.formats.transcript import parse_transcript
-from mentionary.lexicon import Lexicon
+from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.names import NameLinker
 from mentionary.progress import logger
@@ -46,7 +47,24 @@ class Pipeline:
     def with_lexicon(self, lexicon: LexiconSource) -> "Pipeline":
         """The same model with another lexicon. Nothing is trained again."""
         default_type = PERSON if self.is_dialogue else None
-        return Pipeline(replace(self._model, matcher=Matcher(as_lexicon(lexicon, default_type))))
+        matcher = Matcher(as_lexicon(lexicon, default_type))
+        linker = self._model.linker.for_lexicon(matcher)
+        return Pipeline(replace(self._model, matcher=matcher, linker=linker))
+
+    def with_entries(self, add: Iterable[Entry] = (), *, remove: Iterable[str] = ()) -> "Pipeline":
+        """The same model without the ids to `remove`, and then with more entries.
+
+        An entry with a listed id adds its names to that one.
+        """
+        gone = {remove} if isinstance(remove, str) else set(remove)
+        if unknown := sorted(gone.difference(entry.id for entry in self.lexicon)):
+            raise MentionaryError(f"The lexicon has no id {unknown[0]!r} to remove.")
+        kept = {entry.id: entry for entry in self.lexicon if entry.id not in gone}
+        added = [
+            replace(new, name=kept[new.id].name, synonyms=new.names) if new.id in kept else new
+            for new in add
+        ]
+        return self.with_lexicon(Lexicon([*kept.values(), *added]))
 
     def __call__(
         self,
@@ -55,6 +73,7 @@ class Pipeline:
         given_mentions: bool = False,
         threshold: float | None = None,
         link_threshold: float | None = None,
+        candidates: int | None = None,
     ) -> Document:
         """Tag one string, record or document. The options are those of `pipe`."""
         [document] = self.pipe(
@@ -62,6 +81,7 @@ class Pipeline:
             given_mentions=given_mentions,
             threshold=threshold,
             link_threshold=link_threshold,
+            candidates=candidates,
         )
         return document
 
@@ -72,6 +92,7 @@ class Pipeline:
         given_mentions: bool = False,
         threshold: float | None = None,
         link_threshold: float | None = None,
+        candidates: int | None = None,
     ) -> Iterator[Document]:
         """Tag a stream lazily, one result for each text and in the same order.
 
@@ -79,8 +100,11 @@ class Pipeline:
             given_mentions: Keep the input's spans and types, and only link them.
             threshold: The least score of a found mention, in place of the model's own.
             link_threshold: The least score of a link, in place of the model's own.
+            candidates: How many runners-up to list for each mention, at most.
         """
-        model = self._model
+        if candidates is not None and candidates < 0:
+            raise MentionaryError(f"There cannot be {candidates} candidates. Give 0 or more.")
+        model, linking = self._model, LinkOptions(link_threshold, candidates)
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
         for group in _groups(_warn_if_no_speakers(documents) if self.is_dialogue else documents):
             if given_mentions:
@@ -90,7 +114,7 @@ class Pipeline:
             for document, mentions in zip(group, found, strict=True):
                 partial = document.partial and given_mentions
                 tagged = replace(document, mentions=mentions, labelled=True, partial=partial)
-                linked = model.linker.link(tagged, model.matcher, link_threshold)
+                linked = model.linker.link(tagged, model.matcher, linking)
                 yield replace(tagged, mentions=linked)
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:

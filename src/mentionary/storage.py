@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import mmap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from mentionary.card import model_card
 from mentionary.component import Component, Finder, Linker
@@ -20,6 +21,7 @@ from mentionary.formats.lexicon_table import lexicon_lines, read_lexicon
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.amore import AmoreLinker
+from mentionary.link.likeness import LikenessLinker
 from mentionary.link.names import NameLinker
 from mentionary.link.pointer import PointerLinker
 from mentionary.text.folding import FOLDING_VERSION
@@ -33,7 +35,7 @@ _FINDERS: tuple[type[Finder], ...] = (
     EntailmentFinder,
     PeopleFinder,
 )
-_LINKERS: tuple[type[Linker], ...] = (NameLinker, PointerLinker, AmoreLinker)
+_LINKERS: tuple[type[Linker], ...] = (NameLinker, LikenessLinker, PointerLinker, AmoreLinker)
 Stage = TypeVar("Stage", bound=Component)
 
 
@@ -63,6 +65,7 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
         _LEXICON,
         _CARD,
         _KEYS,
+        ".index",
         ".onnx",
         ".safetensors",
         "tokenizer.json",
@@ -114,7 +117,8 @@ def load_model(folder: Path) -> Model:
             f"The model in {folder} is damaged: {problem}. Copy it again, or train it again."
         ) from error
     lexicon = read_lexicon(folder / _LEXICON) if has_entries else Lexicon([])
-    return Model(finder, linker, Matcher(lexicon, _cached_keys(folder, lexicon)), training)
+    matcher = Matcher(lexicon, _cached_keys(folder, lexicon))
+    return Model(finder, linker.for_lexicon(matcher), matcher, training)
 
 
 def _save_component(component: Component, folder: Path) -> dict[str, Any]:
@@ -129,7 +133,7 @@ def _load_component(entry: Mapping[str, Any], folder: Path, kinds: Iterable[type
     files = {}
     for name, checksum in entry["files"].items():
         path = folder / Path(name).name
-        files[name] = path.read_bytes()
+        files[name] = _mapped(path) if path.suffix == ".index" else path.read_bytes()
         if hashlib.sha256(files[name]).hexdigest() != checksum:
             raise ValueError(f"{path} does not match its checksum")
     for kind in kinds:
@@ -138,6 +142,12 @@ def _load_component(entry: Mapping[str, Any], folder: Path, kinds: Iterable[type
     raise MentionaryError(
         f"{folder} has a part of the unknown kind {entry['kind']!r}. Upgrade Mentionary."
     )
+
+
+def _mapped(path: Path) -> bytes:
+    """A file as memory that is read only where it is used, and that processes share."""
+    with path.open("rb") as file:
+        return cast(bytes, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 def _keys_stamp(lexicon: Lexicon, keys: str) -> str:

@@ -87,7 +87,10 @@ class Usage:
         uses.count += 1
         uses.capitalised += not words.surface(start, stop).islower()
         if len(uses.contexts) < _CONTEXTS_A_NAME:
-            uses.contexts.append(context_of(words, start, stop))
+            before, after = (
+                words.forms[i] if 0 <= i < len(words) else "." for i in (start - 1, stop)
+            )
+            uses.contexts.append((_plain(before), _plain(after)))
 
     def _add_definitions(self, text: str, matches: Iterable[Match]) -> None:
         by_end = {match.end: match for match in matches}
@@ -109,12 +112,6 @@ class Usage:
                 self.names[match.name].confirmed += 1
             elif not document.partial:
                 self.names[match.name].rejected += 1
-
-
-def context_of(words: Words, start: int, stop: int) -> Context:
-    """The neighbours of a span of words. The edge of the text counts as a full stop."""
-    before, after = (words.forms[i] if 0 <= i < len(words) else "." for i in (start - 1, stop))
-    return _plain(before), _plain(after)
 
 
 def _may_mean(short: Match, long_form: str, long: Match | None) -> bool:

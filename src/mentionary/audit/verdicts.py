@@ -8,7 +8,7 @@ from statistics import median
 
 import regex
 
-from mentionary.audit.contexts import Contexts
+from mentionary.audit.contexts import context_fits
 from mentionary.audit.language import everyday_words, languages
 from mentionary.audit.usage import Usage, Uses
 from mentionary.lexicon import Entry
@@ -63,11 +63,6 @@ class Audit:
         """The languages of the corpus."""
         return languages(self.usage.opening)
 
-    @cached_property
-    def contexts(self) -> Contexts:
-        """What stands beside the names of each type."""
-        return Contexts(self.usage)
-
     def _reason(self, name: str, entry: Entry) -> Reason | None:
         uses = self.usage.names.get(name)
         if uses and len({other.type for other in uses.entries}) > 1:
@@ -101,7 +96,7 @@ class Audit:
 
     @cached_property
     def _fits(self) -> dict[str, float]:
-        return self.contexts.fits()
+        return context_fits(self.usage)
 
     @cached_property
     def _matched_by_type(self) -> dict[str, dict[str, Uses]]:

@@ -93,6 +93,8 @@ def _print_report(report: Mapping[str, Any]) -> None:
     finding = report["finding"]
     rows = {"All": finding["overall"]} | {f"  {k}": v for k, v in finding["by_type"].items()}
     rows |= {title: finding[name] for name, title in _SUBSETS.items() if name in finding}
+    if "end_to_end" in report:
+        rows["End to end, with the ids"] = report["end_to_end"]
     _print_table("Finding", _FINDING, rows)
     for name, scores in report.get("linking", {}).items():
         rows = {"All": scores} | {f"  {kind}": own for kind, own in scores["by_kind"].items()}

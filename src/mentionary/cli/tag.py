@@ -43,6 +43,9 @@ def tag(
     link_threshold: Annotated[
         float | None, Option(metavar="X", min=0, max=1, help="The least score of a link.")
     ] = None,
+    candidates: Annotated[
+        int | None, Option(metavar="K", min=0, help="List up to this many runners-up for a link.")
+    ] = None,
     write_cast: Annotated[
         Path | None,
         Option(metavar="FILE", help="Also write the cast that was inferred, as a TSV lexicon."),
@@ -89,6 +92,7 @@ def tag(
             given_mentions=given_mentions,
             threshold=threshold,
             link_threshold=link_threshold,
+            candidates=candidates,
         )
         if out or not show:
             mentionary.write_documents(watched(tagged), out or STDOUT, format=out_format)

@@ -1,11 +1,12 @@
 """How well mentions were found: exact offsets and type, micro-averaged."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from mentionary.document import Document, Mention
 from mentionary.evaluation.classes import Counts
+from mentionary.evaluation.linking import linked_ids
 from mentionary.evaluation.pairs import Pair
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
@@ -37,17 +38,31 @@ def score_finding(
     return report
 
 
+def score_end_to_end(pairs: Sequence[Pair], lexicon: Lexicon | None = None) -> dict[str, Any]:
+    """A mention is right only with its span, its type and exactly its ids."""
+    counts = _count(pairs, lambda _: "", lambda m: (*_typed_span(m), linked_ids(m, lexicon)))
+    return counts[""].report()
+
+
+def _typed_span(mention: Mention) -> tuple[object, ...]:
+    return mention.start, mention.end, mention.type
+
+
 def _count_outside(pairs: Sequence[Pair], keys: set[str]) -> Counts:
     return _count(pairs, lambda mention: "" if name_key(mention.text) in keys else "out")["out"]
 
 
-def _count(pairs: Sequence[Pair], group: Callable[[Mention], str]) -> defaultdict[str, Counts]:
+def _count(
+    pairs: Sequence[Pair],
+    group: Callable[[Mention], str],
+    identity: Callable[[Mention], Hashable] = _typed_span,
+) -> defaultdict[str, Counts]:
     counts: defaultdict[str, Counts] = defaultdict(Counts)
     for gold, predicted in pairs:
-        expected = {(m.start, m.end, m.type): m for m in gold.mentions}
+        expected = {identity(m): m for m in gold.mentions}
         for mention in expected.values():
             counts[group(mention)].gold += 1
-        for key, mention in {(m.start, m.end, m.type): m for m in predicted.mentions}.items():
+        for key, mention in {identity(m): m for m in predicted.mentions}.items():
             if not gold.partial or any(_overlap(mention, other) for other in gold.mentions):
                 counts[group(mention)].predicted += 1
                 counts[group(mention)].right += key in expected

@@ -26,9 +26,10 @@ def collect_links(pairs: Iterable[Pair], lexicon: Lexicon | None = None) -> list
     """One link for each gold mention. An alternative id counts as its entry's."""
     links = []
     for gold, predicted in pairs:
-        answers = {(m.start, m.end): _ids(m, lexicon) for m in predicted.mentions}
+        answers = {(m.start, m.end): linked_ids(m, lexicon) for m in predicted.mentions}
         links += [
-            Link(m.text, _ids(m, lexicon), answers.get((m.start, m.end))) for m in gold.mentions
+            Link(m.text, linked_ids(m, lexicon), answers.get((m.start, m.end)))
+            for m in gold.mentions
         ]
     return links
 
@@ -80,6 +81,6 @@ def summarise(links: Sequence[Link], apart: Collection[str] | None) -> dict[str,
     }
 
 
-def _ids(mention: Mention, lexicon: Lexicon | None) -> tuple[str, ...]:
+def linked_ids(mention: Mention, lexicon: Lexicon | None) -> tuple[str, ...]:
     entries = ((lexicon and lexicon.get(entity.id)) or entity for entity in mention.entities)
     return tuple(sorted({entry.id for entry in entries}))

@@ -5,7 +5,7 @@ from typing import Any
 
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.evaluation.finding import score_finding
+from mentionary.evaluation.finding import score_end_to_end, score_finding
 from mentionary.evaluation.linking import classes, collect_links, score_linking, summarise
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.evaluation.significance import randomisation_test
@@ -34,6 +34,7 @@ def build_report(
         if against is not None:
             raise MentionaryError("--against compares links, and the gold file has none.")
         return report
+    report["end_to_end"] = score_end_to_end(pairs, lexicon)
     other = None if against is None else collect_links(pair_documents(gold, against), lexicon)
     conditions = {"all_entities": entities}
     if main_entities is not None:

@@ -9,8 +9,8 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.text.folding import HYPHENS
 from mentionary.text.words import Words, split_words
 
-_CONJUNCTIONS = {"and", "or", "&", "/", "und", "oder", "et", "ou"}
-_LINKS = _CONJUNCTIONS | HYPHENS | {","}
+CONJUNCTIONS = {"and", "or", "&", "/", "und", "oder", "et", "ou"}
+_LINKS = CONJUNCTIONS | HYPHENS | {","}
 _LONGEST_CONJUNCT = 2  # words
 
 
@@ -51,7 +51,7 @@ def _conjuncts(
         while end > 0 and words.forms[end - 1].lower() in _LINKS:
             end -= 1
         links = {form.lower() for form in words.forms[end:start]}
-        if not links or (is_first and links.isdisjoint(_CONJUNCTIONS)):
+        if not links or (is_first and links.isdisjoint(CONJUNCTIONS)):
             return
         found = next(
             (

@@ -87,6 +87,11 @@ class Matcher:
         """The entries that have this name, the best fitting first."""
         return self._entries(self._fitting_names(name_key(surface), surface))
 
+    def entries_keyed(self, key: str) -> list[Entry]:
+        """The entries with a name that folds to this and is not blocked, in the lexicon's order."""
+        names = [n for n in self._chain(key) if not self._is_among(n, self._owners[n].blocked)]
+        return self._entries(names[::-1])
+
     def has_key(self, key: str) -> bool:
         """Whether some name folds to this."""
         return key in self._last_name and key not in self._hidden
@@ -144,16 +149,21 @@ class Matcher:
         A forced name shuts out the others.
         """
         ranked = []
-        index = -1 if key in self._hidden else self._last_name.get(key, -1)
-        while index >= 0:
+        for index in self._chain(key):
             name, owner = self._names[index], self._owners[index]
             fits = not self._is_acronym(name) or _singular(name) == _singular(surface)
             fits = fits and (_is_possessive(surface) or not _is_possessive(name))
             if fits and not self._is_among(index, owner.blocked):
                 ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
-            index = int(self._previous_name[index])
         fitting = [index for *_, index in sorted(ranked)]
         return [i for i in fitting if self._is_among(i, self._owners[i].forced)] or fitting
+
+    def _chain(self, key: str) -> Iterator[int]:
+        """The names with a key, from the last to the first."""
+        index = -1 if key in self._hidden else self._last_name.get(key, -1)
+        while index >= 0:
+            yield index
+            index = int(self._previous_name[index])
 
     def _is_among(self, index: int, names: Sequence[str]) -> bool:
         return bool(names) and self.keys[index] in map(name_key, names)

@@ -1,16 +1,17 @@
 """The AMORE-UPF linker: an ensemble of BiLSTMs, with or without entity libraries."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from mentionary.component import Linker
+from mentionary.component import Linker, LinkOptions
 from mentionary.document import Document, Entity, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.amore_inputs import Chunk, Vocabulary, batch_inputs
 from mentionary.link.library import EntityLibrary
+from mentionary.link.names import with_links
 from mentionary.runtime import Graph, on_all_cores
 from mentionary.vectors import Floats, softmax
 
@@ -31,16 +32,19 @@ class AmoreLinker(Linker):
     vocabulary: Vocabulary
     chunk_size: int
 
-    def link(self, document: Document, matcher: Matcher, threshold: float | None) -> list[Mention]:
+    def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         entries = [matcher.lexicon.get(entity) for entity in self.ids]
         is_listed = np.array([entry is not None for entry in entries])
         chunks = self.vocabulary.chunks(document, self.chunk_size)
-        linked = list(document.mentions)
+        linked, listed = list(document.mentions), options.candidates or 0
         for chunk, rows in zip(chunks, on_all_cores(self._distributions, chunks), strict=True):
             for index, row in zip(chunk.mentions, rows * is_listed, strict=True):
-                if entry := entries[row.argmax()]:
-                    entity = Entity(entry.id, entry.name, round(float(row.max()), 4))
-                    linked[index] = replace(linked[index], entities=[entity])
+                ranking = [
+                    Entity(entry.id, entry.name, round(float(row[column]), 4))
+                    for column in np.argsort(-row, kind="stable")[: 1 + listed]
+                    if (entry := entries[column])
+                ]
+                linked[index] = with_links(linked[index], [ranking], options.threshold or 0, listed)
         return linked
 
     def _distributions(self, chunk: Chunk) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mentionary.component import Linker
+from mentionary.component import Linker, LinkOptions
 from mentionary.dialogue.belief import Belief
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.meanings import Meanings
@@ -41,7 +41,7 @@ class PointerLinker(Linker):
     library: EntityLibrary
     habits: Habits
 
-    def link(self, document: Document, matcher: Matcher, threshold: float | None) -> list[Mention]:
+    def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         lexicon = matcher.lexicon
         scene = Scene(document, lexicon, self.habits.speakers)
         linked = list(document.mentions)
@@ -49,6 +49,8 @@ class PointerLinker(Linker):
             return linked
         blocks = scene_blocks(scene, lexicon, self.encoder, self.habits)
         beliefs = [belief for block in blocks for belief in self._beliefs(block, lexicon)]
+
+        listed = _RUNNERS_UP if options.candidates is None else options.candidates
 
         def entities(scores: Mapping[Entry, float], least: float) -> list[Entity]:
             return [
@@ -58,10 +60,10 @@ class PointerLinker(Linker):
             ]
 
         for index, belief, meant in zip(scene.order, beliefs, settle(scene, beliefs), strict=True):
-            chosen = entities(meant, threshold or 0)
+            chosen = entities(meant, options.threshold or 0)
             ranked = entities(belief.ranked(), _LEAST_RUNNER_UP)
             others = [other for other in ranked if all(other.id != own.id for own in chosen)]
-            linked[index] = replace(linked[index], entities=chosen, candidates=others[:_RUNNERS_UP])
+            linked[index] = replace(linked[index], entities=chosen, candidates=others[:listed])
         return linked
 
     def _beliefs(self, block: Block, lexicon: Lexicon) -> Iterator[Belief]:

@@ -50,6 +50,9 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
         link_threshold: Annotated[
             float | None, Query(ge=0, le=1, description="The least score of a link.")
         ] = None,
+        candidates: Annotated[
+            int | None, Query(ge=0, description="How many runners-up to list, at most.")
+        ] = None,
     ) -> Response:
         """Find and link mentions: one record out for each record in, in the same order."""
         tagged = await batcher.tag(
@@ -57,6 +60,7 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
             given_mentions=given_mentions,
             threshold=threshold,
             link_threshold=link_threshold,
+            candidates=candidates,
         )
         return await run_in_threadpool(lambda: json_response(list(map(to_record, tagged))))
 

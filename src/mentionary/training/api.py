@@ -10,7 +10,6 @@ from mentionary.component import Finder
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
 from mentionary.extras import require
-from mentionary.link.names import NameLinker
 from mentionary.pipeline import LexiconSource, Pipeline, Text, as_documents, as_lexicon
 from mentionary.progress import Progress
 from mentionary.storage import Model
@@ -75,6 +74,7 @@ def train(
     from mentionary.training import presets, recogniser, tedc
     from mentionary.training.encoder import NLI_ENCODER
     from mentionary.training.entailment_objective import PairSettings
+    from mentionary.training.linker import train_name_linker
     from mentionary.training.survey import Survey
 
     survey = Survey.take(as_lexicon(lexicon), as_documents(texts), run, budget=budget, gold=gold)
@@ -95,7 +95,8 @@ def train(
         )
         facts["preset"] = str(chosen)
         finder, more = recogniser.train_recogniser(survey, recipe, run)
-    return Pipeline(Model(finder, NameLinker(), survey.matcher, facts | more))
+    linker = train_name_linker(survey, run)
+    return Pipeline(Model(finder, linker, survey.matcher, facts | more))
 
 
 def train_dialogue(

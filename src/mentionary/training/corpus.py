@@ -10,7 +10,6 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.text.folding import name_key
 from mentionary.text.words import Words, split_words
 from mentionary.training.labels import Label, Sentence, labelled_sentences
-from mentionary.training.lookalikes import Lookalikes
 from mentionary.training.variants import Variants
 
 _DOUBTFUL = 0.25  # of the threshold: a teacher's span between the two is left unlabelled
@@ -35,7 +34,6 @@ class Corpus:
         self._trust = audit.trust
         self._hidden = hidden
         self._variants = Variants(self._matcher, self.words)
-        self._lookalikes = Lookalikes(audit, self.words)
         gold_names = (Entry(m.text, m.type) for document in gold for m in document.mentions)
         self._gold_names = Matcher(Lexicon(gold_names))
 
@@ -80,14 +78,13 @@ class Corpus:
         return raw + gold * min(max(repeats, 1), _MOST_GOLD_REPEATS)
 
     def _near_names(self, words: Words) -> Iterator[Label]:
-        """Spans that may be mentions: any match, a gold name, a variant or a lookalike."""
+        """Spans that may be mentions: any match, a gold name or a variant."""
         for match in self._matcher.find(words):
             if name_key(match.name) != name_key(match.types[0]):  # "disease" is no disease
                 yield Label(match.start, match.end, match.types if len(match.types) > 1 else ())
         if self._gold_names.lexicon:
             yield from (Label(m.start, m.end, ()) for m in self._gold_names.find(words))
         yield from self._variants.find(words)
-        yield from self._lookalikes.find(words)
 
 
 def _is_complete(document: Document) -> bool:

@@ -1,0 +1,85 @@
+"""The entity library for prose: a vector for each name, and how alike two names are."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from mentionary.link.library import EntityLibrary
+from mentionary.link.name_encoder import NameEncoder, trigrams
+from mentionary.link.name_index import NameIndex
+from mentionary.vectors import unit_rows
+
+_FEWEST_TO_INDEX = 10_000  # with fewer, comparing with every name is as quick
+_RETRIEVED = 16
+_COSINE, _COVERAGE, _TRIGRAMS = 0.55, 0.3, 0.15  # the weights in a likeness
+_NUMBER = re.compile(r"\d+")
+
+
+class NameLibrary:
+    """Folded names: those of a large list in indexes, and the rest in an `EntityLibrary`.
+
+    Attributes:
+        alike: The names that are most like a key, each with a likeness of at most 1.
+    """
+
+    def __init__(
+        self,
+        encoder: NameEncoder,
+        indexes: Sequence[NameIndex] = (),
+        rest: EntityLibrary | None = None,
+    ) -> None:
+        self.encoder, self.indexes = encoder, indexes
+        self._rest = rest or EntityLibrary([], encoder([]))
+        self._rest_keys = self._rest.ids
+        self.alike = lru_cache(maxsize=20_000)(self._alike)
+
+    def __reduce__(self) -> tuple[type["NameLibrary"], tuple[object, ...]]:
+        return NameLibrary, (self.encoder, self.indexes, self._rest)
+
+    def holding(self, keys: Iterable[str]) -> "NameLibrary":
+        """A library with these keys, for which only new ones are embedded.
+
+        An index stays, with its keys that are gone, until those are half of it.
+        """
+        missing = set(filter(None, keys))
+        indexes = []
+        for index in self.indexes:
+            if 2 * sum(map(missing.__contains__, index.keys)) > len(index.keys):
+                indexes.append(index)
+                missing.difference_update(index.keys)
+        rest = sorted(missing)
+        if len(rest) >= _FEWEST_TO_INDEX:
+            return NameLibrary(self.encoder, [*indexes, NameIndex.build(rest, self.encoder)])
+        library = EntityLibrary(rest, self._rest.vectors(rest))
+        new = sorted(missing.difference(self._rest_keys))
+        library.add(new, self.encoder(new))
+        return NameLibrary(self.encoder, indexes, library)
+
+    def _alike(self, key: str) -> dict[str, float]:
+        query = self.encoder.words([key])
+        [vector] = query.names()
+        cosines = self._rest.cosines(vector)
+        count = min(2 * _RETRIEVED, len(cosines))
+        near = {self._rest_keys[row] for row in np.argpartition(-cosines, count - 1)[:count]}
+        near.update(*(index.nearest(key, vector, _RETRIEVED) for index in self.indexes))
+        names = sorted(name for name in near if _digits_agree(name, key))
+        if not names:
+            return {}
+        words = self.encoder.words(names)
+        # A mention may say more than its entry's name, and seldom says less. So each of the
+        # name's words must be covered, by a word of the mention or by all of them together.
+        weights = np.linalg.norm(words.vectors, axis=1)
+        covered = (words.vectors @ np.vstack([unit_rows(query.vectors), vector]).T).max(axis=1)
+        coverage = np.add.reduceat(covered, words.starts) / np.add.reduceat(weights, words.starts)
+        own = trigrams(key)
+        shared = [len(own & t) / (len(own) * len(t)) ** 0.5 for t in map(trigrams, names)]
+        likeness = _COSINE * words.names() @ vector + _COVERAGE * coverage
+        return dict(zip(names, (likeness + _TRIGRAMS * np.array(shared)).tolist(), strict=True))
+
+
+def _digits_agree(one: str, other: str) -> bool:
+    """One may leave numbers out, as "6204" does of "6204-2RS", and none may differ."""
+    first, second = set(_NUMBER.findall(one)), set(_NUMBER.findall(other))
+    return first <= second or second <= first
