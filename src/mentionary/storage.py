@@ -147,7 +147,7 @@ def _load_component(entry: Mapping[str, Any], folder: Path, kinds: Iterable[type
 def _mapped(path: Path) -> bytes:
     """A file as memory that is read only where it is used, and that processes share."""
     with path.open("rb") as file:
-        return cast(bytes, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return cast(bytes, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
 
 
 def _keys_stamp(lexicon: Lexicon, keys: str) -> str:

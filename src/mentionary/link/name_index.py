@@ -56,7 +56,8 @@ class NameIndex:
     def _by_trigram(self) -> Any:
         from scipy.sparse import csr_matrix
 
-        numbers = np.frombuffer(self._parts[2], np.int32)
+        # The product writes nothing, but takes only arrays that it could write to.
+        numbers = np.require(np.frombuffer(self._parts[2], np.int32), requirements="W")
         starts, rest = numbers[: _TRIGRAM_ROWS + 1], numbers[_TRIGRAM_ROWS + 1 :]
         matrix = csr_matrix((_TRIGRAM_ROWS, len(self.keys)), dtype=np.float32)
         # Set, not passed, since the constructor would copy them.
