@@ -4,6 +4,7 @@ pipeline = mentionary.train("drugs.csv", texts)  # or mentionary.load("model/")
 pipeline("Famotidine-associated delirium.").mentions
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +38,9 @@ __all__ = [
     "train_dialogue",
     "write_documents",
 ]
+
+# ONNX Runtime reports to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # These pull in NumPy and more, so they are imported when they are first used.
 _HOMES = {
