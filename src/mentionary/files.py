@@ -1,6 +1,7 @@
 """Writing aside and then renaming, so that a final name never holds half a result."""
 
 import errno
+import glob
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
@@ -27,10 +28,13 @@ def staged(target: Path) -> Iterator[Path]:
             error.filename = str(target)  # a failed write names no file, or only the draft
         raise
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        else:
-            draft.unlink(missing_ok=True)
+        _remove(draft)
+
+
+def clear_drafts(target: Path) -> None:
+    """Delete what a killed process had staged. Nobody else may be writing `target`."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
+        _remove(draft)
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -43,6 +47,13 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
         if target in written or any(place.samefile(path) for place in places for path in taken):
             raise MentionaryError(f"{output} is in use as an input or output. Choose another file.")
         written.add(target)
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft)
+    else:
+        draft.unlink(missing_ok=True)
 
 
 def _swap_folders(draft: Path, target: Path) -> None:

@@ -52,6 +52,16 @@ def write_documents(
 
 def output_format(path: Path, format: str | None) -> str:
     """The format to write. It refuses a place that does not suit it, before any work is done."""
+    format = named_format(path, format)
+    if format != BRAT and path.is_dir():
+        raise MentionaryError(f"{path} is a folder. Give the name of a file to write.")
+    if format == BRAT and (path == STDOUT or path.is_file() or any(path.glob("*"))):
+        raise MentionaryError("brat is written as a folder. Give --out a new or empty one.")
+    return format
+
+
+def named_format(path: Path, format: str | None) -> str:
+    """The format that is asked for, or else the one that a name's ending chooses."""
     names = [*_WRITERS, BRAT]
     name = path.name.lower().removesuffix(".gz")
     format = format or next((own for own in _WRITERS if name.endswith(_WRITERS[own][1])), None)
@@ -62,11 +72,12 @@ def output_format(path: Path, format: str | None) -> str:
         )
     if format not in (None, *names):
         raise MentionaryError(f"{format!r} is no output format. Use one of: {', '.join(names)}.")
-    if format != BRAT and path.is_dir():
-        raise MentionaryError(f"{path} is a folder. Give the name of a file to write.")
-    if format == BRAT and (path == STDOUT or path.is_file() or any(path.glob("*"))):
-        raise MentionaryError("brat is written as a folder. Give --out a new or empty one.")
     return format or "jsonl"
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is standard output, a device or a pipe, which a rename cannot stand in for."""
+    return path == STDOUT or (path.exists() and not path.is_file() and not path.is_dir())
 
 
 @contextmanager
@@ -76,7 +87,7 @@ def open_output(path: Path) -> Iterator[BinaryIO]:
         file: BinaryIO
         if path == STDOUT:
             file = sys.stdout.buffer
-        elif path.exists() and not path.is_file():  # a device or pipe, which a rename would replace
+        elif is_stream(path):
             file = stack.enter_context(path.open("wb"))
         else:
             file = stack.enter_context(stack.enter_context(staged(path)).open("wb"))
