@@ -9,7 +9,7 @@ setup: .venv/.installed
 	python3 -m venv .venv
 	$(BIN)/pip install --quiet --upgrade 'pip>=25.1'
 	$(BIN)/pip install --quiet --group dev
-	$(BIN)/pip install --quiet --editable '.[obo,parquet,serve,spacy,train]'
+	$(BIN)/pip install --quiet --editable '.[obo,parquet,ray,serve,spacy,train]'
 	touch $@
 
 test: setup

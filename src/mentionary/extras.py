@@ -9,6 +9,7 @@ _MODULES = {
     "audit": _AUDIT,
     "obo": ("fastobo",),
     "parquet": ("pyarrow",),
+    "ray": ("ray", "pandas", "pyarrow"),
     "serve": ("fastapi", "fastapi_offline", "uvicorn"),
     "train": ("torch", "transformers", "onnx", *_AUDIT),
 }

@@ -1,15 +1,12 @@
 """`mentionary tag`."""
 
 import sys
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-import mentionary
-from mentionary.cli import options
+from mentionary.cli import engines, options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
@@ -50,52 +47,58 @@ def tag(
     show: Annotated[
         bool, Option("--show", help="Print the text with its mentions in colour, not records.")
     ] = False,
+    engine: engines.Name = engines.EngineName.LOCAL,
+    ray_address: engines.Address = None,
+    workers: engines.Workers = None,
+    shard_size: engines.ShardSize = None,
     *,
     reading: options.Reading,
 ) -> None:
     """Find and link mentions, and write one JSON record a document.
 
-    With only --lexicon, this is plain lookup.
+    With only --lexicon, this is plain lookup. With --out, a run that was stopped resumes.
     """
     from mentionary.cli.highlight import show_document
     from mentionary.dialogue.cast import CastCollector
+    from mentionary.engines.job import Job
     from mentionary.formats.lexicon_table import lexicon_lines
-    from mentionary.formats.writers import STDOUT, open_output, output_format
+    from mentionary.formats.writers import STDOUT, open_output
 
     options.protect_inputs(
         [out, write_cast], [*inputs, *(lexicon or []), *([Path(model)] if model else [])]
     )
-    output_format(out or STDOUT, out_format)
     if write_cast and write_cast.is_dir():
         raise MentionaryError(f"{write_cast} is a folder. Give the name of a file to write.")
-    counts: Counter[str] = Counter()
+    if shard_size and (show or write_cast):
+        raise MentionaryError("--shard-size does not go with --show or --write-cast. Leave it out.")
+    job = Job(
+        engines.choose(engine, ray_address, workers),
+        out or (None if show else STDOUT),
+        out_format,
+        shard_size,
+    )
+    tagging = {
+        "given_mentions": given_mentions,
+        "threshold": threshold,
+        "link_threshold": link_threshold,
+    }
 
-    def watched(documents: Iterable[Document]) -> Iterator[Document]:
-        for document in documents:
-            if show:
-                show_document(document)
-            if write_cast:
-                cast.add(document)
-            counts.update(document=1, mention=len(document.mentions))
-            progress.advance("Tagging documents", counts["document"])
-            yield document
+    def watch(document: Document) -> None:
+        if show:
+            show_document(document)
+        if write_cast:
+            cast.add(document)
 
     on_screen = (out is None or show) and sys.stdout.isatty()
     with ConsoleProgress(draw=not on_screen) as progress:
         pipeline = reading.pipeline(model, lexicon, progress)
         cast = CastCollector(pipeline.lexicon)
-        tagged = pipeline.pipe(
-            reading.documents(*inputs, dialogue=pipeline.is_dialogue),
-            given_mentions=given_mentions,
-            threshold=threshold,
-            link_threshold=link_threshold,
+        documents = reading.documents(*inputs, dialogue=pipeline.is_dialogue)
+        counts = job.run(
+            pipeline, tagging, documents, progress, watch if show or write_cast else None
         )
-        if out or not show:
-            mentionary.write_documents(watched(tagged), out or STDOUT, format=out_format)
-        else:
-            deque(watched(tagged), maxlen=0)
         if write_cast:
             with open_output(write_cast) as file:
                 file.write("".join(lexicon_lines(cast.lexicon())).encode())
-    documents, mentions = (counted(counts[noun], noun) for noun in ("document", "mention"))
-    say(f"Tagged {documents}: {mentions}{f', in {out}' if out else ''}.")
+    tagged, mentions = (counted(counts[noun], noun) for noun in ("document", "mention"))
+    say(f"Tagged {tagged}: {mentions}{f', in {out}' if out else ''}.")

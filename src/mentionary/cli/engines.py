@@ -1,0 +1,41 @@
+"""The flags of `tag` for large inputs."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from mentionary.errors import MentionaryError
+
+if TYPE_CHECKING:
+    from mentionary.engines.resuming import Engine
+
+
+class EngineName(StrEnum):
+    LOCAL = "local"
+    RAY = "ray"
+
+
+def _flag(metavar: str, help: str, least: int | None = None) -> Any:
+    return Option(metavar=metavar, help=help, min=least, rich_help_panel="Large inputs")
+
+
+Name = Annotated[EngineName, _flag("local|ray", "Tag in this process, or on Ray's workers.")]
+Address = Annotated[
+    str | None, _flag("HOST:PORT", "The Ray cluster to join, or 'auto', in place of a local Ray.")
+]
+Workers = Annotated[int | None, _flag("N", "How many Ray workers, in place of one a core.", 1)]
+ShardSize = Annotated[
+    int | None, _flag("N", "Make --out a folder of jsonl or parquet files, N documents each.", 1)
+]
+
+
+def choose(name: EngineName, address: str | None, workers: int | None) -> "Engine":
+    from mentionary.engines.ray_engine import RayEngine
+    from mentionary.engines.resuming import tag_here
+
+    if name is EngineName.RAY:
+        return RayEngine(address, workers)
+    if address or workers:
+        raise MentionaryError("--ray-address and --workers are for Ray. Add --engine ray.")
+    return tag_here
