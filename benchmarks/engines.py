@@ -1,0 +1,111 @@
+"""Ray beside the local engine, on loopback: the same output, killed runs, overhead and cost."""
+
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+import mentionary
+from benchmarks.common import arguments, command, print_table
+from benchmarks.killing import finished_chunks, kill_run, kill_worker, wait_for_chunks
+from benchmarks.recognition import SETTINGS, default_model
+from mentionary import Document
+
+ABSTRACTS = 35_000_000
+ENGINES = ("local", "ray")
+SHARD = 250  # abstracts: about the text that the command takes at once by itself
+SMALL_SHARD = 50  # so that a short run has a middle to be killed in
+
+
+class Outcome(NamedTuple):
+    seconds: float
+    records: list[bytes]
+    resumed: int
+
+
+def start(words: Sequence[object], out: Path, engine: str) -> subprocess.Popen:
+    whole = command("tag", *words, "--out", out, "--engine", engine)
+    return subprocess.Popen(whole, stderr=subprocess.PIPE, text=True)
+
+
+def tag(words: Sequence[object], out: Path, engine: str, *, lose_worker: bool = False) -> Outcome:
+    started = perf_counter()
+    with start(words, out, engine) as run:
+        if lose_worker:
+            wait_for_chunks(run, out)
+            kill_worker(run)
+        said = run.communicate()[1]
+    seconds = perf_counter() - started
+    if run.returncode:
+        raise SystemExit(said)
+    records = [line for shard in sorted(out.iterdir()) for line in shard.read_bytes().splitlines()]
+    resumed = re.search(r"Resumed: \D*([\d,]+)", said)
+    return Outcome(seconds, records, int(resumed[1].replace(",", "")) if resumed else 0)
+
+
+def kill_midway(words: Sequence[object], out: Path, engine: str) -> int:
+    """Returns how many documents were finished."""
+    with start(words, out, engine) as run:
+        wait_for_chunks(run, out, 2)
+        kill_run(run)
+    return SMALL_SHARD * len(finished_chunks(out))
+
+
+def print_cost(whole: dict[str, Outcome], one: dict[str, Outcome], price: float) -> None:
+    """A run on one abstract is all start-up. What a whole run takes beyond it is tagging."""
+    cores, count = len(os.sched_getaffinity(0)), len(whole["local"].records)
+    each = {e: (whole[e].seconds - one[e].seconds) / (count - 1) for e in ENGINES}
+    rows = []
+    for engine in ENGINES:
+        hours = ABSTRACTS * each[engine] * cores / 3600
+        speed = (f"{1 / each[engine]:.1f}", f"{each[engine] / each['local'] - 1:+.0%}")
+        cost = (f"{hours:,.0f}", f"${hours * price:,.0f}")
+        rows.append([engine, one[engine].seconds, whole[engine].seconds, *speed, *cost])
+    header = [f"Engine, {cores} cores", "Start-up, s", f"{count:,} abstracts, s", "Abstracts/s"]
+    header += ["Overhead", f"Core-hours for {ABSTRACTS:,}", f"At ${price} a core-hour"]
+    print_table(header, rows)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--model", help="in place of the default model of BC5CDR")
+    parser.add_argument("--price", type=float, default=0.04, help="dollars a core-hour")
+    options = parser.parse_args()
+    model = options.model or default_model("bc5cdr", options.data, options.work, options.seed)[0]
+    paths = (options.data / SETTINGS["bc5cdr"].gold.format(name) for name in ("test", "dev"))
+    abstracts = [Document(d.text, id=d.id) for d in mentionary.read_documents(*paths)]
+    with TemporaryDirectory() as folder:
+        work = Path(folder)
+
+        def first(count: int, shard: int) -> list[object]:
+            mentionary.write_documents(abstracts[:count], work / f"{count}.jsonl")
+            return [work / f"{count}.jsonl", "--model", model, "--shard-size", shard]
+
+        one, whole = (
+            {e: tag(first(count, SHARD), work / f"{e}-{count}", e) for e in ENGINES}
+            for count in (1, len(abstracts))
+        )
+        expected = whole["local"].records[: 6 * SMALL_SHARD]
+        some = first(len(expected), SMALL_SHARD)
+        lost = tag(some, work / "lost", "ray", lose_worker=True)
+        checks = {
+            "Ray gives the local engine's records": whole["ray"].records == whole["local"].records,
+            "A worker is killed: every document comes out once": lost.records == expected,
+        }
+        for engine in ENGINES:
+            finished = kill_midway(some, work / engine, engine)
+            again = tag(some, work / engine, engine)
+            title = f"`{engine}` is killed: it resumes after {finished} of {len(expected)}"
+            checks[title] = (again.resumed, again.records) == (finished, expected)
+    print_cost(whole, one, options.price)
+    print_table(["Bar", "Met"], [[title, "yes" if met else "NO"] for title, met in checks.items()])
+    if not all(checks.values()):
+        raise SystemExit("The bar is missed.")
+
+
+if __name__ == "__main__":
+    main()
