@@ -1,15 +1,17 @@
 """Joining a Ray cluster, or starting a Ray that keeps to this machine."""
 
+import io
 import logging
 import os
+import re
 import secrets
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from unittest.mock import patch
 
 from mentionary.errors import MentionaryError
+from mentionary.progress import logger
 
 _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
 # Despite its name, this holds on Linux too. Without it, Ray listens on every interface, and
@@ -42,7 +44,7 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[None]:
 
     # Ray Data's own way of starting workers makes Ray's core print an error that is none.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    with redirect_stdout(sys.stderr):  # Ray prints news of lost workers, and stdout is for records
+    with redirect_stdout(_Notices()):
         try:
             _start(address, cpus)
             yield
@@ -54,6 +56,15 @@ def without_dashboard() -> AbstractContextManager[object]:
     """With the dashboard and usage reports both off, Ray still starts the dashboard's process,
     which asks three clouds' metadata services where it is. No setting prevents that."""
     return patch("ray._private.node.Node.start_api_server")
+
+
+class _Notices(io.StringIO):
+    """Ray prints news of lost workers, with tracebacks, where the records may be going."""
+
+    def write(self, text: str) -> int:
+        if news := re.sub(r"\x1b\[\d+m|\(raylet\)", "", text).strip():
+            logger.warning("Ray: %s.", re.split(r"\.?(?:\n|$)|\. ", news)[0])
+        return len(text)
 
 
 def _start(address: str | None, cpus: int | None) -> None:
