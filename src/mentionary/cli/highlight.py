@@ -29,6 +29,8 @@ def _label(speakers: list[str]) -> Text:
 def _marked(mention: Mention, document: Document) -> Text:
     if document.turns:
         note = " + ".join(entity.name for entity in mention.entities) or "nobody known"
+    elif mention.entities and mention.source == "model":
+        note = f"{mention.type}: {' + '.join(entity.name for entity in mention.entities)}"
     else:
         note = mention.type if mention.entities else f"new {mention.type}"
     colour = "green" if mention.entities else "magenta"

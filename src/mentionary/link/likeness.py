@@ -24,6 +24,7 @@ Likeness = list[tuple[float, Entry]]  # the most alike first
 # What these add to a likeness:
 _MENTIONED = 0.04  # the document has the entry under a name of its own
 _CONTEXT = 0.3  # times the cosine of the surrounding words with an entry that shares a name
+_FULLER = 0.05  # times the log of its number of names: of two such, the fuller is the usual one
 _CONTEXT_CHARACTERS = 150  # on each side
 _NAMES_AN_ENTRY = 20
 
@@ -115,7 +116,7 @@ class LikenessLinker(Linker):
         library = EntityLibrary([entry.id for entry in entries], np.array(vectors))
         likeness = _CONTEXT * library.cosines(encoder([context]))[0]
         likeness += [5 * _MENTIONED * (entry.id in mentioned) for entry in entries]
-        likeness[0] += _MENTIONED  # the matcher ranks by spelling
+        likeness += _FULLER * np.log([len(entry.names) for entry in entries])
         return _ranked(entries, softmax(self.calibration.scale * likeness).tolist())
 
     def settings(self) -> dict[str, Any]:

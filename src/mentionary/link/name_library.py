@@ -7,13 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from mentionary.link.library import EntityLibrary
-from mentionary.link.name_encoder import NameEncoder, trigrams
+from mentionary.link.name_encoder import NameEncoder, key_words, trigrams
 from mentionary.link.name_index import NameIndex
+from mentionary.text.slips import is_misspelling
 from mentionary.vectors import unit_rows
 
 _FEWEST_TO_INDEX = 10_000  # with fewer, comparing with every name is as quick
 _RETRIEVED = 16
 _COSINE, _COVERAGE, _TRIGRAMS = 0.55, 0.3, 0.15  # the weights in a likeness
+_MISSPELLING = 0.92  # the least likeness of one
 _NUMBER = re.compile(r"\d+")
 
 
@@ -76,7 +78,11 @@ class NameLibrary:
         own = trigrams(key)
         shared = [len(own & t) / (len(own) * len(t)) ** 0.5 for t in map(trigrams, names)]
         likeness = _COSINE * words.names() @ vector + _COVERAGE * coverage
-        return dict(zip(names, (likeness + _TRIGRAMS * np.array(shared)).tolist(), strict=True))
+        likeness += _TRIGRAMS * np.array(shared)
+        # A slip in a short word changes most of its n-grams.
+        written = key_words(key)
+        floors = [_MISSPELLING * is_misspelling(written, key_words(name)) for name in names]
+        return dict(zip(names, np.maximum(likeness, floors).tolist(), strict=True))
 
 
 def _digits_agree(one: str, other: str) -> bool:

@@ -6,6 +6,7 @@ DEFAULT_BUDGET = 300_000
 
 
 class Preset(StrEnum):
+    FAST = "fast"
     BALANCED = "balanced"
     BEST = "best"
 

@@ -13,10 +13,13 @@ from mentionary.link.likeness import Calibration
 from mentionary.link.name_encoder import key_words
 from mentionary.link.name_library import NameLibrary
 
-_USUAL = Calibration(scale=16, nothing=0.6, threshold=0.5)  # a short list stays near these
+_USUAL = Calibration(scale=16, nothing=0.72, threshold=0.5)  # a short list stays near these
 _SCALES, _NOTHINGS = np.arange(8, 25), np.arange(45, 91) / 100
 _RIVALS = 10
-_REFUSED = 0.75  # the share of the names of hidden entries that the threshold leaves unlinked
+_FEWEST_TRIALS = 50
+_LEAST_LIKENESS = 0.45  # a synonym such as a brand name is like nothing, and so tells nothing
+# The threshold refuses this share of the hidden entries' names, and more while that loses few.
+_REFUSED, _LOST = 0.6, 0.1
 
 
 class Trial(NamedTuple):
@@ -39,7 +42,7 @@ def calibrate(trials: Sequence[Trial], library: NameLibrary, matcher: Matcher) -
     """Each trial is asked twice: with its entry in the list, and with that entry hidden."""
     likeness = np.array([_likeness(trial, library, matcher) for trial in trials])
     likeness = likeness.reshape(len(trials), 1 + _RIVALS)
-    likeness = likeness[likeness[:, 0] > 0]  # a synonym that is like nothing tells nothing
+    likeness = likeness[likeness[:, 0] > _LEAST_LIKENESS]
 
     def surprise(parameters: tuple[float, float]) -> float:
         scale, nothing = parameters
@@ -51,10 +54,12 @@ def calibrate(trials: Sequence[Trial], library: NameLibrary, matcher: Matcher) -
 
     scale, nothing = min(product(_SCALES.tolist(), _NOTHINGS.tolist()), key=surprise)
     fitted = _USUAL._replace(scale=scale, nothing=nothing)
-    strangers = [fitted.chances(rivals)[0] for rivals in likeness[:, 1:].tolist()]
-    threshold = max(np.quantile(strangers, _REFUSED), 0) if strangers else 0
-    print("calib", len(likeness), fitted, threshold)
-    return fitted
+    if len(likeness) < _FEWEST_TRIALS:
+        return fitted
+    strangers = [fitted.chances(row[1:])[0] for row in likeness.tolist()]
+    owners = [fitted.chances(row)[0] for row in likeness.tolist()]
+    threshold = max(np.quantile(strangers, _REFUSED), np.quantile(owners, _LOST))
+    return fitted._replace(threshold=round(float(np.clip(threshold, 0.1, 0.5)), 2))
 
 
 def _likeness(trial: Trial, library: NameLibrary, matcher: Matcher) -> Iterable[float]:

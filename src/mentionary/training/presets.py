@@ -18,22 +18,24 @@ class Recipe:
     settings: SpanSettings
     adviser: str | None = None
     judge: str | None = None
+    is_distilled: bool = False
 
 
 def choose_recipe(
     preset: Preset, encoder: str | None, *, is_english: bool, progress: Progress
 ) -> Recipe:
     """`encoder` takes the place of the scorer's. The adviser and the judge read only English."""
-    is_best = preset is Preset.BEST
+    is_best, is_fast = preset is Preset.BEST, preset is Preset.FAST
     settings = SpanSettings(encoder_rate=_LARGE_ENCODER_RATE) if is_best else SpanSettings()
     if not is_english:
         encoder = encoder or encoders.MULTILINGUAL_ENCODER
         lack = ", and there is no judge" if is_best else ""
         progress.note(f"The text is not all English, so the encoder is {encoder}{lack}.")
-        return Recipe(encoder=encoder, settings=settings)
+        return Recipe(encoder=encoder, settings=settings, is_distilled=is_fast)
     return Recipe(
         encoder=encoder or (encoders.LARGE_ENCODER if is_best else encoders.ENGLISH_ENCODER),
         settings=settings,
         adviser=None if encoder else encoders.LARGE_ENCODER,
         judge=encoders.NLI_ENCODER if is_best else None,
+        is_distilled=is_fast,
     )

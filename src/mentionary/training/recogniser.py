@@ -1,4 +1,4 @@
-"""Training the span scorer, and for `best` its judge, from a lexicon and raw text."""
+"""Training the span scorer, and its judge or its student, from a lexicon and raw text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ from mentionary.training.presets import Recipe
 from mentionary.training.quantise import quantised_if_faithful
 from mentionary.training.rounds import Rounds
 from mentionary.training.span_model import Scorer
+from mentionary.training.student import distil
 from mentionary.training.survey import Survey
 
 _REPORTED_EXCERPTS = 100
@@ -48,6 +49,8 @@ def train_recogniser(survey: Survey, recipe: Recipe, run: Run) -> tuple[SpanFind
     names = _teachable_names(audit, hidden)
     rounds = Rounds(scorer, corpus, names, budget=survey.budget, settings=settings, run=run)
     threshold = rounds.train(hidden, recipe.adviser)
+    if recipe.is_distilled:
+        scorer = distil(scorer, rounds.to_teach(threshold), names, survey.budget, run)
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
     facts: dict[str, Any] = {"encoder": recipe.encoder, "weights": precision}

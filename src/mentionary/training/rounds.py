@@ -77,6 +77,10 @@ class Rounds:
             self._fit(replace(first, stretch=(0.5, 1)), "Round 2")
         return coverage.threshold
 
+    def to_teach(self, threshold: float) -> list[Sentence]:
+        """The labels for a student."""
+        return self.by_teacher(_ON_TRAINING_TEXT * threshold)
+
     def by_teacher(self, threshold: float, adviser: str | None = None) -> list[Sentence]:
         """The corpus as the scorer now labels it."""
         corpus = self._corpus

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import PreTrainedModel
 
 from mentionary.find.spans import SpanFinder
 from mentionary.runtime import Graph
@@ -25,25 +24,30 @@ _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
 class SpanModel(nn.Module):
     """An encoder, and a small head over each span's first, last and mean token and its width."""
 
+    encoder: Any
+
     def __init__(
-        self, encoder: PreTrainedModel, *, types: int, max_width: int, dropout: float
+        self,
+        encoder: nn.Module,
+        *,
+        sizes: tuple[int, int, int],
+        types: int,
+        max_width: int,
+        dropout: float,
     ) -> None:
+        """`sizes` are those of the encoder's inputs, of its outputs and of the head."""
         super().__init__()
+        inputs, outputs, head = sizes
         self.encoder = encoder
-        # Frozen, the pieces of unseen names stay comparable with those of listed ones.
-        encoder.get_input_embeddings().requires_grad_(False)
-        size = encoder.config.hidden_size
-        self.shape = nn.Embedding(
-            SHAPES, encoder.get_input_embeddings().get_parameter("weight").shape[1]
-        )
+        self.shape = nn.Embedding(SHAPES, inputs)
         self.dropout = nn.Dropout(dropout)
-        self.first = nn.Linear(size, _HEAD_SIZE)
-        self.last = nn.Linear(size, _HEAD_SIZE, bias=False)
-        self.inside = nn.Linear(size, _HEAD_SIZE, bias=False)
-        self.width = nn.Embedding(max_width + 1, _HEAD_SIZE)
-        self.mention = nn.Linear(_HEAD_SIZE, 1)
-        self.typing = nn.Linear(_HEAD_SIZE, types)
-        self.similarity = nn.Linear(_HEAD_SIZE, types)
+        self.first = nn.Linear(outputs, head)
+        self.last = nn.Linear(outputs, head, bias=False)
+        self.inside = nn.Linear(outputs, head, bias=False)
+        self.width = nn.Embedding(max_width + 1, head)
+        self.mention = nn.Linear(head, 1)
+        self.typing = nn.Linear(head, types)
+        self.similarity = nn.Linear(head, types)
         nn.init.zeros_(self.shape.weight)
         nn.init.zeros_(self.width.weight)
         nn.init.constant_(self.mention.bias, _PRIOR_LOG_ODDS)
@@ -80,11 +84,7 @@ class SpanModel(nn.Module):
             firsts, lasts: (spans,), indices into the flattened tokens.
             widths: (spans,), in words.
         """
-        embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
-        embedded = embedded.to(self.encoder.dtype)
-        with training_precision(self, tokens.device):
-            states = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
-        states = self.dropout(states.float())
+        states = self.dropout(self.encode(tokens, shapes, mask).float())
         # Projecting tokens rather than spans leaves a span nothing to cost but sums.
         inside = self.inside(states)
         through = inside.cumsum(dim=1)
@@ -93,9 +93,17 @@ class SpanModel(nn.Module):
         edges = _rows(self.first(states), firsts) + _rows(self.last(states), lasts)
         return torch.relu(edges + mean + self.width(widths))
 
+    def encode(self, tokens: Tensor, shapes: Tensor, mask: Tensor | None) -> Tensor:
+        """(passages, length, size), from a pretrained transformer."""
+        embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
+        embedded = embedded.to(self.encoder.dtype)
+        with training_precision(self, tokens.device):
+            states: Tensor = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
+        return states
+
 
 def _rows(states: Tensor, indices: Tensor) -> Tensor:
-    return states.reshape(-1, _HEAD_SIZE).index_select(0, indices)
+    return states.flatten(0, 1).index_select(0, indices)
 
 
 @dataclass(frozen=True)
@@ -116,8 +124,11 @@ class Scorer:
         """A pretrained encoder under a new head."""
         encoder, tokenizer = load_encoder(encoder_name)
         padding_id = tokenizer.pad_token_id or 0
+        # Frozen, the pieces of unseen names stay comparable with those of listed ones.
+        table = encoder.get_input_embeddings().requires_grad_(False).get_parameter("weight")
+        sizes = (table.shape[1], encoder.config.hidden_size, _HEAD_SIZE)
         return cls(
-            SpanModel(encoder, types=len(types), max_width=max_width, dropout=dropout),
+            SpanModel(encoder, sizes=sizes, types=len(types), max_width=max_width, dropout=dropout),
             encoder_name,
             Pieces(tokenizer.backend_tokenizer.to_str()),
             types,

@@ -6,11 +6,10 @@ from itertools import product
 
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.folding import fold
+from mentionary.text.slips import SHORTEST, may_slip, slips
 from mentionary.text.words import Words
 from mentionary.training.labels import Label
 
-_SHORTEST = 4  # letters; any shorter word is one slip from another
-_LONGEST = 40
 _LONGEST_ENDING = 3
 _WIDEST = 4  # words
 _MOST_READINGS = 8
@@ -21,16 +20,16 @@ class Variants:
 
     def __init__(self, matcher: Matcher, texts: Iterable[Words]) -> None:
         self._matcher = matcher
-        listed = {word for key in matcher.keys for word in key.split() if _is_word(word)}
+        listed = {word for key in matcher.keys for word in key.split() if may_slip(word)}
         joined = {key.replace(" ", ""): key for key in matcher.keys if key.count(" ") == 1}
-        written = {word for words in texts for word in map(fold, words.forms) if _is_word(word)}
+        written = {word for words in texts for word in map(fold, words.forms) if may_slip(word)}
         by_slip = defaultdict(set)
         for word in written:
-            for slip in _slips(word):
+            for slip in slips(word):
                 by_slip[slip].add(word)
         readings = defaultdict(set)
         for word in listed:
-            for slip in _slips(word):
+            for slip in slips(word):
                 for near in by_slip.get(slip, ()):
                     if near[0] == word[0]:
                         readings[near].add(word)
@@ -51,20 +50,8 @@ class Variants:
                         yield Label(*words.offsets(kept[start], kept[stop - 1] + 1), ())
 
 
-def _is_word(key: str) -> bool:
-    """Codes are no words: there, one digit is the whole difference."""
-    return _SHORTEST <= len(key) <= _LONGEST and key.isalpha()
-
-
-def _slips(word: str) -> set[str]:
-    """Two words share one of these if a letter is missing, wrong or swapped."""
-    if len(word) == _SHORTEST:
-        return {word}
-    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
-
-
 def _stems(word: str) -> Iterator[str]:
     """The word without an ending, and without the first part of a compound."""
     for end in range(len(word) - _LONGEST_ENDING, len(word) + 1):
-        for start in (0, *range(2, end - _SHORTEST)):
+        for start in (0, *range(2, end - SHORTEST)):
             yield word[start:end]

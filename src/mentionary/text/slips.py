@@ -1,0 +1,32 @@
+"""Words that differ by a typo or an ending."""
+
+SHORTEST = 4  # letters; any shorter word is one slip from another
+_LONGEST = 40
+_LONGEST_ENDING = 2
+
+
+def may_slip(word: str) -> bool:
+    """Codes may not: there, one digit is the whole difference."""
+    return SHORTEST <= len(word) <= _LONGEST and word.isalpha()
+
+
+def slips(word: str) -> set[str]:
+    """Two words share one of these if a letter is missing, wrong or swapped."""
+    if len(word) == SHORTEST:
+        return {word}
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
+
+
+def is_misspelling(one: list[str], other: list[str]) -> bool:
+    """Whether two names differ only in their spaces, or by a slip or an ending in each word."""
+    if len(one) != len(other):
+        return "".join(one) == "".join(other)
+    return all(map(_is_near, one, other))
+
+
+def _is_near(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    if short == long or not (short[:1] == long[:1] and may_slip(short) and may_slip(long)):
+        return short == long
+    has_ending = long.startswith(short) and len(long) - len(short) <= _LONGEST_ENDING
+    return has_ending or not slips(short).isdisjoint(slips(long))
