@@ -60,6 +60,8 @@ def pool_scores(proposed: Iterable[Mention]) -> Iterator[Mention]:
         name = mention.text.lower() if mention.text.istitle() else mention.text
         uses[name, mention.type].append(mention)
     for mentions in uses.values():
-        scores = [mention.score for mention in mentions]
-        pooled = round((fmean(scores) + max(scores)) / 2, 4)
-        yield from (replace(mention, score=pooled) for mention in mentions)
+        if len(mentions) > 1:
+            scores = [mention.score for mention in mentions]
+            pooled = round((fmean(scores) + max(scores)) / 2, 4)
+            mentions = [Mention(m.start, m.end, m.text, m.type, pooled, m.source) for m in mentions]
+        yield from mentions

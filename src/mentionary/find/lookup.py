@@ -1,6 +1,6 @@
 """Plain lookup: listed names, and the abbreviations that a document defines for them."""
 
-from bisect import bisect_right
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 
 from mentionary.component import Finder
@@ -39,6 +39,6 @@ def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mentio
 def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
     """The longest of the matches that stay within one turn."""
     edges = [turn.start for turn in document.turns]
-    return keep_longest(
-        m for m in matches if bisect_right(edges, m.start) == bisect_right(edges, m.end - 1)
-    )
+    if edges:
+        matches = (m for m in matches if bisect(edges, m.start) == bisect(edges, m.end - 1))
+    return keep_longest(matches)

@@ -1,5 +1,6 @@
 """The rules that choose among overlapping mentions."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -28,11 +29,11 @@ def keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
 
 def _keep_first(mentions: Iterable[Span]) -> list[Span]:
     """Each mention that overlaps none that was kept before it, in the order of the text."""
-    taken: set[int] = set()
-    kept = []
+    kept: list[Span] = []
+    starts: list[int] = []
     for mention in mentions:
-        offsets = range(mention.start, mention.end)
-        if taken.isdisjoint(offsets):
-            taken.update(offsets)
-            kept.append(mention)
-    return sorted(kept, key=lambda mention: mention.start)
+        at = bisect_left(starts, mention.end)
+        if not at or kept[at - 1].end <= mention.start:
+            starts.insert(at, mention.start)
+            kept.insert(at, mention)
+    return kept

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, count
 
 from mentionary.document import Mention
 from mentionary.find.overlaps import keep_longest
@@ -24,7 +25,7 @@ def apply_abbreviations(mentions: Sequence[Mention], words: Words) -> list[Menti
             else:
                 withdrawn.add(form)
     kept = [m for m in mentions if not (m.source == "model" and m.text in withdrawn)]
-    return keep_longest([*_uses(long_mentions, words), *kept])
+    return keep_longest([*_uses(long_mentions, words), *kept]) if long_mentions else kept
 
 
 def _uses(long_mentions: Mapping[str, Mention], words: Words) -> Iterator[Mention]:
@@ -33,8 +34,8 @@ def _uses(long_mentions: Mapping[str, Mention], words: Words) -> Iterator[Mentio
     for short in long_mentions:
         forms = word_forms(short)
         by_first_word[forms[0]].append((short, len(forms)))
-    for index, form in enumerate(words.forms if long_mentions else ()):
-        for short, width in by_first_word.get(form, ()):
+    for index in compress(count(), map(by_first_word.__contains__, words.forms)):
+        for short, width in by_first_word[words.forms[index]]:
             if index + width <= len(words) and words.surface(index, index + width) == short:
                 long = long_mentions[short]
                 start, end = words.offsets(index, index + width)

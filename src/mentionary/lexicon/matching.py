@@ -1,9 +1,9 @@
 """Finding a lexicon's names in text, by their folded words."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import compress, count, pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from mentionary.text.folding import fold, name_key, normalise
 from mentionary.text.sentences import PARAGRAPH_BREAK
 from mentionary.text.words import Words
 
+_REMEMBERED = 20_000  # spellings
 _ACRONYM_LETTERS = 5
 _ACRONYM_LETTERS_IN_CAPITALISED_LIST = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     """A listed name in a text, with the entries that have it, the best fitting first.
 
     `name` is how the first entry spells it. The match is not `certain` where an acronym stands
@@ -36,6 +36,16 @@ class Match:
     def types(self) -> tuple[str, ...]:
         """The types of the entries, sorted."""
         return tuple(sorted({entry.type for entry in self.entries}))
+
+
+class _Named(NamedTuple):
+    """All that follows from how a name is written, wherever it stands."""
+
+    name: str
+    entries: list[Entry]
+    forced: bool
+    is_acronym: bool
+    is_broken: bool  # by a blank line
 
 
 class Matcher:
@@ -59,6 +69,7 @@ class Matcher:
         self._last_name.pop("", None)
         self._blocked = {(name_key(name), e.type) for e in lexicon for name in e.blocked}
         self._hidden: Collection[str] = ()
+        self._named = lru_cache(maxsize=_REMEMBERED)(self._look_up)
 
     def __reduce__(self) -> tuple[type["Matcher"], tuple[Lexicon, Sequence[str]]]:
         return Matcher, (self.lexicon, self.keys)
@@ -66,26 +77,27 @@ class Matcher:
     def find(self, words: Words) -> Iterator[Match]:
         """Every match, overlapping ones included."""
         folded = list(map(fold, words.forms))
-        kept = [index for index, key in enumerate(folded) if key]
-        for first, last, key in self._keys_among([key for key in folded if key]):
+        kept = list(compress(range(len(folded)), folded))
+        for first, last, key in self._keys_among(list(filter(None, folded))):
             start, stop = kept[first], kept[last] + 1
-            if stop < len(words) and _is_possessive(words.forms[stop]):
-                longer = self._fitting_names(key, words.surface(start, stop + 1))
-                stop += any(_is_possessive(self._names[name]) for name in longer)
-            surface = words.surface(start, stop)
-            is_contraction = folded[stop : stop + 1] == ["'t"]
-            if is_contraction or (stop - start > 1 and PARAGRAPH_BREAK.search(surface)):
-                continue
-            if names := self._fitting_names(key, surface):
-                by_case_alone = all(self._is_acronym(self._names[name]) for name in names)
-                forced = self._is_among(names[0], self._owners[names[0]].forced)
-                certain = forced or not (by_case_alone and _is_shouted(words, start, stop))
-                name, entries = self._names[names[0]], self._entries(names)
-                yield Match(*words.offsets(start, stop), name, entries, certain, forced)
+            following = words.forms[stop] if stop < len(folded) else ""
+            if len(following) == 2:  # perhaps a clitic
+                if _is_possessive(following):
+                    longer = self._fitting_names(key, words.surface(start, stop + 1))
+                    stop += any(_is_possessive(self._names[name]) for name in longer)
+                if folded[stop : stop + 1] == ["'t"]:
+                    continue
+            offset, end = words.offsets(start, stop)
+            if named := self._named(words.text[offset:end]):
+                name, entries, forced, is_acronym, is_broken = named
+                certain = forced or not (is_acronym and _is_shouted(words, start, stop))
+                if not is_broken:
+                    yield Match(offset, end, name, entries, certain, forced)
 
     def entries_named(self, surface: str) -> list[Entry]:
         """The entries that have this name, the best fitting first."""
-        return self._entries(self._fitting_names(name_key(surface), surface))
+        named = self._named(surface)
+        return named.entries if named else []
 
     def entries_keyed(self, key: str) -> list[Entry]:
         """The entries with a name that folds to this and is not blocked, in the lexicon's order."""
@@ -105,6 +117,7 @@ class Matcher:
         """A matcher that lacks the names with these keys. It shares this one's tables."""
         reduced = object.__new__(Matcher)
         reduced.__dict__ = self.__dict__ | {"_hidden": keys}
+        reduced._named = lru_cache(maxsize=_REMEMBERED)(reduced._look_up)
         return reduced
 
     @cached_property
@@ -123,13 +136,14 @@ class Matcher:
         An Aho-Corasick automaton is no faster here, and takes 20 s to build for a million names.
         """
         known, widest = self._last_name, self._widest
-        yield from ((index, index, word) for index, word in enumerate(folded) if word in known)
-        for first, width in enumerate(map(widest.get, map(" ".join, pairwise(folded)))):
-            if width:
-                key = folded[first]
-                for last in range(first + 1, min(first + width, len(folded))):
-                    if (key := f"{key} {folded[last]}") in known:
-                        yield first, last, key
+        for index in compress(count(), map(known.__contains__, folded)):
+            yield index, index, folded[index]
+        widths = list(map(widest.get, map(" ".join, pairwise(folded)), repeat(0)))
+        for first in compress(count(), widths):
+            key = folded[first]
+            for last in range(first + 1, min(first + widths[first], len(folded))):
+                if (key := f"{key} {folded[last]}") in known:
+                    yield first, last, key
 
     @cached_property
     def _acronym_letters(self) -> int:
@@ -142,6 +156,18 @@ class Matcher:
         """A short run of letters with a capital after the first, or a lone capital."""
         is_short = len(name) <= self._acronym_letters and name.isalpha()
         return is_short and any(map(str.isupper, name[1:] or name))
+
+    def _look_up(self, surface: str) -> _Named | None:
+        names = self._fitting_names(name_key(surface), surface)
+        if not names:
+            return None
+        return _Named(
+            self._names[names[0]],
+            self._entries(names),
+            forced=self._is_among(names[0], self._owners[names[0]].forced),
+            is_acronym=all(self._is_acronym(self._names[name]) for name in names),
+            is_broken=bool(PARAGRAPH_BREAK.search(surface)),
+        )
 
     def _fitting_names(self, key: str, surface: str) -> list[int]:
         """Names that are written like the surface come first, and main names before synonyms.

@@ -11,7 +11,7 @@ from mentionary.document import Document, Entity, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.amore_inputs import Chunk, Vocabulary, batch_inputs
 from mentionary.link.library import EntityLibrary
-from mentionary.link.names import with_links
+from mentionary.link.names import Links
 from mentionary.runtime import Graph, on_all_cores
 from mentionary.vectors import Floats, softmax
 
@@ -44,7 +44,9 @@ class AmoreLinker(Linker):
                     for column in np.argsort(-row, kind="stable")[: 1 + listed]
                     if (entry := entries[column])
                 ]
-                linked[index] = with_links(linked[index], [ranking], options.threshold or 0, listed)
+                linked[index] = Links.choose([ranking], options.threshold or 0, listed).on(
+                    linked[index]
+                )
         return linked
 
     def _distributions(self, chunk: Chunk) -> Floats:

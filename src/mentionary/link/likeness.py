@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from mentionary.link.library import EntityLibrary
 from mentionary.link.name_encoder import NameEncoder
 from mentionary.link.name_index import NameIndex
 from mentionary.link.name_library import NameLibrary
-from mentionary.link.names import Ranking, listed_entries, of_type, with_links
+from mentionary.link.names import Links, Ranking, listed_entries, of_type
 from mentionary.link.readings import Spellings, splits
 from mentionary.text.folding import name_key
 from mentionary.vectors import softmax
@@ -55,28 +56,33 @@ class LikenessLinker(Linker):
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         spellings = Spellings(document)
-        listed = [listed_entries(spellings(m), m.type, matcher) for m in document.mentions]
+        listed = [listed_entries(spellings(m.text), m.type, matcher) for m in document.mentions]
         mentioned = {own[0].id for names in listed for own in names if len(own) == 1}
         least = self.calibration.threshold if options.threshold is None else options.threshold
-        linked = []
-        for mention, names in zip(document.mentions, listed, strict=True):
-            if names:
-                rankings = [self._settle(own, mention, document, mentioned) for own in names]
-                if options.candidates:
-                    alike = self.alike(spellings(mention), mention.type, matcher)
-                    others = self._ranking(alike, mentioned)
-                    rankings[-1] += (e for e in others if all(e.id != o.id for o in rankings[-1]))
-                linked.append(
-                    with_links(mention, rankings, options.threshold or 0, options.candidates)
-                )
-            else:
-                hinted = mentioned | {entry.id for entry in matcher.entries_named(mention.text)}
-                parts = self._parts(spellings(mention), mention, matcher)
-                rankings = [self._ranking(part, hinted) for part in parts]
-                linked.append(with_links(mention, rankings, least, options.candidates or 0))
-        return linked
 
-    def alike(self, texts: Iterable[str], type: str, matcher: Matcher) -> Likeness:
+        @cache
+        def by_likeness(text: str, type: str) -> Links:
+            hinted = mentioned | {entry.id for entry in matcher.entries_named(text)}
+            parts = self._parts(spellings(text), type, matcher)
+            rankings = [self._ranking(part, hinted) for part in parts]
+            return Links.choose(rankings, least, options.candidates or 0)
+
+        def by_name(mention: Mention, names: list[list[Entry]]) -> Links:
+            rankings = [self._settle(own, mention, document, mentioned) for own in names]
+            if options.candidates:
+                alike = self._alike(spellings(mention.text), mention.type, matcher)
+                named = {entry.id for own in names for entry in own}
+                rankings[-1] += (e for e in self._ranking(alike, mentioned) if e.id not in named)
+            return Links.choose(rankings, options.threshold or 0, options.candidates)
+
+        return [
+            m
+            if matcher.blocks(m) and not names
+            else (by_name(m, names) if names else by_likeness(m.text, m.type)).on(m)
+            for m, names in zip(document.mentions, listed, strict=True)
+        ]
+
+    def _alike(self, texts: Iterable[str], type: str, matcher: Matcher) -> Likeness:
         """Each entry is as alike as the best of its names is to any of the texts."""
         keys = filter(None, map(name_key, texts))
         names = sorted(
@@ -88,13 +94,11 @@ class LikenessLinker(Linker):
                 best.setdefault(entry.id, (-negated, entry))
         return list(best.values())
 
-    def _parts(self, texts: list[str], mention: Mention, matcher: Matcher) -> list[Likeness]:
+    def _parts(self, texts: list[str], type: str, matcher: Matcher) -> list[Likeness]:
         """The whole, unless each of the names that it joins is more like an entry of its own."""
-        if matcher.blocks(mention):
-            return []
-        readings = [[self.alike(texts, mention.type, matcher)]]
+        readings = [[self._alike(texts, type, matcher)]]
         for names in (names for text in texts for names in splits(text)):
-            parts = [self.alike([name], mention.type, matcher) for name in names]
+            parts = [self._alike([name], type, matcher) for name in names]
             if all(parts) and len({part[0][1].id for part in parts}) == len(parts):
                 readings.append(parts)
         return max(readings, key=lambda parts: min(part[0][0] if part else 0 for part in parts))

@@ -1,6 +1,7 @@
 """Linking prose by exact name."""
 
-from dataclasses import replace
+from functools import cache
+from typing import NamedTuple, Self
 
 from mentionary.component import Linker, LinkOptions
 from mentionary.document import Document, Entity, Mention
@@ -10,6 +11,21 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.link.readings import Spellings
 
 Ranking = list[Entity]  # for one name, the best first
+
+
+class Links(NamedTuple):
+    entities: list[Entity]
+    candidates: list[Entity]
+
+    @classmethod
+    def choose(cls, rankings: list[Ranking], threshold: float, candidates: int | None) -> Self:
+        """The best of each ranking, if it reaches the threshold. The others are runners-up."""
+        chosen = {own[0].id: own[0] for own in rankings if own and own[0].score >= threshold}
+        others = {e.id: e for own in rankings for e in own if e.id not in chosen}.values()
+        return cls([*chosen.values()], sorted(others, key=lambda e: -e.score)[:candidates])
+
+    def on(self, m: Mention) -> Mention:
+        return Mention(m.start, m.end, m.text, m.type, m.score, m.source, *map(list, self))
 
 
 class NameLinker(Linker):
@@ -22,14 +38,14 @@ class NameLinker(Linker):
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         spellings = Spellings(document)
-        linked = []
-        for mention in document.mentions:
-            named = listed_entries([*spellings(mention), mention.text], mention.type, matcher)
-            rankings = [
-                [Entity(e.id, e.name, round(1 / len(own), 4)) for e in own] for own in named
-            ]
-            linked.append(with_links(mention, rankings, options.threshold or 0, options.candidates))
-        return linked
+
+        @cache
+        def links(text: str, type: str) -> Links:
+            named = listed_entries([*spellings(text), text], type, matcher)
+            rankings = [[Entity(e.id, e.name, round(1 / len(es), 4)) for e in es] for es in named]
+            return Links.choose(rankings, options.threshold or 0, options.candidates)
+
+        return [links(mention.text, mention.type).on(mention) for mention in document.mentions]
 
 
 def listed_entries(spellings: list[str], type: str, matcher: Matcher) -> list[list[Entry]]:
@@ -44,13 +60,3 @@ def listed_entries(spellings: list[str], type: str, matcher: Matcher) -> list[li
 def of_type(entries: list[Entry], type: str, matcher: Matcher) -> list[Entry]:
     """A type that the lexicon lacks, as given mentions may have, rules nothing out."""
     return [e for e in entries if e.type == type] if type in matcher.lexicon.types else entries
-
-
-def with_links(
-    mention: Mention, rankings: list[Ranking], threshold: float, candidates: int | None
-) -> Mention:
-    """The best of each ranking is an entity if it reaches the threshold. Others are runners-up."""
-    chosen = {own[0].id: own[0] for own in rankings if own and own[0].score >= threshold}
-    others = {e.id: e for own in rankings for e in own if e.id not in chosen}.values()
-    runners_up = sorted(others, key=lambda entity: -entity.score)[:candidates]
-    return replace(mention, entities=list(chosen.values()), candidates=runners_up)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from mentionary.document import Document, Mention
+from mentionary.document import Document
 from mentionary.find.coordination import CONJUNCTIONS
 from mentionary.text.abbreviations import find_definitions
 from mentionary.text.words import word_forms
@@ -25,16 +25,13 @@ class Spellings:
                 forms.append(mention.text)
             self._long_forms[short.removesuffix("s")] = sorted(set(forms), key=len, reverse=True)
 
-    def is_short_form(self, mention: Mention) -> bool:
-        return mention.text.removesuffix("s") in self._long_forms
-
-    def __call__(self, mention: Mention) -> list[str]:
-        """A short form's long forms. For any other, its text, and that with short forms spelled."""
-        if not self._long_forms:
-            return [mention.text]
-        if self.is_short_form(mention):
-            return self._long_forms[mention.text.removesuffix("s")]
-        return list(dict.fromkeys([mention.text, _WORD.sub(self._spelled, mention.text)]))
+    def __call__(self, text: str) -> list[str]:
+        """A short form's long forms. For any other text, itself, and with short forms spelled."""
+        if long_forms := self._long_forms.get(text.removesuffix("s")):
+            return long_forms
+        if any(map(text.__contains__, self._long_forms)):
+            return list(dict.fromkeys([text, _WORD.sub(self._spelled, text)]))
+        return [text]
 
     def _spelled(self, word: regex.Match[str]) -> str:
         return self._long_forms.get(word[0].removesuffix("s"), [word[0]])[-1]

@@ -1,12 +1,14 @@
 """Abbreviations that a document defines, after Schwartz and Hearst (2003)."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
 
-_BRACKETED = regex.compile(r"[(\[]\s*([^()\[\]]{2,120}?)\s*(?:[)\]]|[;,]\s)")
-_CHUNK = regex.compile(r"\S+")
+_BRACKETED = re.compile(r"[(\[]\s*([^()\[\]]{2,120}?)\s*(?:[)\]]|[;,]\s)")
+_CHUNK = re.compile(r"\S+")
+_WORD_START = re.compile(r"(?<![^\W_])[^\W_]")
 _CLAUSE_END = regex.compile(r"(?r)[.;:!?]\s|\n\s*\n")
 _LOOK_BACK = 200
 
@@ -24,11 +26,13 @@ def find_definitions(text: str) -> dict[str, Definition]:
     """The first definition of each short form: "long form (LF)" or "LF (long form)"."""
     definitions: dict[str, Definition] = {}
     for bracket in _BRACKETED.finditer(text):
+        inside = bracket[1]
+        if inside == inside.lower() and not _ends_in_capitals(text, bracket.start()):
+            continue  # as most brackets do, such as "(p < 0.05)"
         chunks = list(_chunks_before(text, bracket.start()))
         if not chunks:
             continue
-        inside, before = bracket[1], chunks[-1][0]
-        definition = None
+        before, definition = chunks[-1][0], None
         if _is_short_form(inside):
             start = chunks[-min(len(inside) + 5, 2 * len(inside), len(chunks))].start()
             definition = _align(inside, text, start, chunks[-1].end())
@@ -41,7 +45,13 @@ def find_definitions(text: str) -> dict[str, Definition]:
     return definitions
 
 
-def _chunks_before(text: str, offset: int) -> Iterator[regex.Match[str]]:
+def _ends_in_capitals(text: str, offset: int) -> bool:
+    """Whether the word before an offset has any."""
+    last = "".join(text[max(offset - _LOOK_BACK, 0) : offset].rsplit(maxsplit=1)[-1:])
+    return last != last.lower()
+
+
+def _chunks_before(text: str, offset: int) -> Iterator[re.Match[str]]:
     start = max(offset - _LOOK_BACK, 0)
     clause_end = _CLAUSE_END.search(text, start, offset)
     return _CHUNK.finditer(text, clause_end.end() if clause_end else start, offset)
@@ -62,7 +72,7 @@ def _is_short_form(form: str) -> bool:
 def _align(short: str, text: str, start: int, end: int) -> Definition | None:
     """The shortest end of `text[start:end]` that spells the short form, from a word's start."""
     letters = [letter.lower() for letter in short if letter.isalnum()]
-    initials = [i for i in range(start, end) if _starts_word(text, i)][-len(letters) :]
+    initials = [first.start() for first in _WORD_START.finditer(text, start, end)][-len(letters) :]
     if [text[index].lower() for index in initials] == letters:
         position = initials[0]
     else:
@@ -70,14 +80,11 @@ def _align(short: str, text: str, start: int, end: int) -> Definition | None:
         for remaining, letter in reversed(list(enumerate(letters))):
             position -= 1
             while position >= start and not (
-                text[position].lower() == letter and (remaining or _starts_word(text, position))
+                text[position].lower() == letter
+                and (remaining or _WORD_START.match(text, position))
             ):
                 position -= 1
     long = text[position:end]
     if position < start or len(long) <= len(short) or short in long.split():
         return None
     return Definition(short, position, end)
-
-
-def _starts_word(text: str, index: int) -> bool:
-    return text[index].isalnum() and not (index and text[index - 1].isalnum())

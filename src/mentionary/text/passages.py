@@ -37,24 +37,27 @@ def cut_passages(
     """Passages in which each candidate span of up to `max_width` words stands exactly once."""
     ids = list(map(pieces.of, words.forms))
     sizes = list(map(len, ids))
-    shapes = np.array(list(map(word_shape, words.forms)), np.int64)
-    specials = (len(pieces.prefix), len(pieces.suffix))
+    # Worked out for the whole document, so that a passage costs only slices.
+    edges = np.cumsum([0, *sizes])
+    tokens = np.fromiter(chain.from_iterable(ids), np.int64)
+    shapes = np.fromiter(map(word_shape, words.forms), np.int64).repeat(sizes)
+    spans = candidate_spans(words.forms, max_width)
+    first_span = np.searchsorted(spans[:, 0], np.arange(len(words) + 1))
+    prefix, suffix = (np.array(own, np.int64) for own in (pieces.prefix, pieces.suffix))
+    shapeless = np.zeros_like(prefix), np.zeros_like(suffix)
     overlap = max(max_width, _LEAST_OVERLAP)
     for sentence in sentences:
         for read, owned in windows(sentence, sizes, limit=_WINDOW_TOKENS, overlap=overlap):
-            spans = candidate_spans(words.forms[read.start : read.stop], max_width)
-            starts = spans[:, 0] + read.start
-            spans = spans[(starts >= owned.start) & (starts < owned.stop)]
-            if len(spans):
+            own = spans[first_span[owned.start] : first_span[owned.stop]]
+            own = own[own[:, 1] <= read.stop]
+            if len(own):
+                stretch = slice(edges[read.start], edges[read.stop])
                 yield Passage(
                     read.start,
-                    np.array([*chain(pieces.prefix, *ids[read.start : read.stop], pieces.suffix)]),
-                    np.pad(
-                        shapes[read.start : read.stop].repeat(sizes[read.start : read.stop]),
-                        specials,
-                    ),
-                    np.cumsum([len(pieces.prefix), *sizes[read.start : read.stop]]),
-                    spans,
+                    np.concatenate([prefix, tokens[stretch], suffix]),
+                    np.concatenate([shapeless[0], shapes[stretch], shapeless[1]]),
+                    edges[read.start : read.stop + 1] + (len(prefix) - stretch.start),
+                    own - read.start,
                 )
 
 

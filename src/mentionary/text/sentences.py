@@ -53,7 +53,7 @@ def windows(sentence: range, sizes: Sequence[int], *, limit: int, overlap: int) 
     width fits, and half as many before them for context. It runs over `limit` rather than have
     fewer.
     """
-    ends = list(accumulate((sizes[word] for word in sentence), initial=0))
+    ends = list(accumulate(sizes[sentence.start : sentence.stop], initial=0))
     owned = 0
     while owned < len(sentence):
         start = max(owned - overlap // 2, 0)

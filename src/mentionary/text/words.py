@@ -1,7 +1,10 @@
 """Words: the units that lookup matches and that spans are made of."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 
 import regex
 
@@ -10,14 +13,16 @@ SHAPES = 4
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _WORD = regex.compile(
-    rf"""
+    rf"""(
       {_LETTERS} (?: [\p{{Cf}}--\u200b]+ {_LETTERS} )*  # a soft hyphen or joiner does not end it
     | ['’] (?i: s|t|m|d|re|ve|ll ) \b                   # a clitic
     | \.{{2,}} | -{{2,}}
     | [^\s\p{{Cf}}\p{{Cc}}] \p{{M}}*
-    """,
+    )""",
     regex.VERBOSE | regex.VERSION1,
 )
+# The same for ASCII, at three times the speed.
+_ASCII_WORD = re.compile(r"([A-Za-z0-9]+|'(?i:s|t|m|d|re|ve|ll)\b|\.{2,}|-{2,}|[!-~])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,20 +56,21 @@ class Words:
 
 def split_words(text: str) -> Words:
     """Split a text into words, keeping their offsets."""
-    spans = [match.span() for match in _WORD.finditer(text)]
-    return Words(
-        text,
-        forms=[text[start:end] for start, end in spans],
-        starts=[start for start, _ in spans],
-        ends=[end for _, end in spans],
-    )
+    parts = _pattern(text).split(text)  # gaps and words by turns
+    edges = list(accumulate(map(len, parts)))
+    return Words(text, forms=parts[1::2], starts=edges[:-1:2], ends=edges[1::2])
 
 
 def word_forms(text: str) -> list[str]:
     """The words alone, for when offsets are not needed."""
-    return _WORD.findall(text)
+    return _pattern(text).findall(text)
 
 
+def _pattern(text: str) -> re.Pattern[str] | regex.Pattern[str]:
+    return _ASCII_WORD if text.isascii() else _WORD
+
+
+@lru_cache(maxsize=50_000)
 def word_shape(form: str) -> int:
     """What an uncased encoder cannot see: lower case, Capitalised, CAPITALS or miXed, from 0."""
     if form.islower() or form.lower() == form:
