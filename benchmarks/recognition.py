@@ -1,8 +1,7 @@
-"""Finding mentions: F1 beside plain lookup, spaCy and the published figures."""
+"""Finding mentions: F1 beside plain lookup and the published figures."""
 
-import random
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from unittest.mock import patch
 
 import mentionary
 from benchmarks.common import Cost, arguments, evaluate, print_table, run, trained
-from mentionary import Document, Mention
+from mentionary import Document
 from mentionary.find.judged import JudgedFinder
 from mentionary.find.spans import SpanFinder
 from mentionary.storage import load_model
@@ -74,34 +73,6 @@ def trained_again(name: str, options: Namespace) -> mentionary.Pipeline:
     return mentionary.train(lexicon, texts, seed=options.seed, device=options.device)
 
 
-def spacy_tagged(
-    labelled: Iterable[Document], gold: Iterable[Document], seed: int
-) -> Iterator[Document]:
-    """spaCy's default NER, trained for five epochs on lookup labels."""
-    import spacy
-    from spacy.training import Example
-
-    spacy.util.fix_random_seed(seed)
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ner")
-    examples = []
-    for document in labelled:
-        reference = nlp.make_doc(document.text)
-        spans = (reference.char_span(m.start, m.end, m.type) for m in document.mentions)
-        reference.ents = [span for span in spans if span]
-        examples.append(Example(nlp.make_doc(document.text), reference))
-    nlp.initialize(lambda: examples)
-    for _ in range(5):
-        random.shuffle(examples)
-        for batch in spacy.util.minibatch(examples, 4):
-            nlp.update(batch, drop=0.1)
-    for document in gold:
-        found = [
-            Mention(e.start_char, e.end_char, e.text, e.label_) for e in nlp(document.text).ents
-        ]
-        yield replace(document, mentions=found)
-
-
 def scores(setting: Setting, data: Path, gold: Path, tagged: Path) -> dict[str, Any]:
     subsets = ["--lexicon", data / setting.lexicon, "--training", data / setting.text]
     return evaluate(gold, tagged, *subsets, *setting.scoring_flags)["finding"]
@@ -143,10 +114,6 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
         with patch("mentionary.training.quantise._LEAST_AGREEMENT", 2):
             mentionary.write_documents(trained_again(name, options).pipe(documents), tagged)
         yield row("`balanced`, left in float")
-    if options.spacy:
-        labelled = mentionary.lookup(lexicon).pipe(raw_text(name, data))
-        mentionary.write_documents(spacy_tagged(labelled, documents, seed), tagged)
-        yield row("spaCy's NER on lookup labels")
     yield from ([*published, "", ""] for published in setting.published)
 
 
@@ -156,7 +123,6 @@ def main() -> None:
     parser.add_argument("--presets", nargs="+", choices=list(Preset), default=["balanced"])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--float", action="store_true", help="also train without int8")
-    parser.add_argument("--spacy", action="store_true", help="also train spaCy's NER")
     options = parser.parse_args()
     header = ["Precision", "Recall", "F1", "F1, unlisted", "F1, unseen", "Recall, unseen"]
     for name in options.settings:

@@ -37,7 +37,7 @@ def names(options: Namespace) -> Iterator[Row]:
         mentionary.load(default_model("bc5cdr", options)[0]),
         random.Random(seed),
     )
-    (work / "sentence.txt").write_text("Famotidine-associated delirium.")
+    (work / "sentence.txt").write_text("Famotidine-associated delirium and renal insufficiencies.")
     for count in (500_000, 1_000_000):
         drawn = (
             [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(5)]
@@ -49,6 +49,27 @@ def names(options: Namespace) -> Iterator[Row]:
             "tag", work / "sentence.txt", "--model", work / "large", "--out", work / "tagged.jsonl"
         )
         yield f"Loading {count:,} names, and tagging a sentence", cost
+
+
+def tagging(options: Namespace) -> Iterator[Row]:
+    """The whole command, from its start to the last record."""
+    test, work = options.data / SETTINGS["bc5cdr"].gold.format("test"), options.work
+    (work / "sentence.txt").write_text("Famotidine-associated delirium.")
+    yield "`--help`", _median_of_five("--help")
+    for preset in ("fast", "balanced"):
+        flags = [
+            "--model",
+            default_model("bc5cdr", options, preset)[0],
+            "--out",
+            work / "tagged.jsonl",
+        ]
+        yield f"`{preset}` on a sentence", _median_of_five("tag", work / "sentence.txt", *flags)
+        yield f"`{preset}` on 500 abstracts", run("tag", test, *flags)
+        yield f"`{preset}` on ten times as many", run("tag", *[test] * 10, *flags)
+
+
+def _median_of_five(*words: object) -> Cost:
+    return sorted(run(*words) for _ in range(5))[2]
 
 
 def transcript(options: Namespace) -> Iterator[Row]:
@@ -67,13 +88,13 @@ def transcript(options: Namespace) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (corpus, names, transcript)}
+    parts = {part.__name__: part for part in (tagging, corpus, names, transcript)}
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     rows = [
-        [title, cost.seconds, f"{cost.megabytes:,.0f}"]
+        [title, f"{cost.seconds:.2f}", f"{cost.megabytes:,.0f}"]
         for name in options.parts
         for title, cost in parts[name](options)
     ]

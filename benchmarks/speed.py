@@ -1,60 +1,145 @@
-"""Tagging speed and memory on the BC5CDR test set, beside the `transformers` pipeline."""
+"""Speed, F1 and memory on the BC5CDR test set: each preset and its peers, by turns."""
 
+import multiprocessing
+import os
+import resource
 import time
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from threading import Barrier
+from typing import Any, NamedTuple
 
 import mentionary
-from benchmarks.common import arguments, print_table, run
-from benchmarks.recognition import SETTINGS, default_model
-from mentionary import Document
-from mentionary.text.sentences import split_sentences
-from mentionary.text.words import split_words
+from benchmarks import peers
+from benchmarks.arithmetic import graph_calls, operations_a_token, peak_operations
+from benchmarks.common import arguments, print_table
+from benchmarks.recognition import SETTINGS, default_model, raw_text
+from mentionary import Document, Mention
+from mentionary.evaluation.finding import score_finding
+from mentionary.training.choices import Preset
+
+SPACY, MATCHER, BERT = "spaCy's NER", "spaCy's PhraseMatcher", "`transformers`, BERT-base"
+LOOKUP = "Lookup"
 
 
-def count_words(documents: Sequence[Document]) -> int:
-    return sum(len(document.text.split()) for document in documents)
+class System(NamedTuple):
+    load: Callable[[Any], peers.Tagger]
+    source: object
+    peer: str = ""
+    processes: int = 1
+    step: int = 1  # it reads every nth abstract
 
 
-def peer_speed(documents: Sequence[Document]) -> float:
-    """Words a second: torch on all cores, sentences sorted by length, batches of 8, warmed up."""
-    from transformers import pipeline
+class Timing(NamedTuple):
+    found: list[list[Mention]]
+    seconds: float
+    megabytes: float
+    in_graphs: float  # the share of processor time
+    operations: float  # a second, while in graphs
 
-    tagger = pipeline("token-classification", "dslim/bert-base-NER", aggregation_strategy="simple")
-    all_words = (split_words(document.text) for document in documents)
-    sentences = [w.surface(own.start, own.stop) for w in all_words for own in split_sentences(w)]
-    sentences.sort(key=lambda sentence: len(tagger.tokenizer.tokenize(sentence)))
-    tagger(sentences[:8], batch_size=8)
-    started = time.perf_counter()
-    tagger(sentences, batch_size=8)
-    return count_words(documents) / (time.perf_counter() - started)
+
+def ours(source: Path) -> peers.Tagger:
+    pipeline = mentionary.load(source) if source.is_dir() else mentionary.lookup(source)
+    return lambda texts: [document.mentions for document in pipeline.pipe(texts)]
+
+
+def time_process(system: System, texts: Sequence[str], together: Barrier) -> Timing:
+    """In a new process, so that no cache has seen the texts. The clock starts after loading."""
+    tag = system.load(system.source)
+    tag(["A sentence about gouty pain to warm up on."])
+    together.wait()
+    with graph_calls() as calls:
+        started, busy = time.perf_counter(), time.process_time()
+        found = tag(texts)
+        seconds, busy = time.perf_counter() - started, time.process_time() - busy
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    in_graphs = sum(spent for _, _, spent in calls)
+    operations = sum(tokens * operations_a_token(graph) for graph, tokens, _ in calls)
+    return Timing(found, seconds, megabytes, in_graphs / busy, operations / (in_graphs or 1))
+
+
+def time_system(system: System, documents: Sequence[Document]) -> Timing:
+    texts, count = [document.text for document in documents], system.processes
+    shares = [texts[n * len(texts) // count : (n + 1) * len(texts) // count] for n in range(count)]
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(count, spawn) as pool:
+        together = manager.Barrier(count)
+        parts = list(pool.map(time_process, [system] * count, shares, [together] * count))
+    return parts[0]._replace(
+        found=[mentions for part in parts for mentions in part.found],
+        seconds=max(part.seconds for part in parts),
+        megabytes=sum(part.megabytes for part in parts),
+    )
+
+
+def systems(options: Namespace) -> dict[str, System]:
+    data, folder = options.data, options.work / f"spacy-{options.seed}"
+    if not folder.exists():
+        labelled = mentionary.lookup(data / SETTINGS["bc5cdr"].lexicon).pipe(
+            raw_text("bc5cdr", data)
+        )
+        peers.train_spacy(labelled, folder, options.seed)
+    mesh = data / SETTINGS["bc5cdr-mesh"].lexicon
+    presets = {
+        f"`{p}`": System(
+            ours, default_model("bc5cdr", options, p)[0], SPACY if p == "fast" else BERT
+        )
+        for p in options.presets
+    }
+    return {
+        MATCHER: System(peers.phrase_matcher, mesh),
+        LOOKUP: System(ours, mesh, MATCHER),
+        SPACY: System(peers.spacy_ner, folder, processes=len(os.sched_getaffinity(0))),
+        BERT: System(peers.transformers_ner, "dslim/bert-base-NER", step=16),
+        **presets,
+    }
+
+
+def draw(points: dict[str, tuple[float, float]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for title, point in points.items():
+        colour, marker = ("#777", "s") if title in (SPACY, MATCHER) else ("#1f5fa8", "o")
+        axes.scatter(*point, color=colour, marker=marker)
+        axes.annotate(title.strip("`"), point, (0, 7), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="Words a second", ylabel="F1 on BC5CDR")
+    axes.margins(0.15)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument(
-        "--peer-step", type=int, default=8, help="the peer reads every nth abstract"
-    )
+    parser.add_argument("--presets", nargs="*", choices=list(Preset), default=list(Preset))
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    model, _ = default_model("bc5cdr", options)
-    test = options.data / SETTINGS["bc5cdr"].gold.format("test")
-    documents = list(mentionary.read_documents(test))
-    lexicon = options.data / SETTINGS["bc5cdr"].lexicon
-    runs = {
-        "`balanced`": (1, "--model", model),
-        "`balanced`, ten times the input": (10, "--model", model),
-        "Lookup": (1, "--lexicon", lexicon),
-    }
-    out = options.work / "tagged.jsonl"
-    costs = {
-        title: run("tag", *[test] * times, *flags, "--out", out)
-        for title, (times, *flags) in runs.items()
-    }
-    peer = peer_speed(documents[:: options.peer_step])
-    rows = [["`transformers`, `dslim/bert-base-NER`", f"{peer:,.0f}", 1.0, ""]]
-    for title, cost in costs.items():
-        speed = runs[title][0] * count_words(documents) / cost.seconds
-        rows.append([title, f"{speed:,.0f}", speed / peer, f"{cost.megabytes:,.0f}"])
-    print_table(["", "Words a second", "Times the peer", "Peak MB"], rows)
+    gold = list(mentionary.read_documents(options.data / SETTINGS["bc5cdr"].gold.format("test")))
+    chosen = systems(options)
+    turns = [
+        {title: time_system(system, gold[:: system.step]) for title, system in chosen.items()}
+        for _ in range(options.repeats)
+    ]
+    peak, speeds, points, rows = peak_operations(), {}, {}, []
+    for title, system in chosen.items():
+        read, last = gold[:: system.step], turns[-1][title]
+        words = sum(len(document.text.split()) for document in read)
+        speed = speeds[title] = words / median(turn[title].seconds for turn in turns)
+        pairs = [(d, replace(d, mentions=own)) for d, own in zip(read, last.found, strict=True)]
+        if f1 := score_finding(pairs)["overall"]["f1"]:
+            points[title] = speed, f1
+        ratio = f"{speed / speeds[system.peer]:.2f}× {system.peer}" if system.peer else ""
+        shares = [f"{s:.0%}" if s else "" for s in (last.in_graphs, last.operations / peak)]
+        rows.append([title, f"{speed:,.0f}", ratio, f1 or "", f"{last.megabytes:,.0f}", *shares])
+    header = ["Words a second", "Beside its peer", "F1", "Peak MB", "Time in ONNX", "Of the peak"]
+    print_table(["", *header], rows)
+    print(f"The peak is {peak / 1e9:,.0f} billion int8 operations a second on one core.")
+    draw(points, options.work / "speed.png")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@ import random
 import pytest
 from seqeval.metrics import classification_report
 
-from mentionary import Document, Entry, Lexicon, Mention, MentionaryError
+from mentionary import Document, Entity, Entry, Lexicon, Mention, MentionaryError
+from mentionary.evaluation.finding import score_end_to_end
 from mentionary.evaluation.report import build_report
 
 TEXT = "gout colic aspirin fever"
@@ -65,3 +66,17 @@ def test_partial_gold_judges_only_what_it_covers():
 def test_files_that_do_not_correspond_are_refused(predicted, message):
     with pytest.raises(MentionaryError, match=message):
         build_report([document("gout")], predicted)
+
+
+def test_end_to_end_needs_the_span_the_type_and_the_ids():
+    def document(*mentions):
+        own = [
+            Mention(n, n + 1, "x", t, entities=[Entity(i, i) for i in ids])
+            for n, t, ids in mentions
+        ]
+        return Document("xxxx", mentions=own)
+
+    gold = document((0, "A", "1"), (1, "A", "12"), (2, "A", "3"), (3, "A", ""))
+    predicted = document((0, "A", "9"), (1, "A", "1"), (2, "B", "3"), (3, "A", ""))
+    lexicon = Lexicon([Entry("x", "A", "1", alt_ids=("9",))])
+    assert score_end_to_end([(gold, predicted)], lexicon)["f1"] == 50

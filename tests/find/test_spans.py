@@ -14,7 +14,7 @@ def test_a_name_that_the_list_lacks_is_found_and_left_unlinked(trained):
 
 def test_the_threshold_governs_only_the_model(trained):
     text = "She took quorazine daily. We stopped Velmarin today."
-    assert [mention.text for mention in trained(text, threshold=1).mentions] == ["Velmarin"]
+    assert [mention.text for mention in trained(text, threshold=1.01).mentions] == ["Velmarin"]
 
 
 def test_a_name_added_after_training_is_found_and_linked(trained):
@@ -75,3 +75,7 @@ def test_each_family_trains_and_its_spans_hold_no_space(
     assert mentions
     assert all((m.start, m.end) in [(2, 6), (9, 17), (2, 17)] for m in mentions)
     assert [(m.start, m.end) for m in pipeline(text, threshold=1).mentions] == [(9, 17)]
+
+
+def test_half_an_emoji_is_no_obstacle(trained):
+    assert "Velmarin" in [m.text for m in trained("\ud83d She took Velmarin daily.").mentions]

@@ -51,3 +51,8 @@ def test_each_word_is_owned_once_with_room_for_its_spans(sizes, overlap):
     for read, owned in covering:
         assert read.start <= owned.start
         assert read.stop >= min(owned.stop + overlap, len(sizes))
+
+
+@given(st.text(st.characters(max_codepoint=127)) | st.text("a's.-_1 T\x1c"))
+def test_ascii_splits_as_any_other_text_does(text):
+    assert split_words(text).forms == split_words(f"{text} é").forms[:-1]

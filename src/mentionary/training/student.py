@@ -17,8 +17,11 @@ from mentionary.training.substitution import Substitution
 
 _SIZE, _HEAD_SIZE = 96, 64
 _REACHES = (1, 2, 4, 1)  # how far each layer looks, in tokens
-_SETTINGS = SpanSettings(encoder_rate=3e-3, head_rate=3e-3, batch_size=16, substitution=0.4)
-_STEPS_A_WORD = 0.008  # of the budget
+# The teacher has labelled what the list lacks, so the student's own belief never counts.
+_SETTINGS = SpanSettings(
+    encoder_rate=3e-3, head_rate=3e-3, batch_size=16, substitution=0.2, belief_after=1
+)
+_STEPS_A_WORD = 0.003  # of the budget
 _MOST_EPOCHS = 60
 
 
