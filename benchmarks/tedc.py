@@ -39,7 +39,7 @@ TITLES = {
     "fixed": "TEDC, fixed weight",
     "dynamic": "TEDC",
 }
-_SLICE_STEPS, _SLICE_DOCUMENTS = 600, 20
+_SLICE_STEPS, _SLICE_TITLES = 200, 100
 
 
 def found_by(
@@ -48,7 +48,7 @@ def found_by(
     if system == "lookup":
         return LookupFinder().find(documents, survey.matcher, None)
     run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(survey))
-    settings = PairSettings()
+    settings = PairSettings(temperature=options.temperature)
     steps = len(positives_of(sentences, settings.max_width)) if options.full else _SLICE_STEPS
     if system == "tagger":
         torch.manual_seed(options.seed)
@@ -63,14 +63,21 @@ def found_by(
     return finder.find(documents, survey.matcher, None)
 
 
+def title(document: Document) -> Document:
+    """TEDC's cost grows with the square of a sentence's length, so titles are cheap to score."""
+    end = document.meta["title_end"]
+    mentions = [mention for mention in document.mentions if mention.end <= end]
+    return Document(document.text[:end], mentions=mentions, labelled=True)
+
+
 def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
     setting, data = SETTINGS[name], options.data
     lexicon = mentionary.read_lexicon(data / setting.lexicon)
     survey = Survey.take(
         lexicon, raw_text(name, data), Run(seed=options.seed), budget=DEFAULT_BUDGET
     )
-    gold = list(mentionary.read_documents(data / setting.gold.format("test")))
-    gold = gold if options.full else gold[:_SLICE_DOCUMENTS]
+    gold = list(mentionary.read_documents(data / setting.gold.format(options.split)))
+    gold = gold if options.full else list(map(title, gold[:_SLICE_TITLES]))
     found = found_by(system, survey, [Document(document.text) for document in gold], options)
     tagged = (replace(d, mentions=mentions) for d, mentions in zip(gold, found, strict=True))
     pairs = pair_documents(gold, tagged, {"*": "Disease"} if name == "ncbi" else {})
@@ -80,6 +87,8 @@ def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--encoder", default=NLI_ENCODER, help="an NLI checkpoint")
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--temperature", type=float, default=PairSettings.temperature)
     parser.add_argument(
         "--full", action="store_true", help="one epoch and the whole test sets, on a GPU"
     )

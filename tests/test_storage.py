@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import mentionary
-from mentionary import MentionaryError, storage
+from mentionary import Document, Mention, MentionaryError, storage
 
 TEXT = "She took quorazine daily. We stopped Velmarin today."
 
@@ -23,6 +23,12 @@ def test_a_folder_of_format_1_opens():
     pipeline = mentionary.load(Path(__file__).with_name("fixtures") / "format-1")
     found = [(m.text, m.source, len(m.entities)) for m in pipeline(TEXT).mentions]
     assert found == [("quorazine", "model", 0), ("Velmarin", "lexicon", 1)]
+
+
+def test_a_library_of_format_1_opens_with_its_index():
+    pipeline = mentionary.load(Path(__file__).with_name("fixtures") / "format-1-library")
+    document = Document("valv seal", mentions=[Mention(0, 9, "valv seal", "Part")])
+    assert pipeline(document, given_mentions=True).mentions[0].entities[0].name == "valve seal"
 
 
 def test_cached_keys_are_used_until_the_lexicon_is_edited(folder, monkeypatch):

@@ -28,6 +28,8 @@ class Component:
 class Finder(Component, ABC):
     """Finds typed spans."""
 
+    characters_at_once: ClassVar[int] = 400_000  # so that sentences of one length fill batches
+
     @abstractmethod
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None

@@ -24,7 +24,6 @@ from mentionary.storage import Model, load_model, save_model
 Text = str | Document | Mapping[str, Any]
 LexiconSource = Lexicon | str | PathLike[str]
 PEOPLE_FOLDER = Path(__file__).with_name("people")
-_GROUP_CHARACTERS = 400_000  # enough for sentences of one length to fill batches
 _GROUP_DOCUMENTS = 4096
 
 
@@ -106,7 +105,8 @@ class Pipeline:
             raise MentionaryError(f"There cannot be {candidates} candidates. Give 0 or more.")
         model, linking = self._model, LinkOptions(link_threshold, candidates)
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
-        for group in _groups(_warn_if_no_speakers(documents) if self.is_dialogue else documents):
+        documents = _warn_if_no_speakers(documents) if self.is_dialogue else documents
+        for group in _groups(documents, model.finder.characters_at_once):
             if given_mentions:
                 found = list(map(_given, group))
             else:
@@ -201,13 +201,13 @@ def _given(document: Document) -> list[Mention]:
     return [Mention(m.start, m.end, m.text, m.type) for m in document.mentions]
 
 
-def _groups(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def _groups(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
     group: list[Document] = []
     characters = 0
     for document in documents:
         group.append(document)
         characters += len(document.text)
-        if characters >= _GROUP_CHARACTERS or len(group) >= _GROUP_DOCUMENTS:
+        if characters >= size or len(group) >= _GROUP_DOCUMENTS:
             yield group
             group, characters = [], 0
     if group:

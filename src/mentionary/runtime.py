@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
 class Graph:
@@ -24,7 +25,8 @@ class Graph:
         options.enable_mem_pattern = False  # a plan for each input shape would grow without end
         options.log_severity_level = 3
         self.model = model
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        providers = [own for own in _PROVIDERS if own in onnxruntime.get_available_providers()]
+        self._session = onnxruntime.InferenceSession(model, options, providers)
         self._inputs = [value.name for value in self._session.get_inputs()]
 
     def __reduce__(self) -> tuple[type["Graph"], tuple[bytes]]:

@@ -62,6 +62,7 @@ class EntailmentFinder(Finder):
     """TEDC's inference: every span of up to `max_width` words against every type. No lookup."""
 
     kind = "entailment"
+    characters_at_once = 1000  # at a few words a second
 
     judge: Judge
     max_width: int
