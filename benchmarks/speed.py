@@ -1,5 +1,6 @@
 """Speed, F1 and memory on the BC5CDR test set: each preset and its peers, by turns."""
 
+import gc
 import multiprocessing
 import os
 import resource
@@ -51,6 +52,7 @@ def time_process(system: System, texts: Sequence[str], together: Barrier) -> Tim
     """In a new process, so that no cache has seen the texts. The clock starts after loading."""
     tag = system.load(system.source)
     tag(["A sentence about gouty pain to warm up on."])
+    gc.collect()  # of what loading left
     together.wait()
     with graph_calls() as calls:
         started, busy = time.perf_counter(), time.process_time()

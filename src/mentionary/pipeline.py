@@ -1,19 +1,17 @@
 """The pipeline: a finder, then a linker."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from mentionary import hub
 from mentionary.component import LinkOptions
-from mentionary.document import MAX_CHARACTERS, PERSON, Document, Mention
+from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
 from mentionary.formats.lexicon_table import read_lexicon
-from mentionary.formats.options import ReadOptions
-from mentionary.formats.records import from_columns, from_record
+from mentionary.formats.objects import Text, as_documents
 from mentionary.formats.transcript import parse_transcript
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
@@ -21,7 +19,6 @@ from mentionary.link.names import NameLinker
 from mentionary.progress import logger
 from mentionary.storage import Model, load_model, save_model
 
-Text = str | Document | Mapping[str, Any]
 LexiconSource = Lexicon | str | PathLike[str]
 PEOPLE_FOLDER = Path(__file__).with_name("people")
 _GROUP_DOCUMENTS = 4096
@@ -137,46 +134,6 @@ def lookup(lexicon: LexiconSource) -> Pipeline:
 
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
     return source if isinstance(source, Lexicon) else read_lexicon(Path(source), type=default_type)
-
-
-def as_documents(
-    texts: Iterable[Text], parse: Callable[[str], Document] = Document
-) -> Iterator[Document]:
-    if isinstance(texts, str | Mapping | Document | PathLike):
-        raise MentionaryError(
-            "Expected many texts. Put a single one in a list, take one split of a dataset, "
-            "or open a file with read_documents."
-        )
-    is_frame = hasattr(texts, "itertuples")  # pandas would give the names of the columns
-    items: Iterable[Any] = _rows(texts) if is_frame else texts
-    for number, text in enumerate(items, 1):
-        try:
-            document = from_columns(text, ReadOptions()) if is_frame else _document(text, parse)
-        except MentionaryError as error:
-            raise MentionaryError(f"Text {number} ({text!r:.40}): {error}") from error
-        if len(document.text) > MAX_CHARACTERS:
-            raise MentionaryError(
-                f"Text {number} has over {MAX_CHARACTERS:,} characters. Split it."
-            )
-        yield document
-
-
-def _rows(frame: Any) -> Iterator[Any]:
-    for start in range(0, len(frame), _GROUP_DOCUMENTS):
-        rows = frame.iloc[start : start + _GROUP_DOCUMENTS].rename(columns=str)
-        yield from rows.astype(object).where(rows.notna(), None).to_dict("records")
-
-
-def _document(text: object, parse: Callable[[str], Document]) -> Document:
-    if isinstance(text, str):
-        return parse(text) if len(text) <= MAX_CHARACTERS else Document(text)
-    if isinstance(text, Mapping):
-        return from_record(text)
-    if isinstance(text, Document):
-        return text
-    raise MentionaryError(
-        'expected a string or a record. Give "" for a missing text, as pandas does by fillna("").'
-    )
 
 
 def _warn_if_no_speakers(documents: Iterable[Document]) -> Iterator[Document]:

@@ -8,25 +8,13 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, Mention, MentionaryError
-from mentionary.progress import Progress
 from mentionary.text.passages import cut_passages, scorer_inputs
 from mentionary.text.words import split_words
 from mentionary.training import loop, recogniser
 from mentionary.training.choices import Preset
 from mentionary.training.encoder import MULTILINGUAL_ENCODER
 from mentionary.training.presets import choose_recipe
-
-
-class Notes(Progress):
-    def __init__(self, stop_at=None):
-        self.said, self.stop_at = [], stop_at
-
-    def note(self, message):
-        self.said.append(message)
-
-    def advance(self, task, done, total=None):
-        if task == "Round 2" and done == self.stop_at:
-            raise KeyboardInterrupt
+from tests.notes import Notes
 
 
 @pytest.fixture
@@ -50,7 +38,7 @@ def test_gold_mentions_change_nothing(weights, notes):
 def test_an_interrupted_run_resumes_to_the_same_model(weights, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
-        weights(checkpoints=tmp_path, progress=Notes(stop_at=12))
+        weights(checkpoints=tmp_path, progress=Notes(stop_at=("Round 2", 12)))
     notes = Notes()
     assert weights(checkpoints=tmp_path, progress=notes) == weights()
     assert any("resuming at step 11" in note for note in notes.said)

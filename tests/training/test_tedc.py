@@ -10,7 +10,6 @@ from transformers import AutoModelForSequenceClassification
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError
 from mentionary.formats.mnli import read_mnli
-from mentionary.progress import Progress
 from mentionary.text.pairs import Claim, pair_inputs, predicate
 from mentionary.training import encoder as encoders
 from mentionary.training import judge, loop, tedc
@@ -19,22 +18,11 @@ from mentionary.training.entailment_model import Entailer
 from mentionary.training.entailment_objective import PairObjective, PairSettings, draw_negatives
 from mentionary.training.labels import Label, Sentence
 from mentionary.training.survey import Survey
+from tests.notes import Notes
 
 LEXICON = Lexicon([Entry("Velmarin", "Drug"), Entry("gout", "Illness")])
 FORMS = ["She", "took", "Velmarin", "daily"]
 SENTENCE = Sentence(" ".join(FORMS), 4, [Label(2, 3, ("Drug",)), Label(0, 1, ())])
-
-
-class Notes(Progress):
-    def __init__(self, stop_at=None):
-        self.said, self.stop_at = [], stop_at
-
-    def note(self, message):
-        self.said.append(message)
-
-    def advance(self, task, done, total=None):
-        if task == "Fine-tuning" and done == self.stop_at:
-            raise KeyboardInterrupt
 
 
 @pytest.fixture
@@ -146,7 +134,7 @@ def test_a_time_budget_resumes_with_the_same_steps(
 
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
-        train(10, checkpoints=tmp_path, progress=Notes(stop_at=4))
+        train(10, checkpoints=tmp_path, progress=Notes(stop_at=("Fine-tuning", 4)))
     progress = Notes()
     assert train(1, checkpoints=tmp_path, progress=progress) == train(10)
     assert any("for 6 steps" in note and "should take" in note for note in progress.said)

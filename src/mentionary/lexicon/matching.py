@@ -1,8 +1,9 @@
 """Finding a lexicon's names in text, by their folded words."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import compress, count, pairwise, repeat
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -121,13 +122,13 @@ class Matcher:
         return reduced
 
     @cached_property
-    def _widest(self) -> dict[str, int]:
-        """For the first two words of each key, the most words that a key with them has."""
-        widest: dict[str, int] = {}
+    def _widest(self) -> dict[str, dict[str, int]]:
+        """By its first word and then its second, the most words that a key has."""
+        widest: defaultdict[str, dict[str, int]] = defaultdict(dict)
         for key in self._last_name:
             if len(words := key.split(" ")) > 1:
-                opening = key if len(words) == 2 else f"{words[0]} {words[1]}"
-                widest[opening] = max(widest.get(opening, 0), len(words))
+                by_second = widest[words[0]]
+                by_second[words[1]] = max(by_second.get(words[1], 0), len(words))
         return widest
 
     def _keys_among(self, folded: Sequence[str]) -> Iterator[tuple[int, int, str]]:
@@ -138,7 +139,8 @@ class Matcher:
         known, widest = self._last_name, self._widest
         for index in compress(count(), map(known.__contains__, folded)):
             yield index, index, folded[index]
-        widths = list(map(widest.get, map(" ".join, pairwise(folded)), repeat(0)))
+        by_second: Iterator[dict[str, int]] = map(widest.get, folded, repeat({}))
+        widths = list(map(dict.get, by_second, folded[1:], repeat(0)))
         for first in compress(count(), widths):
             key = folded[first]
             for last in range(first + 1, min(first + widths[first], len(folded))):

@@ -1,6 +1,5 @@
 """Linking prose by exact name."""
 
-from functools import cache
 from typing import NamedTuple, Self
 
 from mentionary.component import Linker, LinkOptions
@@ -25,7 +24,8 @@ class Links(NamedTuple):
         return cls([*chosen.values()], sorted(others, key=lambda e: -e.score)[:candidates])
 
     def on(self, m: Mention) -> Mention:
-        return Mention(m.start, m.end, m.text, m.type, m.score, m.source, *map(list, self))
+        entities, candidates = self.entities.copy(), self.candidates.copy()
+        return Mention(m.start, m.end, m.text, m.type, m.score, m.source, entities, candidates)
 
 
 class NameLinker(Linker):
@@ -39,13 +39,15 @@ class NameLinker(Linker):
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         spellings = Spellings(document)
 
-        @cache
         def links(text: str, type: str) -> Links:
             named = listed_entries([*spellings(text), text], type, matcher)
+            if len(named) == 1 and len(named[0]) == 1:  # as nearly all are
+                return Links([Entity(named[0][0].id, named[0][0].name)], [])
             rankings = [[Entity(e.id, e.name, round(1 / len(es), 4)) for e in es] for es in named]
             return Links.choose(rankings, options.threshold or 0, options.candidates)
 
-        return [links(mention.text, mention.type).on(mention) for mention in document.mentions]
+        known = {name: links(*name) for name in {(m.text, m.type) for m in document.mentions}}
+        return [known[m.text, m.type].on(m) for m in document.mentions]
 
 
 def listed_entries(spellings: list[str], type: str, matcher: Matcher) -> list[list[Entry]]:

@@ -11,8 +11,8 @@ from fastapi.security import HTTPBearer
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.formats.lexicon_table import lexicon_lines
+from mentionary.formats.objects import as_documents
 from mentionary.formats.records import to_record
-from mentionary.pipeline import as_documents
 from mentionary.review.queue import Review
 from mentionary.server import limits, schema
 from mentionary.server.batching import Batcher

@@ -19,6 +19,7 @@ _BRITISH_LETTER = regex.compile(
     r"|(?<=[a-z]{3}o)u(?=r(?:al)?$)"
 )
 _BRITISH_ENDINGS = {"isation": "ization", "ised": "ized", "bre": "ber", "tre": "ter"}
+_ENDINGS = tuple(_BRITISH_ENDINGS)
 
 
 def normalise(form: str) -> str:
@@ -36,8 +37,8 @@ def fold(form: str) -> str:
     """
     if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
         form = form[:-1]
-    word = normalise(form).casefold()
-    return "" if word in HYPHENS or word == "'s" else _respell(_stem(word.translate(_UMLAUTS)))
+    word = form.lower() if form.isascii() else normalise(form).casefold().translate(_UMLAUTS)
+    return "" if word in HYPHENS or word == "'s" else _respell(_stem(word))
 
 
 def name_key(name: str) -> str:
@@ -48,10 +49,11 @@ def name_key(name: str) -> str:
 def _respell(word: str) -> str:
     if len(word) < 5:
         return word
-    word = _BRITISH_LETTER.sub("", word)
-    for british, american in _BRITISH_ENDINGS.items():
-        if word.endswith(british):
-            return word.removesuffix(british) + american
+    if "ae" in word or "oe" in word or "our" in word:
+        word = _BRITISH_LETTER.sub("", word)
+    if word.endswith(_ENDINGS):
+        british = next(filter(word.endswith, _ENDINGS))
+        return word.removesuffix(british) + _BRITISH_ENDINGS[british]
     return word
 
 

@@ -10,7 +10,8 @@ from mentionary.component import Finder
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
 from mentionary.extras import require
-from mentionary.pipeline import LexiconSource, Pipeline, Text, as_documents, as_lexicon
+from mentionary.formats.objects import Text, as_documents
+from mentionary.pipeline import LexiconSource, Pipeline, as_lexicon
 from mentionary.progress import Progress
 from mentionary.storage import Model
 from mentionary.training.choices import (
