@@ -10,6 +10,7 @@ from benchmarks.recognition import SETTINGS, default_model
 from mentionary import Entry, Lexicon
 
 Row = tuple[str, Cost]
+_NAMES = 1_000_000
 
 
 def corpus(options: Namespace) -> Iterator[Row]:
@@ -38,17 +39,16 @@ def names(options: Namespace) -> Iterator[Row]:
         random.Random(seed),
     )
     (work / "sentence.txt").write_text("Famotidine-associated delirium and renal insufficiencies.")
-    for count in (500_000, 1_000_000):
-        drawn = (
-            [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(5)]
-            for _ in range(count // 5)
-        )
-        entries = (Entry(own[0], "Chemical", str(n), tuple(own[1:])) for n, own in enumerate(drawn))
-        pipeline.with_lexicon(Lexicon(entries)).save(work / "large", overwrite=True)
-        cost = run(
-            "tag", work / "sentence.txt", "--model", work / "large", "--out", work / "tagged.jsonl"
-        )
-        yield f"Loading {count:,} names, and tagging a sentence", cost
+    drawn = (
+        [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(5)]
+        for _ in range(_NAMES // 5)
+    )
+    entries = (Entry(own[0], "Chemical", str(n), tuple(own[1:])) for n, own in enumerate(drawn))
+    pipeline.with_lexicon(Lexicon(entries)).save(work / "large", overwrite=True)
+    cost = run(
+        "tag", work / "sentence.txt", "--model", work / "large", "--out", work / "tagged.jsonl"
+    )
+    yield f"Loading {_NAMES:,} names, and tagging a sentence", cost
 
 
 def tagging(options: Namespace) -> Iterator[Row]:

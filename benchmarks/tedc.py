@@ -39,7 +39,7 @@ TITLES = {
     "fixed": "TEDC, fixed weight",
     "dynamic": "TEDC",
 }
-_SLICE_STEPS, _SLICE_TITLES = 200, 100
+_SLICE_STEPS, _SLICE_TITLES = 100, 50
 
 
 def found_by(
