@@ -87,6 +87,7 @@ def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--encoder", default=NLI_ENCODER, help="an NLI checkpoint")
+    parser.add_argument("--settings", nargs="+", choices=DATA_SETS, default=DATA_SETS)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--temperature", type=float, default=PairSettings.temperature)
     parser.add_argument(
@@ -94,12 +95,13 @@ def main() -> None:
     )
     options = parser.parse_args()
     options.device = "cuda" if options.full else options.device
-    reports = {(s, name): report(s, name, options) for s in TITLES for name in DATA_SETS}
-    header = [f"{name} {c}" for name in DATA_SETS for c in ("P", "R", "F1", "F1, paper")]
+    reports = {(s, name): report(s, name, options) for s in TITLES for name in options.settings}
+    header = [f"{name} {c}" for name in options.settings for c in ("P", "R", "F1", "F1, paper")]
     for table, subset in enumerate(("overall", "unseen")):
         rows = [[title] for title in TITLES.values()]
         for row, system in zip(rows, TITLES, strict=True):
-            for name, paper in zip(DATA_SETS, PUBLISHED[system][2 * table :], strict=False):
+            for name in options.settings:
+                paper = PUBLISHED[system][2 * table + DATA_SETS.index(name)]
                 scores = reports[system, name][subset]
                 row += [scores["precision"], scores["recall"], scores["f1"], paper]
         print_table([f"Table {table + 2}", *header], rows)

@@ -78,6 +78,13 @@ def test_a_short_form_links_like_its_unlisted_long_form(pipeline):
     assert ids(pipeline, "VS", text="The valv seal (VS) leaks. Order a {}.") == ["P1"]
 
 
+def test_an_acronym_after_a_mention_needs_no_letters_in_common(pipeline):
+    text = "The valve seal (DX) leaks. Order a DX."
+    given = [Mention(*span, text[slice(*span)], "Part") for span in [(4, 14), (16, 18), (35, 37)]]
+    linked = pipeline(Document(text, mentions=given), given_mentions=True).mentions
+    assert [[entity.id for entity in m.entities] for m in linked] == [["P1"]] * 3
+
+
 def test_context_settles_a_shared_name(pipeline):
     assert ids(pipeline, "Mercury", "Thing", "The planet nearest the sun is {}.") == ["T1"]
     assert ids(pipeline, "Mercury", "Thing", "{} is a heavy metal, and liquid.") == ["T2"]

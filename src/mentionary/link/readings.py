@@ -1,6 +1,7 @@
 """The names that a mention may stand for: with abbreviations spelled out, or several in one."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
@@ -10,11 +11,12 @@ from mentionary.text.abbreviations import find_definitions
 from mentionary.text.words import word_forms
 
 _WORD = regex.compile(r"\w+")
+_BRACKETED_ACRONYM = regex.compile(r" ?\((\p{Lu}[\p{Lu}\d-]{1,9}s?)[);,]")
 _MOST_WORDS = 24  # of a mention that is split
 
 
 class Spellings:
-    """Spells out the abbreviations that one document defines."""
+    """Spells out the acronyms that a document defines, or puts in brackets after a mention."""
 
     def __init__(self, document: Document) -> None:
         by_end = {mention.end: mention for mention in document.mentions}
@@ -23,7 +25,13 @@ class Spellings:
             forms = [document.text[definition.start : definition.end]]
             if mention := by_end.get(definition.end):  # it may have words that the letters skip
                 forms.append(mention.text)
-            self._long_forms[short.removesuffix("s")] = sorted(set(forms), key=len, reverse=True)
+            self._long_forms[short.removesuffix("s")] = sorted(
+                dict.fromkeys(forms), key=len, reverse=True
+            )
+        for long, short in pairwise(document.mentions):  # as in "myotonic dystrophy (DM)"
+            bracket = _BRACKETED_ACRONYM.match(document.text, long.end)
+            if bracket and bracket.span(1) == (short.start, short.end):
+                self._long_forms.setdefault(short.text.removesuffix("s"), [long.text])
 
     def __call__(self, text: str) -> list[str]:
         """A short form's long forms. For any other text, itself, and with short forms spelled."""
