@@ -28,10 +28,10 @@ class Spellings:
             self._long_forms[short.removesuffix("s")] = sorted(
                 dict.fromkeys(forms), key=len, reverse=True
             )
-        for long, short in pairwise(document.mentions):  # as in "myotonic dystrophy (DM)"
+        for long, acronym in pairwise(document.mentions):  # as in "myotonic dystrophy (DM)"
             bracket = _BRACKETED_ACRONYM.match(document.text, long.end)
-            if bracket and bracket.span(1) == (short.start, short.end):
-                self._long_forms.setdefault(short.text.removesuffix("s"), [long.text])
+            if bracket and bracket.span(1) == (acronym.start, acronym.end):
+                self._long_forms.setdefault(acronym.text.removesuffix("s"), [long.text])
 
     def __call__(self, text: str) -> list[str]:
         """A short form's long forms. For any other text, itself, and with short forms spelled."""
