@@ -8,8 +8,8 @@ setup: .venv/.installed
 .venv/.installed: pyproject.toml
 	python3 -m venv .venv
 	$(BIN)/pip install --quiet --upgrade 'pip>=25.1'
-	$(BIN)/pip install --quiet --group dev
-	$(BIN)/pip install --quiet --editable '.[obo,parquet,ray,serve,spacy,train]'
+	$(BIN)/pip install --quiet --no-compile --group dev
+	$(BIN)/pip install --quiet --no-compile --editable '.[obo,parquet,ray,serve,spacy,train]'
 	touch $@
 
 test: setup

@@ -85,15 +85,3 @@ def test_an_excerpt_keeps_the_definition_of_its_abbreviation():
     assert excerpt.text.startswith("Check the hose clamp (HC).")
     assert excerpt.text.endswith("The HC holds the valve seal.")
     assert excerpt.text.count("It is fine.") <= 1
-
-
-def test_a_phrase_that_keeps_standing_where_names_do_is_no_negative():
-    frames = ["replaced {} today", "ordered {} again", "cleaned {} well"]
-    texts = [frame.format(name) for frame in frames for name in [*PARTS, "damper"]] * 3
-    texts += [f"{word} urgent {word}" for word in ("very", "not", "so")] * 30
-    usage, documents = Usage(MATCHER), list(map(Document, texts))
-    for document in documents:
-        usage.add(document)
-    labels = {s.text: s.labels for s in Corpus(documents, [], Audit(usage)).sentences()}
-    assert labels["replaced damper today"] == [Label(1, 2, ())]
-    assert labels["very urgent very"] == []

@@ -62,7 +62,7 @@ def test_no_match_at_all_says_what_to_check(drugs):
     ("options", "message"),
     [
         ({"device": "tpu"}, "'tpu' is not available"),
-        ({"preset": "huge"}, "not one of: balanced"),
+        ({"preset": "huge"}, "not one of: fast, balanced"),
         ({"encoder": "./nowhere"}, "is no folder"),
     ],
 )
