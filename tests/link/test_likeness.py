@@ -157,3 +157,12 @@ def test_no_entry_takes_its_share_of_the_softmax():
 
 def test_the_rows_of_a_word_never_change():
     assert gram_rows("a", 2**32) == [1874297515]  # the CRC-32 of "<a>"
+
+
+def test_a_trained_model_finds_and_links_german_spellings_and_plurals(trained):
+    pipeline = trained.with_entries([Entry("Ölpumpe", "Drug", "P2")])
+    mentions = pipeline("She took Oelpumpe daily. We stopped Ölpumpen today.").mentions
+    assert [(m.text, m.entities[0].id) for m in mentions] == [
+        ("Oelpumpe", "P2"),
+        ("Ölpumpen", "P2"),
+    ]
