@@ -39,7 +39,7 @@ def kill_worker(run: subprocess.Popen) -> None:
         for process in psutil.Process(run.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 # Ray names a process for the call that it is in.
-                if " ".join(process.cmdline()).strip().endswith("(Worker)).submit"):
+                if " ".join(process.cmdline()).strip().endswith("(Actor)).submit"):
                     return process.kill()
         time.sleep(0.01)
     raise RuntimeError("The run ended before a worker could be killed.")

@@ -131,7 +131,7 @@ def test_shards_take_the_format_of_their_folder(tmp_path):
         ("--shard-size 5", "written to a folder"),
         ("--shard-size 5 --out out.csv", "jsonl or parquet"),
         ("--shard-size 5 --out out --show", "does not go with"),
-        ("--workers 2", "Add --engine ray"),
+        ("--ray-address auto", "Add --engine ray"),
         ("--engine ray --ray-address ray://127.0.0.1:1", "one of the cluster's machines"),
     ],
 )

@@ -20,22 +20,29 @@ def _flag(metavar: str, help: str, least: int | None = None) -> Any:
     return Option(metavar=metavar, help=help, min=least, rich_help_panel="Large inputs")
 
 
-Name = Annotated[EngineName, _flag("local|ray", "Tag in this process, or on Ray's workers.")]
+Name = Annotated[EngineName, _flag("local|ray", "Tag on this machine, or on Ray's workers.")]
 Address = Annotated[
     str | None, _flag("HOST:PORT", "The Ray cluster to join, or 'auto', in place of a local Ray.")
 ]
-Workers = Annotated[int | None, _flag("N", "How many Ray workers, in place of one a core.", 1)]
+Workers = Annotated[
+    int | None, _flag("N", "How many processes tag: by default 1, and with Ray one a core.", 1)
+]
 ShardSize = Annotated[
     int | None, _flag("N", "Make --out a folder of jsonl or parquet files, N documents each.", 1)
 ]
 
 
 def choose(name: EngineName, address: str | None, workers: int | None) -> "Engine":
-    from mentionary.engines.ray_engine import RayEngine
     from mentionary.engines.resuming import tag_here
 
     if name is EngineName.RAY:
+        from mentionary.engines.ray_engine import RayEngine
+
         return RayEngine(address, workers)
-    if address or workers:
-        raise MentionaryError("--ray-address and --workers are for Ray. Add --engine ray.")
+    if address:
+        raise MentionaryError("--ray-address is for Ray. Add --engine ray.")
+    if workers and workers > 1:
+        from mentionary.engines.processes import ProcessEngine
+
+        return ProcessEngine(workers)
     return tag_here

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from mentionary.component import Finder
 from mentionary.document import Document
 from mentionary.formats.records import to_line
 
-_CHARACTERS = 400_000  # as much as a pipeline tags at once, so a kill loses no more than it must
 _DOCUMENTS = 16_384
 
 
@@ -36,5 +36,5 @@ def _enough_text(documents: Iterator[Document]) -> Iterator[Document]:
     for document in islice(documents, _DOCUMENTS):
         yield document
         characters += len(document.text)
-        if characters >= _CHARACTERS:
+        if characters >= Finder.characters_at_once:  # so a kill loses no more than it must
             return

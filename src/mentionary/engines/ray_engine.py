@@ -53,7 +53,7 @@ class RayEngine:
     def _tag(self, tagger: Tagger, paths: Sequence[Path]) -> Results:
         import ray.data
 
-        from mentionary.engines.ray_worker import Worker, fetch
+        from mentionary.engines.ray_worker import Actor, fetch
 
         _configure()
         workers = self.workers or int(ray.cluster_resources().get("CPU", 1))
@@ -70,7 +70,7 @@ class RayEngine:
                 label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
             )
             .map_batches(
-                Worker,
+                Actor,
                 batch_format="pyarrow",
                 compute=pool,
                 fn_constructor_args=(ray.put(tagger), version("mentionary")),

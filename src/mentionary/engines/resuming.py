@@ -15,7 +15,7 @@ Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
 
 
 def tag_here(tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
-    """The local engine."""
+    """The local engine, in the command's own process."""
     return ((chunk.key, tagger(chunk.documents)) for chunk in chunks)
 
 

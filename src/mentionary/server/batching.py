@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from mentionary.component import Finder
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.pipeline import Pipeline
 
-_BATCH_CHARACTERS = 400_000
-_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can carry one, and no tokenizer takes it
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can carry one, and UTF-8 cannot
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Batcher:
     def _run_next(self) -> None:
         """This runs once for each job, and often finds that an earlier run took that along."""
         batch: list[_Job] = []
-        room = _BATCH_CHARACTERS
+        room = Finder.characters_at_once
         while self._waiting:
             job = self._waiting[0]
             if batch and (job.characters > room or job.options != batch[0].options):
