@@ -46,7 +46,7 @@ def found_by(
     system: str, survey: Survey, documents: Sequence[Document], options: Namespace
 ) -> list[list[Mention]]:
     if system == "lookup":
-        return LookupFinder().find(documents, survey.matcher, None)
+        return list(LookupFinder().find(documents, survey.matcher, None))
     run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(survey))
     settings = PairSettings(temperature=options.temperature)
     steps = len(positives_of(sentences, settings.max_width)) if options.full else _SLICE_STEPS

@@ -1,7 +1,7 @@
 """The two stages of a pipeline. Neither holds the lexicon, so it can change without them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from mentionary.document import Document, Mention
@@ -33,7 +33,7 @@ class Finder(Component, ABC):
     @abstractmethod
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
-    ) -> list[list[Mention]]:
+    ) -> Iterable[list[Mention]]:
         """The mentions of each document, in order. `threshold` overrides the finder's own."""
 
 

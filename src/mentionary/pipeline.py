@@ -104,10 +104,8 @@ class Pipeline:
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
         documents = _warn_if_no_speakers(documents) if self.is_dialogue else documents
         for group in _groups(documents, model.finder.characters_at_once):
-            if given_mentions:
-                found = list(map(_given, group))
-            else:
-                found = model.finder.find(group, model.matcher, threshold)
+            find = model.finder.find
+            found = map(_given, group) if given_mentions else find(group, model.matcher, threshold)
             for document, mentions in zip(group, found, strict=True):
                 partial = document.partial and given_mentions
                 tagged = replace(document, mentions=mentions, labelled=True, partial=partial)

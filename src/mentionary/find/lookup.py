@@ -1,7 +1,7 @@
 """Plain lookup: listed names, and the abbreviations that a document defines for them."""
 
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mentionary.component import Finder
 from mentionary.document import Document, Mention
@@ -18,14 +18,12 @@ class LookupFinder(Finder):
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
-    ) -> list[list[Mention]]:
-        found = []
+    ) -> Iterator[list[Mention]]:
         for document in documents:
             words = split_words(document.text)
             certain = (match for match in matcher.find(words) if match.certain)
             mentions = apply_abbreviations(listed_mentions(document, certain), words)
-            found.append([m for m in mentions if not matcher.blocks(m)])
-        return found
+            yield [m for m in mentions if not matcher.blocks(m)]
 
 
 def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mention]:

@@ -1,6 +1,6 @@
 """The one-pass span scorer, merged with lookup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -44,14 +44,12 @@ class SpanFinder(Finder):
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
-    ) -> list[list[Mention]]:
+    ) -> Iterator[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
         proposals = self.propose(documents, all_words, min(least, _LEAST_TO_POOL))
-        return [
-            combine(document, words, proposed, matcher, self.trust, least)
-            for document, words, proposed in zip(documents, all_words, proposals, strict=True)
-        ]
+        for document, words, proposed in zip(documents, all_words, proposals, strict=True):
+            yield combine(document, words, proposed, matcher, self.trust, least)
 
     def propose(
         self,

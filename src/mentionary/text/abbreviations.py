@@ -1,8 +1,9 @@
 """Abbreviations that a document defines, after Schwartz and Hearst (2003)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -10,6 +11,7 @@ _BRACKETED = re.compile(r"[(\[]\s*([^()\[\]]{2,120}?)\s*(?:[)\]]|[;,]\s)")
 _CHUNK = re.compile(r"\S+")
 _WORD_START = re.compile(r"(?<![^\W_])[^\W_]")
 _CLAUSE_END = regex.compile(r"(?r)[.;:!?]\s|\n\s*\n")
+_COMPARISONS = frozenset("=<>")
 _LOOK_BACK = 200
 
 
@@ -22,7 +24,8 @@ class Definition:
     end: int
 
 
-def find_definitions(text: str) -> dict[str, Definition]:
+@lru_cache(maxsize=1)  # a finder asks about each text, and then a linker
+def find_definitions(text: str) -> Mapping[str, Definition]:
     """The first definition of each short form: "long form (LF)" or "LF (long form)"."""
     definitions: dict[str, Definition] = {}
     for bracket in _BRACKETED.finditer(text):
@@ -63,8 +66,8 @@ def _is_short_form(form: str) -> bool:
         2 <= len(form) <= 10
         and form[0].isalnum()
         and form.count(" ") <= 1
-        and any(letter.isupper() for letter in form)
-        and not any(sign in form for sign in "=<>")
+        and form != form.lower()
+        and _COMPARISONS.isdisjoint(form)
         and not is_proper_name
     )
 
