@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
+from math import log
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,22 +13,25 @@ from mentionary.component import Linker, LinkOptions
 from mentionary.document import Document, Entity, Mention
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.library import EntityLibrary
 from mentionary.link.name_encoder import NameEncoder
 from mentionary.link.name_index import NameIndex
 from mentionary.link.name_library import NameLibrary
 from mentionary.link.names import Links, Ranking, listed_entries, of_type
 from mentionary.link.readings import Spellings, splits
 from mentionary.text.folding import name_key
-from mentionary.vectors import softmax
+from mentionary.vectors import softmax, unit_rows
 
 Likeness = list[tuple[float, Entry]]  # the most alike first
 # What these add to a likeness:
+_MAIN = 0.02  # the alike name is the entry's own: a synonym may be a far-fetched one
 _MENTIONED = 0.04  # the document has the entry under a name of its own
+_SETTLED = 0.2  # the same, among entries that share a name
 _CONTEXT = 0.3  # times the cosine of the surrounding words with an entry that shares a name
 _FULLER = 0.05  # times the log of its number of names: of two such, the fuller is the usual one
 _CONTEXT_CHARACTERS = 150  # on each side
 _NAMES_AN_ENTRY = 20
+_SUREST = 0.9999  # 1 is kept for a listed name
+_main_key = lru_cache(maxsize=20_000)(name_key)
 
 
 class Calibration(NamedTuple):
@@ -56,43 +60,43 @@ class LikenessLinker(Linker):
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         spellings = Spellings(document)
-        listed = [listed_entries(spellings(m.text), m.type, matcher) for m in document.mentions]
-        mentioned = {own[0].id for names in listed for own in names if len(own) == 1}
+        names = {(mention.text, mention.type) for mention in document.mentions}
+        listed = {
+            (text, type): listed_entries(spellings(text), type, matcher) for text, type in names
+        }
+        mentioned = {own[0].id for parts in listed.values() for own in parts if len(own) == 1}
         least = self.calibration.threshold if options.threshold is None else options.threshold
 
         @cache
         def by_likeness(text: str, type: str) -> Links:
             hinted = mentioned | {entry.id for entry in matcher.entries_named(text)}
+            wanted = options.candidates or 0
             parts = self._parts(spellings(text), type, matcher)
-            rankings = [self._ranking(part, hinted) for part in parts]
-            return Links.choose(rankings, least, options.candidates or 0)
+            rankings = [self._ranking(part, hinted, len(parts) + wanted) for part in parts]
+            return Links.choose(rankings, least, wanted)
 
-        def by_name(mention: Mention, names: list[list[Entry]]) -> Links:
-            rankings = [self._settle(own, mention, document, mentioned) for own in names]
+        def by_name(mention: Mention, parts: list[list[Entry]]) -> Links:
+            rankings = [self._settle(own, mention, document, mentioned) for own in parts]
             if options.candidates:
                 alike = self._alike(spellings(mention.text), mention.type, matcher)
-                named = {entry.id for own in names for entry in own}
-                rankings[-1] += (e for e in self._ranking(alike, mentioned) if e.id not in named)
+                named = {entry.id for own in parts for entry in own}
+                others = self._ranking(alike, mentioned, len(named) + options.candidates)
+                rankings[-1] += (entity for entity in others if entity.id not in named)
             return Links.choose(rankings, options.threshold or 0, options.candidates)
 
-        return [
-            m
-            if matcher.blocks(m) and not names
-            else (by_name(m, names) if names else by_likeness(m.text, m.type)).on(m)
-            for m, names in zip(document.mentions, listed, strict=True)
-        ]
+        def linked(mention: Mention) -> Mention:
+            if parts := listed[mention.text, mention.type]:
+                return by_name(mention, parts).on(mention)
+            if matcher.blocks(mention):
+                return mention
+            return by_likeness(mention.text, mention.type).on(mention)
+
+        return list(map(linked, document.mentions))
 
     def _alike(self, texts: Iterable[str], type: str, matcher: Matcher) -> Likeness:
-        """Each entry is as alike as the best of its names is to any of the texts."""
         keys = filter(None, map(name_key, texts))
-        names = sorted(
-            (-value, name) for k in keys for name, value in self.library.alike(k).items()
-        )
-        best: dict[str, tuple[float, Entry]] = {}
-        for negated, name in names:
-            for entry in of_type(matcher.entries_keyed(name), type, matcher):
-                best.setdefault(entry.id, (-negated, entry))
-        return list(best.values())
+        names = (pair for key in keys for pair in self.library.alike(key).items())
+        return alike_entries(names, type, matcher)
 
     def _parts(self, texts: list[str], type: str, matcher: Matcher) -> list[Likeness]:
         """The whole, unless each of the names that it joins is more like an entry of its own."""
@@ -103,9 +107,9 @@ class LikenessLinker(Linker):
                 readings.append(parts)
         return max(readings, key=lambda parts: min(part[0][0] if part else 0 for part in parts))
 
-    def _ranking(self, alike: Likeness, mentioned: Collection[str]) -> Ranking:
+    def _ranking(self, alike: Likeness, mentioned: Collection[str], count: int) -> Ranking:
         likeness = [value + _MENTIONED * (entry.id in mentioned) for value, entry in alike]
-        return _ranked([entry for _, entry in alike], self.calibration.chances(likeness))
+        return _ranked([entry for _, entry in alike], self.calibration.chances(likeness), count)
 
     def _settle(
         self, entries: list[Entry], mention: Mention, document: Document, mentioned: Collection[str]
@@ -113,15 +117,16 @@ class LikenessLinker(Linker):
         """Among entries that share a name, by their other names and the rest of the document."""
         if len(entries) == 1:
             return [Entity(entries[0].id, entries[0].name)]
-        encoder, text = self.library.encoder, document.text
-        before = text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
-        context = name_key(f"{before} {text[mention.end : mention.end + _CONTEXT_CHARACTERS]}")
-        vectors = [encoder([*map(name_key, e.names[:_NAMES_AN_ENTRY])]).sum(0) for e in entries]
-        library = EntityLibrary([entry.id for entry in entries], np.array(vectors))
-        likeness = _CONTEXT * library.cosines(encoder([context]))[0]
-        likeness += [5 * _MENTIONED * (entry.id in mentioned) for entry in entries]
-        likeness += _FULLER * np.log([len(entry.names) for entry in entries])
-        return _ranked(entries, softmax(self.calibration.scale * likeness).tolist())
+        likeness = np.array([_FULLER * log(len(entry.names)) for entry in entries], np.float32)
+        likeness += [_SETTLED * (entry.id in mentioned) for entry in entries]
+        keys = [[*map(name_key, entry.names[:_NAMES_AN_ENTRY])] for entry in entries]
+        if any(own != keys[0] for own in keys):  # else no context can tell them apart
+            encoder, text = self.library.encoder, document.text
+            before = text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
+            context = name_key(f"{before} {text[mention.end : mention.end + _CONTEXT_CHARACTERS]}")
+            vectors = unit_rows(np.array([encoder(own).sum(0) for own in keys]))
+            likeness += _CONTEXT * vectors @ encoder([context])[0]
+        return _ranked(entries, softmax(self.calibration.scale * likeness).tolist(), len(entries))
 
     def settings(self) -> dict[str, Any]:
         return self.calibration._asdict() | {"indexes": len(self.library.indexes)}
@@ -140,6 +145,19 @@ class LikenessLinker(Linker):
         return cls(NameLibrary(encoder, indexes), calibration)
 
 
-def _ranked(entries: Sequence[Entry], chances: Sequence[float]) -> Ranking:
-    ranking = (Entity(e.id, e.name, round(p, 4)) for e, p in zip(entries, chances, strict=True))
-    return sorted(ranking, key=lambda entity: -entity.score)
+def alike_entries(names: Iterable[tuple[str, float]], type: str, matcher: Matcher) -> Likeness:
+    """Each entry is as alike as the best of its names, which come folded and with a likeness."""
+    scored = [
+        (value + _MAIN * (key == _main_key(entry.name)), entry)
+        for key, value in names
+        for entry in of_type(matcher.entries_keyed(key), type, matcher)
+    ]
+    best: dict[str, tuple[float, Entry]] = {}
+    for value, entry in sorted(scored, key=lambda pair: -pair[0]):
+        best.setdefault(entry.id, (value, entry))
+    return list(best.values())
+
+
+def _ranked(entries: Sequence[Entry], chances: Sequence[float], count: int) -> Ranking:
+    best = sorted(zip(entries, chances, strict=True), key=lambda pair: -pair[1])[:count]
+    return [Entity(entry.id, entry.name, min(round(chance, 4), _SUREST)) for entry, chance in best]

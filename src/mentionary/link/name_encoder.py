@@ -1,6 +1,6 @@
 """Vectors for names, summed from those of their words' character n-grams."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from mentionary.vectors import Floats, unit_rows
 
 _GRAM_SIZES = (3, 4, 5)
+_REMEMBERED = 4096  # keys: the same names are near to many mentions
 _LONGEST_WORD = 64  # characters; of a longer one, the n-grams of the rest add nothing
 
 
-def key_words(key: str) -> list[str]:
+@lru_cache(maxsize=_REMEMBERED)
+def key_words(key: str) -> Sequence[str]:
     """The words of a folded name, without its punctuation."""
-    return [word for word in key.split(" ") if word[:1].isalnum()] or [key]
+    return tuple(word for word in key.split(" ") if word[:1].isalnum()) or (key,)
 
 
 def gram_rows(word: str, rows: int) -> list[int]:
@@ -27,7 +29,8 @@ def gram_rows(word: str, rows: int) -> list[int]:
     return sorted(crc32(gram.encode()) % rows for gram in grams | {f"<{word}>"})
 
 
-def trigrams(key: str) -> set[str]:
+@lru_cache(maxsize=_REMEMBERED)
+def trigrams(key: str) -> Set[str]:
     marked = f" {' '.join(key_words(key))} "
     return {marked[at : at + 3] for at in range(len(marked) - 2)}
 

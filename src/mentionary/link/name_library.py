@@ -1,8 +1,10 @@
 """The entity library for prose: a vector for each name, and how alike two names are."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +18,8 @@ _FEWEST_TO_INDEX = 10_000  # with fewer, comparing with every name is as quick
 _RETRIEVED = 16
 _COSINE, _COVERAGE, _TRIGRAMS = 0.55, 0.3, 0.15  # the weights in a likeness
 _MISSPELLING = 0.92  # the least likeness of one
+# Times the log of how many names have a name's rarest word: in doubt, the general name is safer.
+_GENERAL = 0.01
 _NUMBER = re.compile(r"\d+")
 
 
@@ -23,7 +27,7 @@ class NameLibrary:
     """Folded names: those of a large list in indexes, and the rest in an `EntityLibrary`.
 
     Attributes:
-        alike: The names that are most like a key, each with a likeness of at most 1.
+        alike: The names that are most like a key, each with a likeness of up to about 1.
     """
 
     def __init__(
@@ -82,7 +86,15 @@ class NameLibrary:
         # A slip in a short word changes most of its n-grams.
         written = key_words(key)
         floors = [_MISSPELLING * is_misspelling(written, key_words(name)) for name in names]
-        return dict(zip(names, np.maximum(likeness, floors).tolist(), strict=True))
+        rarest = [min(map(self._uses.__getitem__, key_words(name))) for name in names]
+        likeness = np.maximum(likeness, floors) + _GENERAL * np.log(np.maximum(rarest, 1))
+        return dict(zip(names, likeness.tolist(), strict=True))
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        """How often each word stands in a name."""
+        keys = chain(self._rest_keys, *(index.keys for index in self.indexes))
+        return Counter(chain.from_iterable(map(str.split, keys)))
 
 
 def _digits_agree(one: str, other: str) -> bool:

@@ -1,5 +1,7 @@
 """Words that differ by a typo or an ending."""
 
+from collections.abc import Sequence
+
 SHORTEST = 4  # letters; any shorter word is one slip from another
 _LONGEST = 40
 _LONGEST_ENDING = 2
@@ -17,7 +19,7 @@ def slips(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
 
 
-def is_misspelling(one: list[str], other: list[str]) -> bool:
+def is_misspelling(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether two names differ only in their spaces, or by a slip or an ending in each word."""
     if len(one) != len(other):
         return "".join(one) == "".join(other)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.likeness import Calibration
+from mentionary.link.likeness import Calibration, alike_entries
 from mentionary.link.name_encoder import key_words
 from mentionary.link.name_library import NameLibrary
 
@@ -65,10 +65,8 @@ def calibrate(trials: Sequence[Trial], library: NameLibrary, matcher: Matcher) -
 def _likeness(trial: Trial, library: NameLibrary, matcher: Matcher) -> Iterable[float]:
     """That of the trial's entry by its other names, and then those of its best rivals."""
     bag = sorted(key_words(trial.key))
-    best: dict[str, float] = {}
-    for name, value in library.alike(trial.key).items():
-        for entry in matcher.entries_keyed(name) if sorted(key_words(name)) != bag else ():
-            if entry.type == trial.entry.type:
-                best[entry.id] = max(value, best.get(entry.id, 0))
+    names = library.alike(trial.key).items()
+    others = ((name, value) for name, value in names if sorted(key_words(name)) != bag)
+    best = {e.id: max(value, 0) for value, e in alike_entries(others, trial.entry.type, matcher)}
     own = best.pop(trial.entry.id, 0)
     return [own, *sorted([*best.values(), *[0.0] * _RIVALS], reverse=True)[:_RIVALS]]

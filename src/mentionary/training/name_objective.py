@@ -73,7 +73,7 @@ class NameObjective(Objective[int]):
     def _look_alike(self, key: str, rng: np.random.Generator) -> tuple[int, str]:
         """A name that shares a word with this one, with the number of its entry."""
         words = key_words(key)
-        holders = self._holders[words[rng.integers(len(words))]]
+        holders = self._holders[words[int(rng.integers(len(words)))]]
         return holders[rng.integers(len(holders))]
 
     def _embed(self, keys: Sequence[str]) -> Tensor:
