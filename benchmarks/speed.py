@@ -24,7 +24,7 @@ from mentionary.evaluation.finding import score_finding
 from mentionary.training.choices import Preset
 
 SPACY, MATCHER, BERT = "spaCy's NER", "spaCy's PhraseMatcher", "`transformers`, BERT-base"
-LOOKUP = "Lookup"
+LOOKUP, FAST_ON_ALL = "Lookup", "`fast`, a process a core"
 
 
 class System(NamedTuple):
@@ -50,6 +50,8 @@ def ours(source: Path) -> peers.Tagger:
 
 def time_process(system: System, texts: Sequence[str], together: Barrier) -> Timing:
     """In a new process, so that no cache has seen the texts. The clock starts after loading."""
+    if system.processes > 1:
+        os.environ["OMP_NUM_THREADS"] = "1"
     tag = system.load(system.source)
     tag(["A sentence about gouty pain to warm up on."])
     gc.collect()  # of what loading left
@@ -86,16 +88,16 @@ def systems(options: Namespace) -> dict[str, System]:
         )
         peers.train_spacy(labelled, folder, options.seed)
     mesh = data / SETTINGS["bc5cdr-mesh"].lexicon
-    presets = {
-        f"`{p}`": System(
-            ours, default_model("bc5cdr", options, p)[0], SPACY if p == "fast" else BERT
-        )
-        for p in options.presets
-    }
+    cores, presets = len(os.sched_getaffinity(0)), {}
+    for preset in options.presets:
+        model = default_model("bc5cdr", options, preset)[0]
+        system = presets[f"`{preset}`"] = System(ours, model, SPACY if preset == "fast" else BERT)
+        if preset == "fast":  # its time goes to Python, which threads do not share out
+            presets[FAST_ON_ALL] = system._replace(processes=cores)
     return {
         MATCHER: System(peers.phrase_matcher, mesh),
         LOOKUP: System(ours, mesh, MATCHER),
-        SPACY: System(peers.spacy_ner, folder, processes=len(os.sched_getaffinity(0))),
+        SPACY: System(peers.spacy_ner, folder, processes=cores),
         BERT: System(peers.transformers_ner, "dslim/bert-base-NER", step=16),
         **presets,
     }
@@ -133,7 +135,8 @@ def main() -> None:
         words = sum(len(document.text.split()) for document in read)
         speed = speeds[title] = words / median(turn[title].seconds for turn in turns)
         pairs = [(d, replace(d, mentions=own)) for d, own in zip(read, last.found, strict=True)]
-        if f1 := score_finding(pairs)["overall"]["f1"]:
+        f1 = score_finding(pairs)["overall"]["f1"]
+        if f1 and title != FAST_ON_ALL:
             points[title] = speed, f1
         ratio = f"{speed / speeds[system.peer]:.2f}× {system.peer}" if system.peer else ""
         shares = [f"{s:.0%}" if s else "" for s in (last.in_graphs, last.operations / peak)]
