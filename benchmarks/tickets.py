@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import mentionary
 from benchmarks.common import print_table
+from benchmarks.levers import LEVERS
 from benchmarks.ticket_data import KINDS, parts_list, tickets
 from mentionary import Document
 from mentionary.evaluation.finding import score_finding
@@ -36,7 +37,7 @@ def main() -> None:
         return mentionary.train(parts_list(), texts, budget=30_000, seed=seed)
 
     rows = [["Lookup", *scores(mentionary.lookup(parts_list()), gold)]]
-    with patch("mentionary.training.variants.Variants.find", lambda self, words: ()):
+    with patch(*LEVERS["variants"]):
         rows.append(["Variants as negatives", *scores(train(), gold)])
     rows.append(["`balanced`", *scores(train(), gold)])
     print_table(["", "Precision", "F1", *(f"Recall, {kind}" for kind in KINDS)], rows)
