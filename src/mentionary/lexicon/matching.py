@@ -70,7 +70,11 @@ class Matcher:
         self._last_name.pop("", None)
         self._blocked = {(name_key(name), e.type) for e in lexicon for name in e.blocked}
         self._hidden: Collection[str] = ()
+        self._start_caches()
+
+    def _start_caches(self) -> None:
         self._named = lru_cache(maxsize=_REMEMBERED)(self._look_up)
+        self._keyed = lru_cache(maxsize=_REMEMBERED)(self._unblocked_entries)
 
     def __reduce__(self) -> tuple[type["Matcher"], tuple[Lexicon, Sequence[str]]]:
         return Matcher, (self.lexicon, self.keys)
@@ -102,8 +106,7 @@ class Matcher:
 
     def entries_keyed(self, key: str) -> list[Entry]:
         """The entries with a name that folds to this and is not blocked, in the lexicon's order."""
-        names = [n for n in self._chain(key) if not self._is_among(n, self._owners[n].blocked)]
-        return self._entries(names[::-1])
+        return self._keyed(key)
 
     def has_key(self, key: str) -> bool:
         """Whether some name folds to this."""
@@ -118,7 +121,7 @@ class Matcher:
         """A matcher that lacks the names with these keys. It shares this one's tables."""
         reduced = object.__new__(Matcher)
         reduced.__dict__ = self.__dict__ | {"_hidden": keys}
-        reduced._named = lru_cache(maxsize=_REMEMBERED)(reduced._look_up)
+        reduced._start_caches()
         return reduced
 
     @cached_property
@@ -185,6 +188,10 @@ class Matcher:
                 ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
         fitting = [index for *_, index in sorted(ranked)]
         return [i for i in fitting if self._is_among(i, self._owners[i].forced)] or fitting
+
+    def _unblocked_entries(self, key: str) -> list[Entry]:
+        names = [n for n in self._chain(key) if not self._is_among(n, self._owners[n].blocked)]
+        return self._entries(names[::-1])
 
     def _chain(self, key: str) -> Iterator[int]:
         """The names with a key, from the last to the first."""

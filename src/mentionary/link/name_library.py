@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
+from math import log
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from mentionary.vectors import unit_rows
 
 _FEWEST_TO_INDEX = 10_000  # with fewer, comparing with every name is as quick
 _RETRIEVED = 16
+_REMEMBERED = 20_000  # keys
 _COSINE, _COVERAGE, _TRIGRAMS = 0.55, 0.3, 0.15  # the weights in a likeness
 _MISSPELLING = 0.92  # the least likeness of one
 # Times the log of how many names have a name's rarest word: in doubt, the general name is safer.
@@ -39,7 +41,8 @@ class NameLibrary:
         self.encoder, self.indexes = encoder, indexes
         self._rest = rest or EntityLibrary([], encoder([]))
         self._rest_keys = self._rest.ids
-        self.alike = lru_cache(maxsize=20_000)(self._alike)
+        self.alike = lru_cache(maxsize=_REMEMBERED)(self._alike)
+        self._generality = lru_cache(maxsize=_REMEMBERED)(self._log_uses_of_rarest_word)
 
     def __reduce__(self) -> tuple[type["NameLibrary"], tuple[object, ...]]:
         return NameLibrary, (self.encoder, self.indexes, self._rest)
@@ -70,7 +73,8 @@ class NameLibrary:
         count = min(2 * _RETRIEVED, len(cosines))
         near = {self._rest_keys[row] for row in np.argpartition(-cosines, count - 1)[:count]}
         near.update(*(index.nearest(key, vector, _RETRIEVED) for index in self.indexes))
-        names = sorted(name for name in near if _digits_agree(name, key))
+        numbers = _numbers(key)
+        names = sorted(name for name in near if _digits_agree(_numbers(name), numbers))
         if not names:
             return {}
         words = self.encoder.words(names)
@@ -86,9 +90,12 @@ class NameLibrary:
         # A slip in a short word changes most of its n-grams.
         written = key_words(key)
         floors = [_MISSPELLING * is_misspelling(written, key_words(name)) for name in names]
-        rarest = [min(map(self._uses.__getitem__, key_words(name))) for name in names]
-        likeness = np.maximum(likeness, floors) + _GENERAL * np.log(np.maximum(rarest, 1))
+        general = np.array(list(map(self._generality, names)))
+        likeness = np.maximum(likeness, floors) + _GENERAL * general
         return dict(zip(names, likeness.tolist(), strict=True))
+
+    def _log_uses_of_rarest_word(self, name: str) -> float:
+        return log(min(self._uses[word] for word in key_words(name)) or 1)
 
     @cached_property
     def _uses(self) -> Counter[str]:
@@ -97,7 +104,11 @@ class NameLibrary:
         return Counter(chain.from_iterable(map(str.split, keys)))
 
 
-def _digits_agree(one: str, other: str) -> bool:
+@lru_cache(maxsize=_REMEMBERED)
+def _numbers(key: str) -> frozenset[str]:
+    return frozenset(_NUMBER.findall(key))
+
+
+def _digits_agree(one: frozenset[str], other: frozenset[str]) -> bool:
     """One may leave numbers out, as "6204" does of "6204-2RS", and none may differ."""
-    first, second = set(_NUMBER.findall(one)), set(_NUMBER.findall(other))
-    return first <= second or second <= first
+    return one <= other or other <= one

@@ -27,8 +27,8 @@ def is_misspelling(one: Sequence[str], other: Sequence[str]) -> bool:
 
 
 def _is_near(one: str, other: str) -> bool:
+    if one == other or not (one[:1] == other[:1] and may_slip(one) and may_slip(other)):
+        return one == other
     short, long = sorted((one, other), key=len)
-    if short == long or not (short[:1] == long[:1] and may_slip(short) and may_slip(long)):
-        return short == long
     has_ending = long.startswith(short) and len(long) - len(short) <= _LONGEST_ENDING
     return has_ending or not slips(short).isdisjoint(slips(long))
