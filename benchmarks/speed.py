@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import resource
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -48,6 +47,11 @@ def ours(source: Path) -> peers.Tagger:
     return lambda texts: [document.mentions for document in pipeline.pipe(texts)]
 
 
+def peak_megabytes() -> float:
+    """Of this process alone. `getrusage` would count what its parent held."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def time_process(system: System, texts: Sequence[str], together: Barrier) -> Timing:
     """In a new process, so that no cache has seen the texts. The clock starts after loading."""
     if system.processes > 1:
@@ -60,7 +64,7 @@ def time_process(system: System, texts: Sequence[str], together: Barrier) -> Tim
         started, busy = time.perf_counter(), time.process_time()
         found = tag(texts)
         seconds, busy = time.perf_counter() - started, time.process_time() - busy
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    megabytes = peak_megabytes()
     in_graphs = sum(spent for _, _, spent in calls)
     operations = sum(tokens * operations_a_token(graph) for graph, tokens, _ in calls)
     return Timing(found, seconds, megabytes, in_graphs / busy, operations / (in_graphs or 1))
