@@ -13,13 +13,14 @@ from mentionary.component import Linker, LinkOptions
 from mentionary.document import Document, Entity, Mention
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
+from mentionary.link.library import EntityLibrary
 from mentionary.link.name_encoder import NameEncoder
 from mentionary.link.name_index import NameIndex
 from mentionary.link.name_library import NameLibrary
 from mentionary.link.names import Links, Ranking, listed_entries, of_type
 from mentionary.link.readings import Spellings, splits
 from mentionary.text.folding import name_key
-from mentionary.vectors import softmax, unit_rows
+from mentionary.vectors import softmax
 
 Likeness = list[tuple[float, Entry]]  # the most alike first
 # What these add to a likeness:
@@ -124,8 +125,9 @@ class LikenessLinker(Linker):
             encoder, text = self.library.encoder, document.text
             before = text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
             context = name_key(f"{before} {text[mention.end : mention.end + _CONTEXT_CHARACTERS]}")
-            vectors = unit_rows(np.array([encoder(own).sum(0) for own in keys]))
-            likeness += _CONTEXT * vectors @ encoder([context])[0]
+            vectors = np.array([encoder(own).sum(0) for own in keys])
+            library = EntityLibrary([entry.id for entry in entries], vectors)
+            likeness += _CONTEXT * library.cosines(encoder([context]))[0]
         return _ranked(entries, softmax(self.calibration.scale * likeness).tolist(), len(entries))
 
     def settings(self) -> dict[str, Any]:

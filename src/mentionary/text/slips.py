@@ -27,8 +27,10 @@ def is_misspelling(one: Sequence[str], other: Sequence[str]) -> bool:
 
 
 def _is_near(one: str, other: str) -> bool:
-    if one == other or not (one[:1] == other[:1] and may_slip(one) and may_slip(other)):
-        return one == other
+    if one == other:
+        return True
+    if one[:1] != other[:1] or not (may_slip(one) and may_slip(other)):
+        return False
     short, long = sorted((one, other), key=len)
     has_ending = long.startswith(short) and len(long) - len(short) <= _LONGEST_ENDING
     return has_ending or not slips(short).isdisjoint(slips(long))
