@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from mentionary.runtime import Graph
+from mentionary.utils.onnx import Graph
 
 _PRODUCTS = ("MatMul", "MatMulIntegerToFloat")
 

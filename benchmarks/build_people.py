@@ -13,11 +13,11 @@ from mentionary.dialogue.english import Kind, kind_of
 from mentionary.document import PERSON
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import PEOPLE_FOLDER
-from mentionary.storage import Model
-from mentionary.training.loop import Run
-from mentionary.training.people_tagger import train_people_finder
-from mentionary.training.pointer import train_pointer
-from mentionary.training.pointer_model import PointerSettings
+from mentionary.storage.folder import Model
+from mentionary.training.core.loop import Run
+from mentionary.training.dialogue.pointer import train_pointer
+from mentionary.training.dialogue.pointer_model import PointerSettings
+from mentionary.training.dialogue.tagger import train_people_finder
 
 HUB_ENCODER = {
     "repository": "Xenova/all-MiniLM-L6-v2",

@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 from mentionary import MentionaryError, read_documents, read_lexicon, write_documents
-from mentionary.formats.lexicon_table import lexicon_lines
-from mentionary.formats.records import from_record, to_line
+from mentionary.formats.documents.records import from_record, to_line
+from mentionary.formats.lexicon.files import lexicon_lines
 
 RECORD = from_record(
     {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mentionary import Document, Entity, Entry, Lexicon, Mention
 from mentionary.document import PERSON
-from mentionary.formats.conversation import Conversation
+from mentionary.formats.conversation.turns import Conversation
 
 _FOLDER = Path(__file__).with_name("meetings")
 _MENTION = re.compile(r"\{([^|}]+)(?:\|([^}]*))?\}|\b(I|[Mm]e|[Mm]y|myself|mine)\b")

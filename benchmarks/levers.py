@@ -13,11 +13,11 @@ from benchmarks.recognition import SETTINGS, default_model, trained_again
 from mentionary import Document
 from mentionary.evaluation.finding import score_finding
 from mentionary.evaluation.pairs import pair_documents
-from mentionary.find.combining import combine
+from mentionary.find.merging import combine
 from mentionary.lexicon.trust import Trust
-from mentionary.storage import Model, load_model
+from mentionary.storage.folder import Model, load_model
 from mentionary.text.words import split_words
-from mentionary.training.span_objective import SpanSettings
+from mentionary.training.spans.objective import SpanSettings
 
 _TRAINING = "mentionary.training"
 _SETTINGS = f"{_TRAINING}.presets.SpanSettings"
@@ -73,7 +73,7 @@ def column(name: str, options: Namespace) -> dict[str, object]:
         "Best threshold": f"{best_f1:.1f} at {best}",
         "Without distrust": scored.f1(trust=Trust()),
     }
-    with patch("mentionary.find.combining.extend_coordinated", lambda mentions, *_: mentions):
+    with patch("mentionary.find.merging.extend_coordinated", lambda mentions, *_: mentions):
         cells["Without coordination"] = scored.f1()
     return cells | {f"Without {lever}": without(lever, name, options) for lever in options.levers}
 

@@ -15,11 +15,11 @@ from mentionary.evaluation.finding import score_end_to_end
 from mentionary.evaluation.linking import linked_ids
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.find.lookup import LookupFinder
-from mentionary.storage import Model
+from mentionary.storage.folder import Model
 from mentionary.training.choices import DEFAULT_BUDGET
-from mentionary.training.linker import train_name_linker
-from mentionary.training.loop import Run
-from mentionary.training.survey import Survey
+from mentionary.training.core.loop import Run
+from mentionary.training.data.scan import CorpusScan
+from mentionary.training.linking.linker import train_name_linker
 
 _BANDS = ((0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1), (1, 2))
 
@@ -53,9 +53,9 @@ def accuracy(own: Sequence[Answer]) -> float:
 def only_linker(name: str, lexicon: Lexicon, options: Namespace) -> tuple[Pipeline, float]:
     """The linker that `train` would make, and the seconds that it adds."""
     run = Run(seed=options.seed)
-    survey = Survey.take(lexicon, raw_text(name, options.data), run, budget=DEFAULT_BUDGET)
+    scan = CorpusScan.take(lexicon, raw_text(name, options.data), run, budget=DEFAULT_BUDGET)
     started = time.perf_counter()
-    model = Model(LookupFinder(), train_name_linker(survey, run), survey.matcher, {})
+    model = Model(LookupFinder(), train_name_linker(scan, run), scan.matcher, {})
     return Pipeline(model), time.perf_counter() - started
 
 

@@ -9,7 +9,7 @@ from benchmarks.common import arguments, evaluate, print_table, semeval_cast
 from benchmarks.semeval import MAIN_ENTITIES
 from mentionary import Entity, Lexicon
 from mentionary.evaluation.linking import OTHER
-from mentionary.formats.records import to_line
+from mentionary.formats.documents.records import to_line
 
 
 def official_lines(report: dict[str, Any], cast: Lexicon) -> list[str]:

@@ -10,9 +10,9 @@ from unittest.mock import patch
 import mentionary
 from benchmarks.common import Cost, arguments, evaluate, print_table, run, trained
 from mentionary import Document
-from mentionary.find.judged import JudgedFinder
+from mentionary.find.reranking import RerankedFinder
 from mentionary.find.spans import SpanFinder
-from mentionary.storage import load_model
+from mentionary.storage.folder import load_model
 from mentionary.training.choices import Preset
 
 
@@ -105,13 +105,13 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
         run("tag", gold, "--model", folder, "--out", tagged)
         model = load_model(folder)
         yield row(f"`{preset}`", 100 * model.training["estimated_recall"])
-        if isinstance(model.finder, JudgedFinder):
+        if isinstance(model.finder, RerankedFinder):
             scorer = SpanFinder.restore(model.finder.settings(), model.finder.files())
             alone = mentionary.Pipeline(replace(model, finder=scorer))
             mentionary.write_documents(alone.pipe(documents), tagged)
             yield row("without its judge")
     if options.float:
-        with patch("mentionary.training.quantise._LEAST_AGREEMENT", 2):
+        with patch("mentionary.training.core.quantise._LEAST_AGREEMENT", 2):
             mentionary.write_documents(trained_again(name, options).pipe(documents), tagged)
         yield row("`balanced`, left in float")
     yield from ([*published, "", ""] for published in setting.published)

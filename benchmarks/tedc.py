@@ -14,14 +14,14 @@ from benchmarks.token_tagger import TokenTagger
 from mentionary import Document, Mention
 from mentionary.evaluation.finding import score_finding
 from mentionary.evaluation.pairs import pair_documents
-from mentionary.find.entailment import EntailmentFinder
 from mentionary.find.lookup import LookupFinder
+from mentionary.find.nli import EntailmentFinder
 from mentionary.training.choices import DEFAULT_BUDGET, Contrastive
-from mentionary.training.encoder import NLI_ENCODER
-from mentionary.training.entailment_objective import PairSettings, positives_of
-from mentionary.training.loop import Run, fit
-from mentionary.training.survey import Survey
-from mentionary.training.tedc import Plan, fit_tedc, lookup_sentences
+from mentionary.training.core.encoder import NLI_ENCODER
+from mentionary.training.core.loop import Run, fit
+from mentionary.training.data.scan import CorpusScan
+from mentionary.training.nli.objective import PairSettings, positives_of
+from mentionary.training.nli.tedc import Plan, fit_tedc, lookup_sentences
 
 DATA_SETS = ("bc5cdr", "ncbi")
 # The paper's F1 in Table 2 and then in Table 3, each on those two data sets.
@@ -43,24 +43,24 @@ _SLICE_STEPS, _SLICE_TITLES = 100, 50
 
 
 def found_by(
-    system: str, survey: Survey, documents: Sequence[Document], options: Namespace
+    system: str, scan: CorpusScan, documents: Sequence[Document], options: Namespace
 ) -> list[list[Mention]]:
     if system == "lookup":
-        return list(LookupFinder().find(documents, survey.matcher, None))
-    run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(survey))
+        return list(LookupFinder().find(documents, scan.matcher, None))
+    run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(scan))
     settings = PairSettings(temperature=options.temperature)
     steps = len(positives_of(sentences, settings.max_width)) if options.full else _SLICE_STEPS
     if system == "tagger":
         torch.manual_seed(options.seed)
-        tagger = TokenTagger(options.encoder, survey.matcher.lexicon.types, sentences, steps)
+        tagger = TokenTagger(options.encoder, scan.matcher.lexicon.types, sentences, steps)
         fit(tagger, run, task="Tagger", fingerprint="", epochs=1)
         tagger.model.to(options.device)
         return [list(tagger.mentions(document)) for document in documents]
     settings = replace(settings, contrastive=Contrastive(system))
-    objective = fit_tedc(survey, Plan(encoder=options.encoder, settings=settings, steps=steps), run)
+    objective = fit_tedc(scan, Plan(encoder=options.encoder, settings=settings, steps=steps), run)
     judge = objective.entailer.live(options.device)
     finder = EntailmentFinder(judge=judge, max_width=settings.max_width)
-    return finder.find(documents, survey.matcher, None)
+    return finder.find(documents, scan.matcher, None)
 
 
 def title(document: Document) -> Document:
@@ -73,12 +73,12 @@ def title(document: Document) -> Document:
 def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
     setting, data = SETTINGS[name], options.data
     lexicon = mentionary.read_lexicon(data / setting.lexicon)
-    survey = Survey.take(
+    scan = CorpusScan.take(
         lexicon, raw_text(name, data), Run(seed=options.seed), budget=DEFAULT_BUDGET
     )
     gold = list(mentionary.read_documents(data / setting.gold.format(options.split)))
     gold = gold if options.full else list(map(title, gold[:_SLICE_TITLES]))
-    found = found_by(system, survey, [Document(document.text) for document in gold], options)
+    found = found_by(system, scan, [Document(document.text) for document in gold], options)
     tagged = (replace(d, mentions=mentions) for d, mentions in zip(gold, found, strict=True))
     pairs = pair_documents(gold, tagged, {"*": "Disease"} if name == "ncbi" else {})
     return score_finding(pairs, training=raw_text(name, data))

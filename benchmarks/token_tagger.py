@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from mentionary import Document, Mention
-from mentionary.text.pieces import Pieces
 from mentionary.text.sentences import short_sentences
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import split_words, word_forms
-from mentionary.training.encoder import load_encoder, training_precision
-from mentionary.training.labels import Sentence
-from mentionary.training.loop import Objective
+from mentionary.training.core.encoder import load_encoder, training_precision
+from mentionary.training.core.loop import Objective
+from mentionary.training.data.labels import Sentence
 
 _SENTENCES_A_STEP = 21  # as many sequences as a step of TEDC has
 
@@ -31,7 +31,7 @@ class TokenTagger(Objective[list[Sentence]]):
         )
         self.model = nn.ModuleDict({"encoder": encoder, "head": head})
         self.optimizer = torch.optim.Adam(self.model.parameters(), lr=3e-5, fused=True)
-        self._pieces = Pieces(tokenizer.backend_tokenizer.to_str())
+        self._subwords = SubwordTokenizer(tokenizer.backend_tokenizer.to_str())
         self._padding = tokenizer.pad_token_id
         self._types, self._sentences, self._steps = types, sentences, steps
 
@@ -63,11 +63,11 @@ class TokenTagger(Objective[list[Sentence]]):
         return tags
 
     def _logits(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
-        pieces, device = self._pieces, self.model.encoder.device
-        ids = [list(map(pieces.of, forms)) for forms in sentences]
-        rows = [torch.tensor([*chain(pieces.prefix, *own, pieces.suffix)]) for own in ids]
+        subwords, device = self._subwords, self.model.encoder.device
+        ids = [list(map(subwords.of, forms)) for forms in sentences]
+        rows = [torch.tensor([*chain(subwords.prefix, *own, subwords.suffix)]) for own in ids]
         tokens = pad_sequence(rows, batch_first=True, padding_value=self._padding).to(device)
         with training_precision(self.model, device):
             states = self.model.encoder(tokens, attention_mask=tokens != self._padding)[0]
-        firsts = [[*accumulate(map(len, own[:-1]), initial=len(pieces.prefix))] for own in ids]
+        firsts = [[*accumulate(map(len, own[:-1]), initial=len(subwords.prefix))] for own in ids]
         return [row[own] for row, own in zip(self.model.head(states.float()), firsts, strict=True)]

@@ -1,4 +1,4 @@
-from mentionary.progress import Progress
+from mentionary.utils.progress import Progress
 
 
 class Notes(Progress):

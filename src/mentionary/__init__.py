@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from mentionary.document import Document, Entity, Mention, Turn
 from mentionary.errors import MentionaryError
 from mentionary.lexicon import Entry, Lexicon
-from mentionary.progress import Progress
+from mentionary.utils.progress import Progress
 
 if TYPE_CHECKING:
-    from mentionary.formats.documents import read_documents
-    from mentionary.formats.lexicon_table import read_lexicon
-    from mentionary.formats.writers import write_documents
+    from mentionary.formats.lexicon.files import read_lexicon
+    from mentionary.formats.read import read_documents
     from mentionary.pipeline import Pipeline, load, lookup
     from mentionary.training.api import train, train_dialogue
+    from mentionary.write import write_documents
 
 __all__ = [
     "Document",
@@ -42,16 +42,27 @@ __all__ = [
 # ONNX Runtime reports to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+
+def _notebook_html(document: Document) -> str:
+    """How Jupyter shows a document: its text, with the mentions highlighted."""
+    from mentionary.view.report import notebook_html
+
+    return str(notebook_html(document))
+
+
+# Attached here, so that the data model need not import the view.
+Document._repr_html_ = _notebook_html  # type: ignore[attr-defined]
+
 # These pull in NumPy and more, so they are imported when they are first used.
 _HOMES = {
     "Pipeline": "pipeline",
     "load": "pipeline",
     "lookup": "pipeline",
-    "read_documents": "formats.documents",
-    "read_lexicon": "formats.lexicon_table",
+    "read_documents": "formats.read",
+    "read_lexicon": "formats.lexicon.files",
     "train": "training.api",
     "train_dialogue": "training.api",
-    "write_documents": "formats.writers",
+    "write_documents": "write",
 }
 
 if not TYPE_CHECKING:

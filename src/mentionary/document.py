@@ -4,17 +4,28 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Source = Literal["lexicon", "abbreviation", "model", "given"]
+MatchKind = Literal["exact", "variant", "broader", "reference"]
 PERSON = "Person"
 MAX_CHARACTERS = 5_000_000  # of one document: about two long novels
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A link from a mention to an entry of the lexicon."""
+    """A link from a mention to an entry of the lexicon.
+
+    Attributes:
+        id: The entry's id.
+        name: The entry's main name.
+        score: The chance that the link is right.
+        match: How the mention relates to the entry. "exact" is a listed name, "variant" the same
+            thing written otherwise, "broader" a kind of the entry ("severe delirium"), and
+            "reference" a pronoun or description. None where a link came from a file without it.
+    """
 
     id: str
     name: str
     score: float = 1.0
+    match: MatchKind | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +76,3 @@ class Document:
     def __post_init__(self) -> None:
         if self.mentions:
             object.__setattr__(self, "labelled", True)
-
-    def _repr_html_(self) -> str:
-        """How Jupyter shows it: the text, with its mentions highlighted."""
-        from mentionary.view.report import notebook_html
-
-        return str(notebook_html(self))

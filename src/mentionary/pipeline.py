@@ -5,22 +5,22 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from mentionary import hub
 from mentionary.component import LinkOptions
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
-from mentionary.formats.lexicon_table import read_lexicon
+from mentionary.formats.conversation.transcript import parse_transcript
+from mentionary.formats.lexicon.files import read_lexicon
 from mentionary.formats.objects import Text, as_documents
-from mentionary.formats.transcript import parse_transcript
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.names import NameLinker
-from mentionary.progress import logger
-from mentionary.storage import Model, load_model, save_model
+from mentionary.link.exact import ExactLinker
+from mentionary.storage import hub
+from mentionary.storage.folder import Model, load_model, save_model
+from mentionary.utils.progress import logger
 
 LexiconSource = Lexicon | str | PathLike[str]
-PEOPLE_FOLDER = Path(__file__).with_name("people")
+PEOPLE_FOLDER = Path(__file__).parent / "dialogue" / "pretrained"
 _GROUP_DOCUMENTS = 4096
 
 
@@ -127,7 +127,7 @@ def load(model: str | PathLike[str]) -> Pipeline:
 def lookup(lexicon: LexiconSource) -> Pipeline:
     """A pipeline that needs no training, and finds only listed names and their abbreviations."""
     matcher = Matcher(as_lexicon(lexicon))
-    return Pipeline(Model(LookupFinder(), NameLinker(), matcher, {"method": "lookup"}))
+    return Pipeline(Model(LookupFinder(), ExactLinker(), matcher, {"method": "lookup"}))
 
 
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from mentionary.formats.lexicon_table import lexicon_lines
+from mentionary.formats.lexicon.files import lexicon_lines
 
 PARTS = ["id,name,type,synonyms", "1,gasket,Part,seal", "2,o-ring,Part,seal", "3,valve,Part,"]
 

@@ -2,7 +2,7 @@ import pytest
 
 import mentionary
 from mentionary import Entry, Lexicon, Mention
-from mentionary.find.short_forms import apply_abbreviations
+from mentionary.find.abbreviations import apply_abbreviations
 from mentionary.text.words import split_words
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError, Progress
-from mentionary.formats.lexicon_table import lexicon_lines
+from mentionary.formats.lexicon.files import lexicon_lines
 from mentionary.review.decisions import DecisionFile, decided_lexicon
 from mentionary.review.questions import gather_questions
 from mentionary.review.queue import Review

@@ -6,7 +6,7 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entity, Entry, Lexicon, Mention, Turn
-from mentionary.formats.records import to_line
+from mentionary.formats.documents.records import to_line
 from mentionary.lexicon.matching import Matcher
 from mentionary.review.suggestions import Suggestions
 

@@ -6,7 +6,7 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError
-from mentionary.formats.records import to_record
+from mentionary.formats.documents.records import to_record
 from mentionary.server import schema
 from mentionary.server.batching import Batcher
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import mentionary
 from mentionary import Document, Entity, Mention, Turn
-from mentionary.formats.records import to_line
+from mentionary.formats.documents.records import to_line
 from mentionary.view.report import write_report
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")

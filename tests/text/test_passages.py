@@ -2,14 +2,14 @@ from collections import Counter
 from pathlib import Path
 
 from mentionary.text.passages import cut_passages
-from mentionary.text.pieces import Pieces
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import split_words
 
 
 def test_every_span_of_a_long_sentence_is_scored_exactly_once(encoder):
-    pieces = Pieces(Path(encoder, "tokenizer.json").read_text())
+    subwords = SubwordTokenizer(Path(encoder, "tokenizer.json").read_text())
     words = split_words("she took " + "x" * 90 + " daily and zyxine " * 200)
-    passages = list(cut_passages(words, [range(len(words))], pieces, max_width=3))
+    passages = list(cut_passages(words, [range(len(words))], subwords, max_width=3))
     spans = Counter(tuple(span + p.first_word) for p in passages for span in p.spans)
     assert len(passages) > 5
     assert max(len(passage.tokens) for passage in passages) <= 128

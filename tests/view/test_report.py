@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import mentionary
 from mentionary import Document, Entity, Mention, Turn
-from mentionary.excerpts import excerpt
+from mentionary.text.snippets import snippet
 from mentionary.view.report import write_report
 from mentionary.view.roles import Roles
 
@@ -114,7 +114,7 @@ def test_a_speaker_is_whoever_their_own_i_means():
     ],
 )
 def test_a_quote_is_the_sentence_or_a_marked_part_of_it(text, expected):
-    assert excerpt(text, Mention(text.index("X"), text.index("X") + 1, "X", "")) == expected
+    assert snippet(text, Mention(text.index("X"), text.index("X") + 1, "X", "")) == expected
 
 
 def test_the_report_counts_entities_in_flat_memory(tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 from mentionary.audit.language import function_words
 from mentionary.audit.short_names import ShortName, propose_short_names
 from mentionary.audit.verdicts import Audit
-from mentionary.progress import Progress, counted, logger
+from mentionary.utils.progress import Progress, counted, logger
 
 _FEW_ENTRIES = 0.1  # the share of the list
 _FEW_MATCHES = 0.01  # a word

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mentionary.audit.usage import Usage
 from mentionary.lexicon import Entry
-from mentionary.text.folding import fold, name_key
+from mentionary.text.normalisation import name_key, normalise_word
 from mentionary.text.words import split_words
 
 _WIDEST = 3  # words
@@ -67,7 +67,7 @@ def _telling_words(name: str, keys: list[str]) -> list[str]:
 def _runs(text: str, holders: dict[str, set[int]]) -> Iterator[tuple[frozenset[str], str]]:
     """The longest runs of words that all stand in one entry."""
     words = split_words(text)
-    kept = [(index, key) for index, key in enumerate(map(fold, words.forms)) if key]
+    kept = [(index, key) for index, key in enumerate(map(normalise_word, words.forms)) if key]
     start = 0
     while start < len(kept):
         rows, stop = holders.get(kept[start][1]), start + 1

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 import regex
 
 from mentionary.document import Document
-from mentionary.find.lookup import longest_matches
 from mentionary.lexicon import Entry
-from mentionary.lexicon.matching import Match, Matcher
+from mentionary.lexicon.matching import Match, Matcher, longest_matches
 from mentionary.text.abbreviations import find_definitions
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
 from mentionary.text.words import Words, split_words
 
 Context = tuple[str, str]  # the word before, and the word after

@@ -13,7 +13,7 @@ from mentionary.audit.language import everyday_words, languages
 from mentionary.audit.usage import Usage, Uses
 from mentionary.lexicon import Entry
 from mentionary.lexicon.trust import Trust
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
 
 _TOO_SHORT = regex.compile(r"\d{1,3}|[\p{Latin}\p{Greek}\p{Cyrillic}\W]|\p{Ll}{2}")
 _ACRONYM = regex.compile(r"(?=.*\p{Lu}.*\p{Lu}|.*\d)\p{L}[\p{L}\d-]{1,5}")

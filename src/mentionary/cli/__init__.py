@@ -11,7 +11,7 @@ import typer
 from mentionary.cli import audit, evaluate, serve, suggest, tag, train
 from mentionary.cli.console import WarningHandler, say
 from mentionary.errors import MentionaryError
-from mentionary.progress import logger
+from mentionary.utils.progress import logger
 
 app = typer.Typer(
     help="Find and link mentions in text, from a list of names and no labels.",

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress
 from mentionary.cli.tables import print_table
-from mentionary.extras import require
+from mentionary.utils.extras import require
 
 _IDS_SHOWN = 3
 

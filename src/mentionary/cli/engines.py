@@ -36,7 +36,7 @@ def choose(name: EngineName, address: str | None, workers: int | None) -> "Engin
     from mentionary.engines.resuming import tag_here
 
     if name is EngineName.RAY:
-        from mentionary.engines.ray_engine import RayEngine
+        from mentionary.engines.ray.engine import RayEngine
 
         return RayEngine(address, workers)
     if address:

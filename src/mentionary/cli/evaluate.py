@@ -81,7 +81,7 @@ def evaluate(
 
 
 def _ids(value: str) -> set[str]:
-    from mentionary.formats.lines import open_lines
+    from mentionary.formats.base.lines import open_lines
 
     if "," in value:
         return {part.strip() for part in value.split(",")}

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from mentionary.cli.console import plain
 from mentionary.document import Document, Mention
-from mentionary.find.overlaps import keep_longest
+from mentionary.text.overlaps import keep_longest
 
 _screen = Console(soft_wrap=True)
 

@@ -12,10 +12,10 @@ from typer import Option
 import mentionary
 from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
-from mentionary.files import check_outputs
-from mentionary.formats.names import Format, Scope
+from mentionary.formats.base.names import Format, Scope
 from mentionary.lexicon import Lexicon
-from mentionary.progress import Progress, counted, logger
+from mentionary.utils.files import check_outputs
+from mentionary.utils.progress import Progress, counted, logger
 
 READING = "Reading the input"
 PAPERS = "Reproducing the papers"
@@ -193,7 +193,7 @@ def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
 
 def protect_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:
     """Standard input may be a file too, and half of a brat pair brings the other half."""
-    from mentionary.formats.brat import partner
+    from mentionary.formats.documents.brat import partner
 
     inputs = [Path("/dev/stdin") if path == Path("-") else path for path in inputs]
     check_outputs(filter(None, outputs), [*inputs, *filter(None, map(partner, inputs))])

@@ -9,8 +9,8 @@ from typer import Argument, Option
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.errors import MentionaryError
-from mentionary.extras import require
-from mentionary.progress import counted
+from mentionary.utils.extras import require
+from mentionary.utils.progress import counted
 
 
 @options.with_reading

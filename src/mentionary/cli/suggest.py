@@ -10,7 +10,7 @@ from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.cli.tables import print_table
 from mentionary.errors import MentionaryError
-from mentionary.progress import counted
+from mentionary.utils.progress import counted
 
 _ROWS_ON_SCREEN = 30
 
@@ -38,10 +38,10 @@ def suggest(
 
     Delete the rows that are wrong, and give the table as a further --lexicon.
     """
-    from mentionary.formats.writers import STDOUT, open_output
     from mentionary.lexicon.matching import Matcher
     from mentionary.review.suggestions import Suggestions, tagged
     from mentionary.review.table import write_suggestions
+    from mentionary.write import STDOUT, open_output
 
     options.protect_inputs([out], [*texts, *(lexicon or []), *([Path(model)] if model else [])])
     suffix = out.suffix.lower() if out else ""

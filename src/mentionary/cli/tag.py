@@ -10,7 +10,7 @@ from mentionary.cli import engines, options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.progress import counted
+from mentionary.utils.progress import counted
 
 
 @options.with_reading
@@ -64,8 +64,8 @@ def tag(
     from mentionary.cli.highlight import show_document
     from mentionary.dialogue.cast import CastCollector
     from mentionary.engines.job import Job
-    from mentionary.formats.lexicon_table import lexicon_lines
-    from mentionary.formats.writers import STDOUT, open_output
+    from mentionary.formats.lexicon.files import lexicon_lines
+    from mentionary.write import STDOUT, open_output
 
     options.protect_inputs(
         [out, write_cast], [*inputs, *(lexicon or []), *([Path(model)] if model else [])]

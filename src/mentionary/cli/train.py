@@ -163,7 +163,7 @@ def train_dialogue(
 @contextmanager
 def _training(out: Path, overwrite: bool) -> Iterator[tuple[ConsoleProgress, Path]]:
     """Check the destination before any time is spent, and clear the checkpoints on success."""
-    from mentionary.storage import check_destination
+    from mentionary.storage.folder import check_destination
 
     check_destination(out, overwrite=overwrite)
     checkpoints = Path(f"{out.resolve()}.checkpoints")

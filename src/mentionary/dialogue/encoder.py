@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mentionary.errors import MentionaryError
-from mentionary.runtime import Graph, on_all_cores
 from mentionary.text.passages import cut_passages, unpadded_batches
-from mentionary.text.pieces import Pieces
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
-from mentionary.vectors import Floats, unit_rows
+from mentionary.utils.onnx import Graph, on_all_cores
+from mentionary.utils.vectors import Floats, unit_rows
 
 Kept = TypeVar("Kept")
 _GRAPH, _TOKENIZER = "encoder.onnx", "tokenizer.json"
@@ -25,9 +25,11 @@ _loaded: "WeakValueDictionary[str, FrozenEncoder]" = WeakValueDictionary()
 class FrozenEncoder:
     """Word and phrase vectors. It is stored with the model, or fetched from the `hub`."""
 
-    def __init__(self, graph: Graph, pieces: Pieces, hub: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, graph: Graph, subwords: SubwordTokenizer, hub: Mapping[str, str] | None = None
+    ) -> None:
         self._graph = graph
-        self._pieces = pieces
+        self._subwords = subwords
         self._hub = hub
 
     def read(
@@ -38,7 +40,7 @@ class FrozenEncoder:
         `keep` gets the indices of words and their vectors (words, size), for all but inner
         punctuation. So a long text never has all its vectors in memory.
         """
-        passages = list(cut_passages(words, runs, self._pieces, max_width=1))
+        passages = list(cut_passages(words, runs, self._subwords, max_width=1))
 
         def run(batch: list[int]) -> list[Kept]:
             tokens = np.stack([passages[index].tokens for index in batch])
@@ -67,7 +69,7 @@ class FrozenEncoder:
 
     @cached_property
     def size(self) -> int:
-        tokens = np.array([self._pieces.prefix + self._pieces.of("a") + self._pieces.suffix])
+        tokens = np.array([self._subwords.prefix + self._subwords.of("a") + self._subwords.suffix])
         return int(self._graph(encoder_inputs(tokens))[0].shape[-1])
 
     def settings(self) -> dict[str, Any]:
@@ -76,7 +78,7 @@ class FrozenEncoder:
     def files(self) -> dict[str, bytes]:
         if self._hub:
             return {}
-        return {_GRAPH: self._graph.model, _TOKENIZER: self._pieces.definition.encode()}
+        return {_GRAPH: self._graph.model, _TOKENIZER: self._subwords.definition.encode()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "FrozenEncoder":
@@ -85,7 +87,9 @@ class FrozenEncoder:
         key = repr(hub) if hub else hashlib.sha256(files[_GRAPH] + files[_TOKENIZER]).hexdigest()
         if (encoder := _loaded.get(key)) is None:
             own = _fetch(hub) if hub else files
-            encoder = _loaded[key] = cls(Graph(own[_GRAPH]), Pieces(own[_TOKENIZER].decode()), hub)
+            encoder = _loaded[key] = cls(
+                Graph(own[_GRAPH]), SubwordTokenizer(own[_TOKENIZER].decode()), hub
+            )
         return encoder
 
 

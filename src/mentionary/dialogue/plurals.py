@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from mentionary.dialogue import english
-from mentionary.dialogue.belief import Belief, Meant
 from mentionary.dialogue.english import Kind
 from mentionary.dialogue.scene import Reference, Scene
+from mentionary.dialogue.scores import Meant, ReferentScores
 from mentionary.lexicon import Entry
 
 _RULE_SCORE = 0.5  # a rule has no probability to offer
@@ -39,8 +39,10 @@ def is_plural(scene: Scene, reference: Reference) -> bool:
     return reference.word in english.FIRST_PLURAL or reference.word in english.THIRD_PLURAL
 
 
-def plural_referents(scene: Scene, index: int, belief: Belief, meant: Sequence[Meant]) -> Meant:
-    """Who a plural means, given who the references before it do. `belief` is who is addressed."""
+def plural_referents(
+    scene: Scene, index: int, belief: ReferentScores, meant: Sequence[Meant]
+) -> Meant:
+    """Who a plural means, given the references before it. `belief` is who is addressed."""
     reference = scene.references[index]
     speakers = scene.speakers[reference.turn]
     context = _context(scene, reference)
@@ -76,7 +78,7 @@ def _context(scene: Scene, reference: Reference) -> str:
     )
 
 
-def _listeners(scene: Scene, reference: Reference, belief: Belief) -> list[Entry]:
+def _listeners(scene: Scene, reference: Reference, belief: ReferentScores) -> list[Entry]:
     """The others who speak nearby, the likeliest to be addressed first."""
     first = max(reference.turn - _TURNS_PRESENT, 0)
     turns = scene.speakers[first : reference.turn + _TURNS_PRESENT + 1]
@@ -84,7 +86,7 @@ def _listeners(scene: Scene, reference: Reference, belief: Belief) -> list[Entry
     return sorted(present, key=lambda person: (-belief.people.get(person, 0), person.id))
 
 
-def _addressed(listeners: list[Entry], belief: Belief, *, is_pair: bool) -> list[Entry]:
+def _addressed(listeners: list[Entry], belief: ReferentScores, *, is_pair: bool) -> list[Entry]:
     """One listener where the talk is clearly between two, and else all of them."""
     scores = [belief.people.get(person, 0) for person in listeners]
     return listeners[:1] if is_pair or (scores and scores[0] > 0.8 * sum(scores)) else listeners

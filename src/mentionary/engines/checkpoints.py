@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 
 from mentionary.engines.tagger import Tagged
 from mentionary.errors import MentionaryError
-from mentionary.files import clear_drafts, staged
-from mentionary.formats.writers import is_stream
-from mentionary.progress import logger
+from mentionary.utils.files import clear_drafts, staged
+from mentionary.utils.progress import logger
+from mentionary.write import is_stream
 
 
 class Part(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from mentionary.component import Finder
 from mentionary.document import Document
-from mentionary.formats.records import to_line
+from mentionary.formats.documents.records import to_line
 
 _DOCUMENTS = 16_384
 

@@ -11,9 +11,9 @@ from mentionary.engines.checkpoints import checkpoints_for
 from mentionary.engines.chunks import cut
 from mentionary.engines.resuming import Engine, tag_here, tag_unfinished
 from mentionary.engines.tagger import JSONL, PARQUET, Tagger
-from mentionary.formats.writers import STDOUT, is_stream, output_format, write_documents
 from mentionary.pipeline import Pipeline
-from mentionary.progress import Progress
+from mentionary.utils.progress import Progress
+from mentionary.write import STDOUT, is_stream, output_format, write_documents
 
 Watch = Callable[[Document], None]
 

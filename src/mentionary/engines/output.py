@@ -10,10 +10,10 @@ from mentionary.document import Document
 from mentionary.engines.checkpoints import Part
 from mentionary.engines.tagger import GZIPPED, JSONL, PARQUET
 from mentionary.errors import MentionaryError
-from mentionary.extras import require
-from mentionary.files import staged
-from mentionary.formats.records import from_record
-from mentionary.formats.writers import is_stream, named_format, open_output, write_documents
+from mentionary.formats.documents.records import from_record
+from mentionary.utils.extras import require
+from mentionary.utils.files import staged
+from mentionary.write import is_stream, named_format, open_output, write_documents
 
 
 def shard_suffix(out: Path, format: str | None) -> str:

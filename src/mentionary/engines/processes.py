@@ -17,7 +17,7 @@ from mentionary.engines.resuming import Results
 from mentionary.engines.tagger import Tagged, Tagger
 from mentionary.engines.worker import Worker
 from mentionary.errors import MentionaryError
-from mentionary.progress import logger
+from mentionary.utils.progress import logger
 
 Outcome = Future[tuple[Tagged, list[str]]]
 _worker: Worker  # in each process of the pool

@@ -7,7 +7,7 @@ from pathlib import Path
 from mentionary.engines.checkpoints import Checkpoints, Part
 from mentionary.engines.chunks import Chunk
 from mentionary.engines.tagger import Tagged, Tagger
-from mentionary.progress import Progress, counted
+from mentionary.utils.progress import Progress, counted
 
 Results = Generator[tuple[str, Tagged], None, None]
 # Given a scratch folder, it yields each chunk's key and result, in any order.

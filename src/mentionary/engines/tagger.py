@@ -11,8 +11,8 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from mentionary.document import Document
-from mentionary.formats.mention_table import write_parquet
-from mentionary.formats.records import write_records
+from mentionary.formats.documents.mention_table import write_parquet
+from mentionary.formats.documents.records import write_records
 from mentionary.lexicon import Entry
 from mentionary.pipeline import Pipeline
 

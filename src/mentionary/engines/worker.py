@@ -7,7 +7,7 @@ from logging.handlers import BufferingHandler
 
 from mentionary.engines.output import parse
 from mentionary.engines.tagger import Tagged, Tagger
-from mentionary.progress import logger
+from mentionary.utils.progress import logger
 
 
 class Worker:

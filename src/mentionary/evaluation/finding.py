@@ -10,7 +10,7 @@ from mentionary.evaluation.linking import linked_ids
 from mentionary.evaluation.pairs import Pair
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
 from mentionary.text.words import split_words
 
 

@@ -1,13 +1,11 @@
 """Plain lookup: listed names, and the abbreviations that a document defines for them."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 
 from mentionary.component import Finder
 from mentionary.document import Document, Mention
-from mentionary.find.overlaps import keep_longest
-from mentionary.find.short_forms import apply_abbreviations
-from mentionary.lexicon.matching import Match, Matcher
+from mentionary.find.abbreviations import apply_abbreviations
+from mentionary.lexicon.matching import Match, Matcher, longest_matches
 from mentionary.text.words import split_words
 
 
@@ -32,11 +30,3 @@ def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mentio
         Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
         for m in longest_matches(document, matches)
     ]
-
-
-def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
-    """The longest of the matches that stay within one turn."""
-    edges = [turn.start for turn in document.turns]
-    if edges:
-        matches = (m for m in matches if bisect(edges, m.start) == bisect(edges, m.end - 1))
-    return keep_longest(matches)

@@ -8,14 +8,14 @@ import numpy as np
 
 from mentionary.component import Finder
 from mentionary.document import Document, Mention
-from mentionary.find.combining import combine, pool_scores
+from mentionary.find.merging import combine, pool_scores
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
-from mentionary.runtime import Graph, on_all_cores
 from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpadded_batches
-from mentionary.text.pieces import Pieces
 from mentionary.text.sentences import split_sentences
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
+from mentionary.utils.onnx import Graph, on_all_cores
 
 _LEAST_TO_POOL = 0.02
 
@@ -36,7 +36,7 @@ class SpanFinder(Finder):
     kind = "spans"
 
     graph: Graph
-    pieces: Pieces
+    subwords: SubwordTokenizer
     types: Sequence[str]
     max_width: int
     threshold: float
@@ -65,7 +65,9 @@ class SpanFinder(Finder):
     ) -> list[list[Mention]]:
         """The same, each with the score that its own sentence gives it."""
         passages = [
-            list(cut_passages(words, split_sentences(words, d.turns), self.pieces, self.max_width))
+            list(
+                cut_passages(words, split_sentences(words, d.turns), self.subwords, self.max_width)
+            )
             for d, words in zip(documents, all_words, strict=True)
         ]
         scored = iter(self.score([passage for own in passages for passage in own], least))
@@ -115,13 +117,13 @@ class SpanFinder(Finder):
         }
 
     def files(self) -> dict[str, bytes]:
-        return {"spans.onnx": self.graph.model, "tokenizer.json": self.pieces.definition.encode()}
+        return {"spans.onnx": self.graph.model, "tokenizer.json": self.subwords.definition.encode()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         return cls(
             graph=Graph(files["spans.onnx"]),
-            pieces=Pieces(files["tokenizer.json"].decode()),
+            subwords=SubwordTokenizer(files["tokenizer.json"].decode()),
             types=settings["types"],
             max_width=settings["max_width"],
             threshold=settings["threshold"],

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from mentionary.document import Document
-from mentionary.formats import bioc, label_studio, pubmed, speech_json
-from mentionary.formats.json_values import json_items
-from mentionary.formats.lines import Lines
-from mentionary.formats.records import from_fields
-from mentionary.formats.xml_records import xml_records
-from mentionary.progress import counted, logger
+from mentionary.formats.base.json_values import json_items
+from mentionary.formats.base.lines import Lines
+from mentionary.formats.base.xml_records import xml_records
+from mentionary.formats.conversation import speech_json
+from mentionary.formats.documents import bioc, label_studio, pubmed
+from mentionary.formats.documents.records import from_fields
+from mentionary.utils.progress import counted, logger
 
 
 def read_json(lines: Lines) -> Iterator[Document]:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mentionary.errors import MentionaryError
-from mentionary.formats import brat, conll2012, parquet, pubtator, workbook
-from mentionary.formats.lines import Lines
-from mentionary.formats.names import Format
-from mentionary.formats.unpacking import format_suffix
-from mentionary.progress import counted, logger
+from mentionary.formats.base import workbook
+from mentionary.formats.base.lines import Lines
+from mentionary.formats.base.names import Format
+from mentionary.formats.base.unpacking import format_suffix
+from mentionary.formats.conversation import conll2012
+from mentionary.formats.documents import brat, parquet, pubtator
+from mentionary.utils.progress import counted, logger
 
 _TEXTS = {
     **dict.fromkeys((".txt", ".text", ".md")),

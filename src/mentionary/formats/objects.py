@@ -6,8 +6,8 @@ from typing import Any
 
 from mentionary.document import MAX_CHARACTERS, Document
 from mentionary.errors import MentionaryError
-from mentionary.formats.options import ReadOptions
-from mentionary.formats.records import from_columns, from_record
+from mentionary.formats.base.options import ReadOptions
+from mentionary.formats.documents.records import from_columns, from_record
 
 Text = str | Document | Mapping[str, Any]
 _ROWS_AT_ONCE = 4096

@@ -1,16 +1,18 @@
 """Finding a lexicon's names in text, by their folded words."""
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from mentionary.document import Mention
+from mentionary.document import Document, Mention
 from mentionary.lexicon.entries import Entry, Lexicon
-from mentionary.text.folding import fold, name_key, normalise
+from mentionary.text.normalisation import name_key, normalise_unicode, normalise_word
+from mentionary.text.overlaps import keep_longest
 from mentionary.text.sentences import PARAGRAPH_BREAK
 from mentionary.text.words import Words
 
@@ -81,7 +83,7 @@ class Matcher:
 
     def find(self, words: Words) -> Iterator[Match]:
         """Every match, overlapping ones included."""
-        folded = list(map(fold, words.forms))
+        folded = list(map(normalise_word, words.forms))
         kept = list(compress(range(len(folded)), folded))
         for first, last, key in self._keys_among(list(filter(None, folded))):
             start, stop = kept[first], kept[last] + 1
@@ -207,8 +209,16 @@ class Matcher:
         return list({self._owners[name].id: self._owners[name] for name in names}.values())
 
 
+def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
+    """The longest of the matches that stay within one turn."""
+    edges = [turn.start for turn in document.turns]
+    if edges:
+        matches = (m for m in matches if bisect(edges, m.start) == bisect(edges, m.end - 1))
+    return keep_longest(matches)
+
+
 def _singular(acronym: str) -> str:
-    return normalise(acronym).removesuffix("s")
+    return normalise_unicode(acronym).removesuffix("s")
 
 
 def _is_possessive(text: str) -> bool:

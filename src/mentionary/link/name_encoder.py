@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from mentionary.vectors import Floats, unit_rows
+from mentionary.utils.vectors import Floats, unit_rows
 
 _GRAM_SIZES = (3, 4, 5)
 _REMEMBERED = 4096  # keys: the same names are near to many mentions

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from mentionary.link.name_encoder import NameEncoder, trigrams
-from mentionary.vectors import Floats
+from mentionary.utils.vectors import Floats
 
 _TRIGRAM_ROWS = 2**16
 _EMBEDDED_AT_ONCE = 10_000

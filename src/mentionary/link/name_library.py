@@ -9,11 +9,11 @@ from math import log
 
 import numpy as np
 
-from mentionary.link.library import EntityLibrary
+from mentionary.link.entity_library import EntityLibrary
 from mentionary.link.name_encoder import NameEncoder, key_words, trigrams
 from mentionary.link.name_index import NameIndex
-from mentionary.text.slips import is_misspelling
-from mentionary.vectors import unit_rows
+from mentionary.text.typos import is_misspelling
+from mentionary.utils.vectors import unit_rows
 
 _FEWEST_TO_INDEX = 10_000  # with fewer, comparing with every name is as quick
 _RETRIEVED = 16
@@ -85,14 +85,14 @@ class NameLibrary:
         coverage = np.add.reduceat(covered, words.starts) / np.add.reduceat(weights, words.starts)
         own = trigrams(key)
         shared = [len(own & t) / (len(own) * len(t)) ** 0.5 for t in map(trigrams, names)]
-        likeness = _COSINE * words.names() @ vector + _COVERAGE * coverage
-        likeness += _TRIGRAMS * np.array(shared)
+        similarity = _COSINE * words.names() @ vector + _COVERAGE * coverage
+        similarity += _TRIGRAMS * np.array(shared)
         # A slip in a short word changes most of its n-grams.
         written = key_words(key)
         floors = [_MISSPELLING * is_misspelling(written, key_words(name)) for name in names]
         general = np.array(list(map(self._generality, names)))
-        likeness = np.maximum(likeness, floors) + _GENERAL * general
-        return dict(zip(names, likeness.tolist(), strict=True))
+        similarity = np.maximum(similarity, floors) + _GENERAL * general
+        return dict(zip(names, similarity.tolist(), strict=True))
 
     def _log_uses_of_rarest_word(self, name: str) -> float:
         return log(min(self._uses[word] for word in key_words(name)) or 1)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from mentionary.errors import MentionaryError
-from mentionary.files import staged
 from mentionary.lexicon import Entry, Lexicon
-from mentionary.progress import logger
+from mentionary.utils.files import staged
+from mentionary.utils.progress import logger
 
 FORMAT_VERSION = 1
 Action = Literal["new", "synonym", "reject"]

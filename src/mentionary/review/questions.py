@@ -9,12 +9,12 @@ from mentionary.audit.report import short_names
 from mentionary.audit.usage import Usage
 from mentionary.audit.verdicts import Audit
 from mentionary.document import Document, Mention
-from mentionary.excerpts import Excerpt, excerpt
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import Pipeline
-from mentionary.progress import Progress
 from mentionary.review.suggestions import Suggestions, tagged
+from mentionary.text.snippets import Snippet, snippet
+from mentionary.utils.progress import Progress
 
 _ENTRIES_OFFERED = 20
 
@@ -26,7 +26,7 @@ class Question:
     name: str
     type: str
     count: int
-    example: Excerpt
+    example: Snippet
     why: str
     entries: list[Entry]
     is_listed: bool = False
@@ -61,10 +61,10 @@ def _audited(audit: Audit) -> Iterator[Question]:
         yield Question(short.text, first.type, short.count, example, why, offered)
 
 
-def _example(name: str, texts: list[str]) -> Excerpt:
+def _example(name: str, texts: list[str]) -> Snippet:
     """The name where it first stands as whole words, or else the start of the first text."""
     pattern = regex.compile(rf"(?<!\w){regex.escape(name)}(?!\w)", regex.IGNORECASE)
     for text in texts:
         if found := pattern.search(text):
-            return excerpt(text, Mention(*found.span(), found[0], ""))
-    return excerpt(texts[0], Mention(0, 0, "", ""))
+            return snippet(text, Mention(*found.span(), found[0], ""))
+    return snippet(texts[0], Mention(0, 0, "", ""))

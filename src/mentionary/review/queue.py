@@ -9,7 +9,7 @@ from mentionary.lexicon import Entry, Lexicon
 from mentionary.pipeline import Pipeline
 from mentionary.review.decisions import Action, Decision, DecisionFile, decided_lexicon
 from mentionary.review.questions import Question
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
 
 
 class Review:

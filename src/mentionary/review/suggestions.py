@@ -8,11 +8,11 @@ from itertools import groupby
 from mentionary.dialogue.english import Kind, kind_of
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
-from mentionary.excerpts import Excerpt, excerpt
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import Pipeline
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
+from mentionary.text.snippets import Snippet, snippet
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Suggestion:
     type: str
     count: int
     score: float  # of finding it, on average
-    example: Excerpt
+    example: Snippet
     entry: Entry | None
 
     @property
@@ -35,7 +35,7 @@ class Suggestion:
 class _Uses:
     """The mentions of one name. A vote for the id "" is a vote for no entry."""
 
-    example: Excerpt
+    example: Snippet
     best_score: float
     total_score: float = 0.0
     spellings: Counter[str] = field(default_factory=Counter)
@@ -55,9 +55,9 @@ class Suggestions:
             if (key := name_key(mention.text)) and self._is_new_name(mention, document):
                 uses = self._uses.get(key)
                 if uses is None:
-                    uses = self._uses[key] = _Uses(excerpt(document.text, mention), mention.score)
+                    uses = self._uses[key] = _Uses(snippet(document.text, mention), mention.score)
                 elif mention.score > uses.best_score:
-                    uses.example, uses.best_score = excerpt(document.text, mention), mention.score
+                    uses.example, uses.best_score = snippet(document.text, mention), mention.score
                 entry = mention.entities and self._matcher.lexicon.get(mention.entities[0].id)
                 uses.total_score += mention.score
                 uses.spellings[" ".join(mention.text.split())] += 1

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from mentionary.formats.cells import join_items
-from mentionary.formats.lexicon_table import tsv_cell
+from mentionary.formats.lexicon.cells import join_items
+from mentionary.formats.lexicon.files import tsv_cell
 from mentionary.review.suggestions import Suggestion
 
 # The first four are for the reader. The lexicon reader knows only the others.

@@ -10,9 +10,9 @@ from fastapi.security import HTTPBearer
 
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.formats.lexicon_table import lexicon_lines
+from mentionary.formats.documents.records import to_record
+from mentionary.formats.lexicon.files import lexicon_lines
 from mentionary.formats.objects import as_documents
-from mentionary.formats.records import to_record
 from mentionary.review.queue import Review
 from mentionary.server import limits, schema
 from mentionary.server.batching import Batcher

@@ -12,7 +12,7 @@ from fastapi.responses import FileResponse
 
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.formats.documents import read_documents
+from mentionary.formats.read import read_documents
 from mentionary.review.queue import Review
 from mentionary.server.batching import Batcher
 from mentionary.server.responses import json_response

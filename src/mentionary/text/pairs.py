@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mentionary.text.passages import Indices
-from mentionary.text.pieces import Pieces
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import word_forms
 
 _CONTEXT_TOKENS = 100  # on each side of the span, so that any pair fits 512 positions
@@ -43,10 +43,10 @@ def predicate(type: str, description: str = "") -> str:
 class Hypotheses:
     """Turns claims into pairs, with a predicate for each type."""
 
-    def __init__(self, pieces: Pieces, predicates: Mapping[str, str]) -> None:
-        self.pieces, self.predicates = pieces, predicates
+    def __init__(self, subwords: SubwordTokenizer, predicates: Mapping[str, str]) -> None:
+        self.subwords, self.predicates = subwords, predicates
         self._endings = {
-            type: [*chain(*map(pieces.of, word_forms(text)))] for type, text in predicates.items()
+            type: [*chain(*map(subwords.of, word_forms(text)))] for type, text in predicates.items()
         }
 
     @property
@@ -56,15 +56,15 @@ class Hypotheses:
 
     def pairs(self, forms: Sequence[str], claims: Iterable[Claim]) -> Iterator[Pair]:
         """The premise is the sentence, or of a very long one the words around the span."""
-        pieces = self.pieces
-        ids = list(map(pieces.of, forms))
+        subwords = self.subwords
+        ids = list(map(subwords.of, forms))
         tokens = list(chain.from_iterable(ids))
         edges = list(accumulate(map(len, ids), initial=0))
         for start, stop, type in claims:
             left = edges[bisect_left(edges, edges[start] - _CONTEXT_TOKENS)]
             right = edges[bisect_right(edges, edges[stop] + _CONTEXT_TOKENS) - 1]
-            premise = pieces.prefix + tokens[left:right] + pieces.separator
-            hypothesis = tokens[edges[start] : edges[stop]] + self._endings[type] + pieces.suffix
+            premise = subwords.prefix + tokens[left:right] + subwords.separator
+            hypothesis = tokens[edges[start] : edges[stop]] + self._endings[type] + subwords.suffix
             yield Pair(np.array(premise + hypothesis), len(premise))
 
 

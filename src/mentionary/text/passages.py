@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from mentionary.text.folding import HYPHENS
-from mentionary.text.pieces import Pieces
+from mentionary.text.normalisation import HYPHENS
 from mentionary.text.sentences import windows
+from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, word_shape
 
 Indices = NDArray[np.int64]
@@ -32,10 +32,10 @@ class Passage:
 
 
 def cut_passages(
-    words: Words, sentences: Sequence[range], pieces: Pieces, max_width: int
+    words: Words, sentences: Sequence[range], subwords: SubwordTokenizer, max_width: int
 ) -> Iterator[Passage]:
     """Passages in which each candidate span of up to `max_width` words stands exactly once."""
-    ids = list(map(pieces.of, words.forms))
+    ids = list(map(subwords.of, words.forms))
     sizes = list(map(len, ids))
     # Worked out for the whole document, so that a passage costs only slices.
     edges = np.cumsum([0, *sizes])
@@ -43,7 +43,7 @@ def cut_passages(
     shapes = np.fromiter(map(word_shape, words.forms), np.int64).repeat(sizes)
     spans = candidate_spans(words.forms, max_width)
     first_span = np.searchsorted(spans[:, 0], np.arange(len(words) + 1))
-    prefix, suffix = (np.array(own, np.int64) for own in (pieces.prefix, pieces.suffix))
+    prefix, suffix = (np.array(own, np.int64) for own in (subwords.prefix, subwords.suffix))
     shapeless = np.zeros_like(prefix), np.zeros_like(suffix)
     overlap = max(max_width, _LEAST_OVERLAP)
     for sentence in sentences:

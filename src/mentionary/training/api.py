@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from mentionary.component import Finder
 from mentionary.document import PERSON
 from mentionary.errors import MentionaryError
-from mentionary.extras import require
 from mentionary.formats.objects import Text, as_documents
 from mentionary.pipeline import LexiconSource, Pipeline, as_lexicon
-from mentionary.progress import Progress
-from mentionary.storage import Model
+from mentionary.storage.folder import Model
 from mentionary.training.choices import (
     DEFAULT_BUDGET,
     Contrastive,
@@ -22,9 +20,11 @@ from mentionary.training.choices import (
     Method,
     Preset,
 )
+from mentionary.utils.extras import require
+from mentionary.utils.progress import Progress
 
 if TYPE_CHECKING:
-    from mentionary.training.loop import Run
+    from mentionary.training.core.loop import Run
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -72,14 +72,15 @@ def train(
     if not is_tedc and (mnli or steps or minutes or schedule is not Contrastive.DYNAMIC):
         raise MentionaryError("mnli, contrastive, steps and minutes need the method tedc.")
     run = _start(seed, device, checkpoints, progress)
-    from mentionary.training import presets, recogniser, tedc
-    from mentionary.training.encoder import NLI_ENCODER
-    from mentionary.training.entailment_objective import PairSettings
-    from mentionary.training.linker import train_name_linker
-    from mentionary.training.survey import Survey
+    from mentionary.training.core.encoder import NLI_ENCODER
+    from mentionary.training.data.scan import CorpusScan
+    from mentionary.training.linking.linker import train_name_linker
+    from mentionary.training.nli import tedc
+    from mentionary.training.nli.objective import PairSettings
+    from mentionary.training.spans import presets, recogniser
 
-    survey = Survey.take(as_lexicon(lexicon), as_documents(texts), run, budget=budget, gold=gold)
-    facts: dict[str, Any] = {"method": str(method), "seed": seed, **survey.facts()}
+    scan = CorpusScan.take(as_lexicon(lexicon), as_documents(texts), run, budget=budget, gold=gold)
+    facts: dict[str, Any] = {"method": str(method), "seed": seed, **scan.facts()}
     finder: Finder
     if is_tedc:
         plan = tedc.Plan(
@@ -89,15 +90,15 @@ def train(
             steps=steps,
             minutes=minutes,
         )
-        finder, more = tedc.train_tedc(survey, plan, run)
+        finder, more = tedc.train_tedc(scan, plan, run)
     else:
         recipe = presets.choose_recipe(
-            chosen, encoder, is_english=survey.is_english, progress=run.progress
+            chosen, encoder, is_english=scan.is_english, progress=run.progress
         )
         facts["preset"] = str(chosen)
-        finder, more = recogniser.train_recogniser(survey, recipe, run)
-    linker = train_name_linker(survey, run)
-    return Pipeline(Model(finder, linker, survey.matcher, facts | more))
+        finder, more = recogniser.train_recogniser(scan, recipe, run)
+    linker = train_name_linker(scan, run)
+    return Pipeline(Model(finder, linker, scan.matcher, facts | more))
 
 
 def train_dialogue(
@@ -123,7 +124,7 @@ def train_dialogue(
     """
     chosen = _choose(DialogueMethod, method)
     run = _start(seed, device, checkpoints, progress)
-    from mentionary.training.dialogue import train_linker
+    from mentionary.training.dialogue.linker import train_linker
 
     model = train_linker(
         as_lexicon(cast, PERSON),
@@ -141,8 +142,8 @@ def _start(
     seed: int, device: str, checkpoints: str | PathLike[str] | None, progress: Progress | None
 ) -> "Run":
     require("train", "Training")
-    from mentionary.training.encoder import check_device
-    from mentionary.training.loop import Run
+    from mentionary.training.core.encoder import check_device
+    from mentionary.training.core.loop import Run
 
     check_device(device)
     if not 0 <= seed < 2**32:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mentionary.dialogue.english import Kind, kind_of
 from mentionary.document import PERSON, Document
-from mentionary.progress import counted
+from mentionary.utils.progress import counted
 from mentionary.view.marks import Palette, keys
 from mentionary.view.markup import Html, element
 

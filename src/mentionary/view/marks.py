@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 
 from mentionary.document import Entity, Mention
-from mentionary.text.folding import name_key
+from mentionary.text.normalisation import name_key
 from mentionary.view.markup import Html, element
 
 _COLOURS = 8  # as many as document.css has

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from mentionary.document import PERSON, Document, Mention, Turn
-from mentionary.find.overlaps import keep_longest
+from mentionary.text.overlaps import keep_longest
 from mentionary.view.marks import Palette, key, person_mark, typed_mark
 from mentionary.view.markup import Html, element, joined
 from mentionary.view.roles import Roles

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from mentionary.document import Document, Mention
-from mentionary.excerpts import excerpt
-from mentionary.progress import counted
+from mentionary.text.snippets import snippet
+from mentionary.utils.progress import counted
 from mentionary.view.marks import Palette, key
 from mentionary.view.markup import Html, element
 from mentionary.view.passages import clock
@@ -36,12 +36,12 @@ def _role(title: str, unit: str, quotes: Sequence[Html]) -> Html:
 def _opening(document: Document, number: int) -> Html:
     turn = document.turns[number]
     start = Mention(turn.start, turn.start, "", "")
-    return _item(document, number, excerpt(document.text, start, turn.start, turn.end).after)
+    return _item(document, number, snippet(document.text, start, turn.start, turn.end).after)
 
 
 def _quote(document: Document, number: int, mention: Mention) -> Html:
     turn = document.turns[number]
-    before, text, after = excerpt(document.text, mention, turn.start, turn.end)
+    before, text, after = snippet(document.text, mention, turn.start, turn.end)
     return _item(document, number, before, element("strong", "", text), after)
 
 

@@ -1,0 +1,89 @@
+"""Joining a Ray cluster, or starting a Ray that keeps to this machine."""
+
+import io
+import logging
+import os
+import re
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from unittest.mock import patch
+
+from mentionary.errors import MentionaryError
+from mentionary.utils.progress import logger
+
+_NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
+# Despite its name, this holds on Linux too. Without it, Ray listens on every interface, and
+# routes a socket to a public DNS server to learn its own address.
+LOOPBACK = _NO_REPORTS | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+NO_ACCELERATORS = {"TPU": 0}  # Ray would ask the cloud's metadata service about any that it found
+_JOINING = "Run this on one of the cluster's machines, with --ray-address auto or its HOST:PORT."
+
+
+def check_address(address: str) -> None:
+    """Ray would go on trying a wrong address for many minutes."""
+    if address == "auto":
+        return
+    host, _, port = address.rpartition(":")
+    if "://" in host or not (host and port.isdecimal() and int(port) < 2**16):
+        raise MentionaryError(f"Ray Data cannot run through {address!r}. {_JOINING}")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except (OSError, UnicodeError) as error:
+        raise MentionaryError(f"No Ray answers at {address} ({error}). {_JOINING}") from error
+
+
+@contextmanager
+def ray_session(address: str | None, cpus: int | None) -> Iterator[None]:
+    """Ray reads its settings when it is imported, so nothing may import it before this."""
+    # Without a token, any user of this machine could run code through the local Ray's ports.
+    token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
+    os.environ.update(_NO_REPORTS if address else LOOPBACK | token)
+    import ray
+
+    # Ray Data's own way of starting workers makes Ray's core print an error that is none.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    with redirect_stdout(_Notices()):
+        try:
+            _start(address, cpus)
+            yield
+        finally:
+            ray.shutdown()
+
+
+def without_dashboard() -> AbstractContextManager[object]:
+    """With the dashboard and usage reports both off, Ray still starts the dashboard's process,
+    which asks three clouds' metadata services where it is. No setting prevents that."""
+    return patch("ray._private.node.Node.start_api_server")
+
+
+class _Notices(io.StringIO):
+    """Ray prints news of lost workers, with tracebacks, where the records may be going."""
+
+    def write(self, text: str) -> int:
+        if news := re.sub(r"\x1b\[\d+m|\(raylet\)", "", text).strip():
+            logger.warning("Ray: %s.", re.split(r"\.?(?:\n|$)|\. ", news)[0])
+        return len(text)
+
+
+def _start(address: str | None, cpus: int | None) -> None:
+    import ray
+
+    try:
+        if address:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+            return
+        with without_dashboard():
+            ray.init(
+                "local",
+                num_cpus=cpus,
+                num_gpus=0,
+                resources=dict(NO_ACCELERATORS),
+                include_dashboard=False,
+                logging_level=logging.ERROR,
+                log_to_driver=False,
+            )
+    except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+        fix = _JOINING if address else "Check its folder (RAY_TMPDIR), or use --engine local."
+        raise MentionaryError(f"Cannot use Ray: {str(error).strip()}\n{fix}") from error

@@ -1,0 +1,120 @@
+"""Asking an entailment model whether "<span> is a <type>" follows from the sentence."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self
+
+import numpy as np
+
+from mentionary.component import Component, Finder
+from mentionary.document import Document, Mention
+from mentionary.lexicon.matching import Matcher
+from mentionary.text.overlaps import keep_likeliest
+from mentionary.text.pairs import Claim, Hypotheses, Pair, pair_inputs
+from mentionary.text.passages import candidate_spans, unpadded_batches
+from mentionary.text.sentences import split_sentences
+from mentionary.text.subwords import SubwordTokenizer
+from mentionary.text.words import Words, split_words
+from mentionary.utils.onnx import Graph, on_all_cores
+from mentionary.utils.vectors import Floats
+
+_PAIRS_IN_MEMORY = 100_000
+
+
+@dataclass(frozen=True)
+class NliModel(Component):
+    """An entailment model. It reads the sentence again for each claim."""
+
+    graph: Graph
+    hypotheses: Hypotheses
+
+    def entailment(self, pairs: Iterable[Pair]) -> Iterator[float]:
+        """The probability of each pair's hypothesis."""
+        stream = iter(pairs)
+        while chunk := list(islice(stream, _PAIRS_IN_MEMORY)):
+            yield from self._run(chunk).tolist()
+
+    def _run(self, pairs: Sequence[Pair]) -> Floats:
+        scores = np.zeros(len(pairs), np.float32)
+
+        def run(batch: list[int]) -> None:
+            [scores[batch]] = self.graph(pair_inputs([pairs[index] for index in batch]))
+
+        on_all_cores(run, unpadded_batches([len(p.tokens) for p in pairs], self.graph.batch_tokens))
+        return scores
+
+    def settings(self) -> dict[str, Any]:
+        return {"predicates": dict(self.hypotheses.predicates)}
+
+    def files(self) -> dict[str, bytes]:
+        tokenizer = self.hypotheses.subwords.definition.encode()
+        return {"judge.onnx": self.graph.model, "judge-tokenizer.json": tokenizer}
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
+        subwords = SubwordTokenizer(files["judge-tokenizer.json"].decode())
+        return cls(Graph(files["judge.onnx"]), Hypotheses(subwords, settings["predicates"]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntailmentFinder(Finder):
+    """TEDC's inference: every span of up to `max_width` words against every type. No lookup."""
+
+    kind = "entailment"
+    characters_at_once = 1000  # at a few words a second
+
+    nli: NliModel
+    max_width: int
+    threshold: float = 0.5
+
+    def find(
+        self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
+    ) -> list[list[Mention]]:
+        least = self.threshold if threshold is None else threshold
+        return [
+            keep_likeliest(m for m in entailed if not matcher.blocks(m))
+            for entailed in self.propose(documents, least)
+        ]
+
+    def propose(self, documents: Sequence[Document], least: float) -> list[list[Mention]]:
+        """The claims about each document that score at least `least`. They may overlap."""
+        all_words = [split_words(document.text) for document in documents]
+        sentences = [
+            (index, words, sentence)
+            for index, (document, words) in enumerate(zip(documents, all_words, strict=True))
+            for sentence in split_sentences(words, document.turns)
+        ]
+        scores = self.nli.entailment(
+            pair
+            for _, words, sentence in sentences
+            for pair in self.nli.hypotheses.pairs(
+                words.forms[sentence.start : sentence.stop], self._claims(words, sentence)
+            )
+        )
+        entailed: list[list[Mention]] = [[] for _ in documents]
+        for index, words, sentence in sentences:
+            for claim, score in zip(self._claims(words, sentence), scores, strict=False):
+                if score >= least:
+                    start, end = words.offsets(sentence[claim.start], sentence.start + claim.stop)
+                    text = words.text[start:end]
+                    entailed[index].append(
+                        Mention(start, end, text, claim.type, round(score, 4), "model")
+                    )
+        return entailed
+
+    def _claims(self, words: Words, sentence: range) -> Iterator[Claim]:
+        forms = words.forms[sentence.start : sentence.stop]
+        for start, stop in candidate_spans(forms, self.max_width).tolist():
+            yield from (Claim(start, stop, type) for type in self.nli.hypotheses.predicates)
+
+    def settings(self) -> dict[str, Any]:
+        return self.nli.settings() | {"max_width": self.max_width, "threshold": self.threshold}
+
+    def files(self) -> dict[str, bytes]:
+        return self.nli.files()
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
+        nli = NliModel.restore(settings, files)
+        return cls(nli=nli, max_width=settings["max_width"], threshold=settings["threshold"])

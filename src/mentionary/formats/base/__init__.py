@@ -1,0 +1,1 @@
+"""What the readers share: lines, tables, workbooks, JSON and XML."""

@@ -1,0 +1,154 @@
+"""The lines of a file: decoded, numbered, bounded, and with their ends as written."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain, count
+from pathlib import Path
+
+from mentionary.document import MAX_CHARACTERS
+from mentionary.errors import MentionaryError
+from mentionary.formats.base import decoding
+from mentionary.formats.base.options import ReadOptions
+from mentionary.formats.base.unpacking import STDIN, format_suffix, open_bytes
+from mentionary.utils.progress import logger
+
+MAX_RECORD = 10 * MAX_CHARACTERS  # a record holds its text, escaped, and its mentions
+_MAX_RECORD_LINES = 2_000_000
+_MAX_PEEK = 1000  # blank lines
+_BINARY = f"this is a binary file. {decoding.FIX}"
+Block = list[tuple[int, str]]
+
+
+class Lines:
+    """An iterator of lines that knows where it is, so that errors can say so.
+
+    A reader of a binary format takes `binary` instead, and reads no line.
+    """
+
+    def __init__(self, binary: io.BufferedReader, path: Path, options: ReadOptions) -> None:
+        self.binary, self.path, self.options = binary, path, options
+        self.name = "standard input" if path == STDIN else str(path)
+        self.stem = "stdin" if path == STDIN else Path(path.name.removesuffix(".gz")).stem
+        self.suffix = format_suffix(path)
+        self.head = binary.peek()
+        self.unit = "line"
+        self.number = 0
+        self._stream = decoding.text_stream(binary, options.encoding)
+        self._lines = self._decode()
+        self._warned: set[str] = set()
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        line = next(self._lines)
+        self.number += 1
+        if isinstance(line, MentionaryError):
+            raise line
+        return line
+
+    def readable(self) -> Iterator[str]:
+        """The lines, where each is a record, so that one with a bad byte may be skipped."""
+        for line in self._lines:
+            self.number += 1
+            if isinstance(line, MentionaryError):
+                self.reject(line)
+            else:
+                yield line
+
+    def peek(self) -> str:
+        """The next line that is not blank, which is left to be read."""
+        seen, first = [], ""
+        for line in self._lines:
+            seen.append(line)
+            first = line.strip() if isinstance(line, str) else ""
+            if first or len(seen) > _MAX_PEEK:
+                break
+        self._lines = chain(seen, self._lines)
+        return first
+
+    def rest(self, limit: int = MAX_RECORD) -> str:
+        """All that is left, as one string."""
+        text = io.StringIO(newline="")
+        for line in self:
+            if text.tell() + len(line) > limit:
+                raise self.error(
+                    f"the file passes the limit of {limit:,} characters. "
+                    "Split it, or use --format lines if each line is a document."
+                )
+            text.write(line)
+        return text.getvalue()
+
+    def blocks(self, opens: Callable[[str], object] | None = None) -> Iterator[Block]:
+        """Runs of numbered lines, parted by blank ones, or else before each that `opens` one."""
+        block: Block = []
+        size = 0
+        for line in self:
+            if block and (opens(line) if opens else line.isspace()):
+                yield block
+                block, size = [], 0
+            if not line.isspace():
+                block.append((self.number, line.rstrip("\r\n")))
+                size += len(line)
+            if size > MAX_RECORD or len(block) > _MAX_RECORD_LINES:
+                limits = f"{MAX_RECORD:,} characters or {_MAX_RECORD_LINES:,} lines"
+                raise self.error(f"the record has over {limits}. Split it.", block[0][0])
+        if block:
+            yield block
+
+    @contextmanager
+    def record(self, number: int | None = None) -> Iterator[None]:
+        """Parse a record that is read already. An error gets its place, and may be skipped."""
+        try:
+            yield
+        except MentionaryError as error:
+            self.reject(error if isinstance(error, _Placed) else self.error(str(error), number))
+
+    def reject(self, error: MentionaryError) -> None:
+        """Stop at a bad record, unless the caller asked to go on."""
+        if self.options.on_error is None:
+            raise error
+        self.options.on_error(error)
+
+    def error(self, problem: str, number: int | None = None) -> MentionaryError:
+        """An error at a line, by default the one that was read last."""
+        return _Placed(f"{self.name}, {self.unit} {number or self.number or 1}: {problem}")
+
+    def warn_once(self, problem: str, number: int | None = None) -> None:
+        if problem not in self._warned:
+            self._warned.add(problem)
+            logger.warning(self.error(problem, number))
+
+    def _decode(self) -> Iterator[str | MentionaryError]:
+        fallback = decoding.Fallback(self.name, self.options.encoding, self.head)
+        for number in count(1):
+            try:
+                line = self._stream.readline(MAX_RECORD + 1)
+            except UnicodeError as error:
+                problem = f"from about here, this is not {self._stream.encoding}. {decoding.FIX}"
+                raise self.error(problem, number) from error
+            if not line:
+                return
+            if len(line) > MAX_RECORD:
+                problem = f"the line has over {MAX_RECORD:,} characters. Split it."
+                raise self.error(_BINARY if "\0" in line else problem, number)
+            if "\0" in line:
+                yield self.error(_BINARY, number)
+                continue
+            try:
+                yield line if line.isascii() else fallback(line)
+            except UnicodeError:
+                names = " or ".join(filter(None, ["UTF-8", self.options.encoding]))
+                yield self.error(f"this is not {names}. {decoding.FIX}", number)
+
+
+class _Placed(MentionaryError):
+    """An error that names its file already."""
+
+
+@contextmanager
+def open_lines(path: Path, options: ReadOptions | None = None) -> Iterator[Lines]:
+    """Open a file, or standard input for "-"."""
+    with open_bytes(path) as binary:
+        yield Lines(binary, path, options or ReadOptions())

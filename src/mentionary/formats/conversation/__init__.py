@@ -1,0 +1,1 @@
+"""Conversations from transcripts, subtitles and speech recognisers."""

@@ -1,0 +1,1 @@
+"""Documents and their annotations, one module a format."""

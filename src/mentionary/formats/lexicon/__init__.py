@@ -1,0 +1,1 @@
+"""Lexicons from tables, typed lists, ontologies and spaCy patterns."""

@@ -1,0 +1,81 @@
+"""Reading documents from files, folders and standard input."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from mentionary.document import MAX_CHARACTERS, Document
+from mentionary.errors import MentionaryError
+from mentionary.formats import containers
+from mentionary.formats.base.lines import Lines, open_lines
+from mentionary.formats.base.names import Format
+from mentionary.formats.base.options import OnError, ReadOptions
+from mentionary.formats.conversation import conll2012, subtitles, transcript
+from mentionary.formats.detection import detect, list_files
+from mentionary.formats.documents import brat, conll, parquet, plain, pubtator, records
+from mentionary.formats.documents import table as document_table
+
+_READERS: dict[Format, Callable[[Lines], Iterator[Document]]] = {
+    Format.TEXT: plain.read_whole,
+    Format.LINES: plain.read_lines,
+    Format.JSONL: records.read_records,
+    Format.JSON: containers.read_json,
+    Format.CSV: document_table.read_csv,
+    Format.XLSX: document_table.read_xlsx,
+    Format.PARQUET: parquet.read_parquet,
+    Format.XML: containers.read_xml,
+    Format.PUBTATOR: pubtator.read_pubtator,
+    Format.BRAT: brat.read_brat,
+    Format.CONLL: conll.read_bio,
+    Format.CONLL2012: conll2012.read_conll2012,
+    Format.TRANSCRIPT: transcript.read_transcript,
+    Format.SUBTITLES: subtitles.read_subtitles,
+}
+_FILE_IS_THE_RECORD = (Format.TEXT, Format.BRAT, Format.TRANSCRIPT, Format.SUBTITLES)
+
+
+def read_documents(
+    *paths: str | Path,
+    format: str | None = None,
+    dialogue: bool = False,
+    text_columns: Sequence[str] = (),
+    id_column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[Document]:
+    """Stream the documents of files, folders, or "-" for standard input.
+
+    Args:
+        format: In place of the guess from a file's extension and first line.
+        dialogue: Read a file with no sign of a format as a transcript, not as plain text.
+        text_columns: The columns or fields that hold the text, in place of "text".
+        id_column: The one that holds the id, in place of "id".
+        sheet: Which sheet of a workbook to read.
+        encoding: That of files which are not Unicode, in place of Windows-1252.
+        on_error: Called with the error of each malformed record, which is then skipped.
+    """
+    if format is not None and format not in _READERS:
+        raise MentionaryError(f"{format!r} is no format. Use one of: {', '.join(Format)}.")
+    options = ReadOptions(
+        text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,
+        id_column=id_column,
+        sheet=sheet,
+        encoding=encoding,
+        on_error=on_error,
+    )
+    fallback = Format.CSV if text_columns else Format.TRANSCRIPT if dialogue else Format.TEXT
+    for path in list_files(list(map(Path, paths)), with_tables=bool(text_columns)):
+        with open_lines(path, options) as lines:
+            chosen = Format(format or detect(lines) or fallback)
+            with lines.record() if chosen in _FILE_IS_THE_RECORD else nullcontext():
+                yield from _within_limit(_READERS[chosen](lines), lines)
+
+
+def _within_limit(documents: Iterator[Document], lines: Lines) -> Iterator[Document]:
+    for document in documents:
+        if len(document.text) <= MAX_CHARACTERS:
+            yield document
+        else:
+            problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
+            lines.reject(lines.error(problem))

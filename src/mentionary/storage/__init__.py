@@ -1,0 +1,1 @@
+"""Models on disk: the folder, its model card, and the Hugging Face hub."""

@@ -1,0 +1,46 @@
+"""The rules that choose among overlapping mentions."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from mentionary.document import Mention
+
+
+class _HasOffsets(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+Span = TypeVar("Span", bound=_HasOffsets)
+
+
+def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mention]:
+    """Listed names, and the likeliest proposals. A proposal may extend a name, but not cut it."""
+    inside = {offset for mention in listed for offset in range(mention.start + 1, mention.end)}
+    whole = (m for m in proposed if m.start not in inside and m.end not in inside)
+    return keep_longest([*listed, *keep_likeliest(whole)])
+
+
+def keep_longest(mentions: Iterable[Span]) -> list[Span]:
+    """The longer wins, then the earlier, then the one that is given first."""
+    return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
+
+
+def keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
+    """The higher score wins, then the longer, then the earlier."""
+    return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
+
+
+def _keep_first(mentions: Iterable[Span]) -> list[Span]:
+    """Each mention that overlaps none that was kept before it, in the order of the text."""
+    kept: list[Span] = []
+    starts: list[int] = []
+    for mention in mentions:
+        at = bisect_left(starts, mention.end)
+        if not at or kept[at - 1].end <= mention.start:
+            starts.insert(at, mention.start)
+            kept.insert(at, mention)
+    return kept

@@ -1,0 +1,43 @@
+"""From words to an encoder's token ids."""
+
+from functools import lru_cache
+
+from tokenizers import Tokenizer
+
+from mentionary.text.normalisation import normalise_unicode
+
+_MOST_PIECES = 16
+
+
+class SubwordTokenizer:
+    """Tokenises word by word, so that offsets never depend on the tokenizer's family.
+
+    Attributes:
+        of: The token ids of a word: at least one, and of a very long word both ends.
+        prefix, suffix: The special tokens around a sequence.
+        separator: Those between the two sequences of a pair.
+    """
+
+    def __init__(self, definition: str) -> None:
+        self.definition = definition
+        self._tokenizer = Tokenizer.from_str(definition)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        probe = self._tokenizer.encode(" a")
+        content = [index for index, owner in enumerate(probe.sequence_ids) if owner is not None]
+        self.prefix: list[int] = probe.ids[: content[0]]
+        self.suffix: list[int] = probe.ids[content[-1] + 1 :]
+        pair = self._tokenizer.encode(" a", " a")
+        self.separator: list[int] = pair.ids[content[-1] + 1 : pair.sequence_ids.index(1)]
+        self.of = lru_cache(maxsize=50_000)(self._tokenise)
+
+    def __reduce__(self) -> tuple[type["SubwordTokenizer"], tuple[str]]:
+        return SubwordTokenizer, (self.definition,)
+
+    def _tokenise(self, form: str) -> list[int]:
+        for text in (normalise_unicode(form), "?"):  # a tokenizer's normaliser may delete the word
+            ids: list[int] = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+            if ids:
+                break
+        half = _MOST_PIECES // 2
+        return ids if len(ids) <= _MOST_PIECES else ids[:half] + ids[-half:]

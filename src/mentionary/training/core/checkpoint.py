@@ -1,0 +1,83 @@
+"""Checkpoints as safetensors files, named by what was being trained."""
+
+import hashlib
+import json
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from mentionary.errors import MentionaryError
+from mentionary.utils.files import staged
+
+
+@dataclass
+class State:
+    """How far a run has come."""
+
+    step: int = 0
+    best_score: float = -math.inf
+    stale_epochs: int = 0
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+
+class Checkpoint:
+    """The saved state of one model and its optimiser. Without a folder it keeps nothing."""
+
+    def __init__(
+        self, folder: Path | None, name: str, model: nn.Module, optimizer: torch.optim.Optimizer
+    ) -> None:
+        self._path = folder and folder / f"{name}.safetensors"
+        self._model = model
+        self._optimizer = optimizer
+
+    def save(self, state: State) -> None:
+        if self._path is None:
+            return
+        learned = {
+            name: p.detach() for name, p in self._model.named_parameters() if p.requires_grad
+        }
+        groups = {"model": learned, "best": state.best_weights}
+        groups |= {str(index): own for index, own in self._optimizer.state_dict()["state"].items()}
+        tensors = {
+            f"{group}/{name}": tensor.cpu().contiguous()
+            for group, members in groups.items()
+            for name, tensor in members.items()
+        }
+        counters = json.dumps([state.step, state.best_score, state.stale_epochs])
+        with staged(self._path) as draft:
+            save_file(tensors, draft, {"counters": counters})
+
+    def restore(self) -> State:
+        """Load the model and optimiser, if they were saved, and return where they stood."""
+        if self._path is None or not self._path.exists():
+            return State()
+        groups: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)
+        try:
+            with safe_open(self._path, "pt") as file:
+                step, best_score, stale_epochs = json.loads(file.metadata()["counters"])
+                for key in file.keys():  # noqa: SIM118 - it is not iterable
+                    group, name = key.split("/")
+                    groups[group][name] = file.get_tensor(key).clone()
+        except SafetensorError as error:
+            raise MentionaryError(
+                f"{self._path}: the checkpoint is damaged ({error}). Delete it to start afresh."
+            ) from error
+        self._model.load_state_dict(groups.pop("model"), strict=False)  # frozen ones stay
+        best_weights = groups.pop("best", {})
+        moments = {int(index): own for index, own in groups.items()}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        return State(step, best_score, stale_epochs, best_weights)
+
+
+def fingerprint(*parts: object) -> str:
+    """A short hash of settings and data, by their `repr`, or their bytes for an array."""
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part.tobytes() if hasattr(part, "tobytes") else repr(part).encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,48 @@
+"""From torch to ONNX."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from mentionary.errors import MentionaryError
+from mentionary.utils.onnx import Graph
+
+Inputs = Mapping[str, NDArray[Any]]
+
+
+def export(model: nn.Module, examples: Sequence[Inputs]) -> Graph:
+    """Trace a model on the first example, and check the graph against torch on them all.
+
+    The examples should differ in shape, since a trace can mistake a size for a constant.
+    """
+    tensors = [tuple(map(torch.as_tensor, inputs.values())) for inputs in examples]
+    axes = {
+        name: {axis: f"{name}_{axis}" for axis in range(array.ndim)}
+        for name, array in examples[0].items()
+    }
+    buffer: Any = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        # The tracing exporter takes a second where the default one takes most of a minute.
+        torch.onnx.export(
+            model.eval(), tensors[0], buffer, input_names=list(axes), dynamic_axes=axes,
+            opset_version=17, dynamo=False,
+        )  # fmt: skip
+        graph = Graph(buffer.getvalue())
+        for inputs, arguments in zip(examples, tensors, strict=True):
+            outputs = model(*arguments)
+            pairs = zip(
+                graph(inputs), outputs if isinstance(outputs, tuple) else [outputs], strict=True
+            )
+            difference = max(np.abs(actual - expected.numpy()).max() for actual, expected in pairs)
+            if not difference < 0.01:
+                raise MentionaryError(
+                    f"The exported model differs from the trained one by {difference:.3g}. "
+                    "Try another encoder, or other versions of torch and transformers."
+                )
+    return graph

@@ -1,0 +1,30 @@
+"""Running a model that is still in torch wherever an exported one is expected."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from mentionary.training.core.encoder import mixed_precision
+from mentionary.training.core.loop import as_tensors
+from mentionary.utils.onnx import Graph
+
+_GPU_BATCH_TOKENS = 32_768
+
+
+class LiveGraph(Graph):
+    """A copy of a model with an `encoder`, on the training device. It cannot be saved."""
+
+    def __init__(self, model: nn.Module, device: str) -> None:
+        self._device = torch.device(device)
+        self._network = deepcopy(model).eval().to(self._device)
+        self._network.get_submodule("encoder").to(mixed_precision(self._device))
+        if self._device.type != "cpu":
+            self.batch_tokens = _GPU_BATCH_TOKENS
+
+    def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        with torch.no_grad():
+            return [self._network(**as_tensors(inputs, self._device)).cpu().numpy()]

@@ -1,0 +1,157 @@
+"""The one training loop: seeded, resumable, and the same for every model."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from mentionary.training.core.checkpoint import Checkpoint, State
+from mentionary.utils.progress import Progress
+
+Batch = TypeVar("Batch")
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+_TIMED_BATCHES = 9
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """What every training shares, whatever it trains."""
+
+    seed: int = 0
+    device: str = "cpu"
+    checkpoints: Path | None = None
+    progress: Progress = field(default_factory=Progress)
+
+
+class Objective(ABC, Generic[Batch]):
+    """A model, and what it is to learn. All its randomness comes from the generators passed."""
+
+    model: nn.Module
+    optimizer: torch.optim.Optimizer
+    max_gradient_norm: float | None = None
+
+    @abstractmethod
+    def batches(self, rng: np.random.Generator) -> Sequence[Batch]:
+        """The batches of one epoch, always equally many."""
+
+    @abstractmethod
+    def loss(self, batch: Batch, elapsed: float, rng: np.random.Generator) -> Tensor:
+        """The loss of a batch, with the share `elapsed` of the steps behind us."""
+
+    def rate(self, elapsed: float) -> float:
+        """The factor on the optimiser's learning rates."""
+        return 1.0
+
+    def validate(self) -> float | None:
+        """A held-out score to stop on, where there is one. Higher is better."""
+        return None
+
+
+def fit(
+    objective: Objective[Batch],
+    run: Run,
+    *,
+    task: str,
+    fingerprint: str,
+    epochs: int,
+    patience: int | None = None,
+) -> None:
+    """Train `objective.model` in place, and leave it on the CPU in evaluation mode.
+
+    Every step is seeded by its number, so a resumed run ends where an unbroken one would.
+    `fingerprint` identifies the data and settings: only a checkpoint with the same is resumed.
+    """
+    model, optimizer = objective.model.to(run.device), objective.optimizer
+    rates = [group["lr"] for group in optimizer.param_groups]
+    checkpoint = Checkpoint(run.checkpoints, f"{fingerprint}-{run.seed}", model, optimizer)
+    state = checkpoint.restore()
+    per_epoch = len(objective.batches(np.random.default_rng(run.seed)))
+    total = epochs * per_epoch
+    if state.step:
+        run.progress.note(f"{task}: resuming at step {state.step:,} of {total:,}.")
+
+    saved_at = time.monotonic()
+    while state.step < total and state.stale_epochs != patience:
+        epoch, position = divmod(state.step, per_epoch)
+        model.train()
+        for batch in objective.batches(np.random.default_rng([run.seed, 0, epoch]))[position:]:
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                checkpoint.save(state)
+                saved_at = time.monotonic()
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * objective.rate(state.step / total)
+            rng = np.random.default_rng([run.seed, 1, state.step])
+            _step(objective, batch, state.step / total, rng)
+            state.step += 1
+            run.progress.advance(task, state.step, total)
+        model.eval()
+        with torch.no_grad():
+            score = objective.validate()
+        if score is not None:
+            run.progress.note(f"{task}: held-out score {score:.1%} after epoch {epoch + 1}.")
+            _keep_if_best(state, model, score)
+
+    checkpoint.save(state)
+    run.progress.advance(task, total, total)
+    if state.best_weights:
+        model.load_state_dict(state.best_weights)
+    model.cpu().eval()
+
+
+def _step(
+    objective: Objective[Batch], batch: Batch, elapsed: float, rng: np.random.Generator
+) -> None:
+    torch.manual_seed(int(rng.integers(2**63)))
+    objective.optimizer.zero_grad()
+    torch.autograd.backward(objective.loss(batch, elapsed, rng))
+    if objective.max_gradient_norm is not None:
+        nn.utils.clip_grad_norm_(objective.model.parameters(), objective.max_gradient_norm)
+    objective.optimizer.step()
+
+
+def minutes_for(objective: Objective[Batch], steps: int, run: Run) -> int:
+    """About how long some steps will take."""
+    return math.ceil(steps * seconds_a_step(objective, run) / 60)
+
+
+def seconds_a_step(objective: Objective[Batch], run: Run) -> float:
+    """Time a few batches without learning from them. The first only warms up."""
+    rng = np.random.default_rng(run.seed)
+    objective.model.to(run.device).train()
+    seconds = []
+    for batch in objective.batches(rng)[:_TIMED_BATCHES]:
+        started = time.perf_counter()
+        loss = objective.loss(batch, 0.0, rng)
+        torch.autograd.backward(loss)
+        loss.item()  # waits for a GPU
+        seconds.append(time.perf_counter() - started)
+    return float(np.mean(seconds[1:] or seconds))
+
+
+def _keep_if_best(state: State, model: nn.Module, score: float) -> None:
+    state.stale_epochs += 1
+    if score > state.best_score:
+        state.best_score, state.stale_epochs = score, 0
+        state.best_weights = {name: value.clone() for name, value in model.state_dict().items()}
+
+
+def batches_by_length(
+    lengths: Sequence[int], size: int, rng: np.random.Generator
+) -> list[list[int]]:
+    """Shuffled batches of indices. Lengths are alike within a batch, so that little is padding."""
+    order = np.argsort(np.asarray(lengths) * rng.uniform(0.9, 1.1, len(lengths))).tolist()
+    batches = [order[start:stop] for start, stop in pairwise(range(0, len(order) + size, size))]
+    return [batches[index] for index in rng.permutation(len(batches))]
+
+
+def as_tensors(arrays: Mapping[str, NDArray[Any]], device: str | torch.device) -> dict[str, Tensor]:
+    return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}

@@ -1,0 +1,1 @@
+"""From raw text and a lexicon to labelled sentences, by distant supervision."""

@@ -1,0 +1,92 @@
+"""Reading a corpus once, and keeping a sample of it that is spread over the entries."""
+
+import heapq
+import random
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mentionary.audit.usage import Usage
+from mentionary.document import Document
+from mentionary.lexicon.matching import Match
+from mentionary.text.abbreviations import find_definitions
+from mentionary.text.sentences import short_sentences
+from mentionary.text.words import Words
+from mentionary.training.core.loop import Run
+
+_UNMATCHED_SHARE = 1 / 3
+_EXCERPT_SENTENCES = 100  # a longer document gives several excerpts
+
+
+class _Piece(NamedTuple):
+    """A sentence of the corpus, and those that define the abbreviations that it uses."""
+
+    excerpt: tuple[int, int]
+    size: int  # in words
+    texts: dict[int, str]  # by position in the document
+
+
+def draw_sample(documents: Iterable[Document], usage: Usage, size: int, run: Run) -> list[Document]:
+    """Excerpts of about `size` words in all. Every document is counted in `usage`.
+
+    A sentence's chance falls with how often its rarest name was met before, so that common
+    names do not crowd out the rest. Sentences without a match get a fixed share.
+    """
+    rng = random.Random(run.seed)
+    matched, unmatched = _Reservoir(size), _Reservoir(size * _UNMATCHED_SHARE)
+    for number, document in enumerate(documents):
+        for piece, matches in _pieces(number, document, *usage.add(document)):
+            rarest = min((usage.names[match.name].count for match in matches), default=1)
+            (matched if matches else unmatched).offer(piece, rng.random() * rarest)
+        run.progress.advance("Reading documents", usage.documents)
+    run.progress.advance("Reading documents", usage.documents, usage.documents)
+    unmatched.shrink(matched.words * _UNMATCHED_SHARE / (1 - _UNMATCHED_SHARE))
+    matched.shrink(size - unmatched.words)
+    excerpts: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
+    for piece in [*matched, *unmatched]:
+        excerpts[piece.excerpt] |= piece.texts
+    return [
+        Document("\n\n".join(text for _, text in sorted(excerpts[number].items())))
+        for number in sorted(excerpts)
+    ]
+
+
+def _pieces(
+    number: int, document: Document, words: Words, matches: Sequence[Match]
+) -> Iterator[tuple[_Piece, Sequence[Match]]]:
+    sentences = list(short_sentences(words, document.turns))
+    texts = [words.surface(sentence.start, sentence.stop) for sentence in sentences]
+    offsets = [words.starts[sentence.start] for sentence in sentences]
+    defined_in = {
+        short: bisect_right(offsets, definition.start) - 1
+        for short, definition in find_definitions(document.text).items()
+    }
+    starts = [match.start for match in matches]
+    for position, sentence in enumerate(sentences):
+        forms = words.forms[sentence.start : sentence.stop]
+        needed = {position, *(defined_in[form] for form in forms if form in defined_in)}
+        first, last = (bisect_left(starts, o) for o in words.offsets(sentence.start, sentence.stop))
+        excerpt = number, position // _EXCERPT_SENTENCES
+        yield _Piece(excerpt, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
+
+
+class _Reservoir:
+    """The pieces with the lowest keys, within a number of words."""
+
+    def __init__(self, limit: float) -> None:
+        self.words = 0
+        self._limit = limit
+        self._heap: list[tuple[float, _Piece]] = []
+
+    def __iter__(self) -> Iterator[_Piece]:
+        return (piece for _, piece in self._heap)
+
+    def offer(self, piece: _Piece, key: float) -> None:
+        heapq.heappush(self._heap, (-key, piece))
+        self.words += piece.size
+        self.shrink(self._limit)
+
+    def shrink(self, limit: float) -> None:
+        while self.words > limit and len(self._heap) > 1:
+            self.words -= heapq.heappop(self._heap)[1].size

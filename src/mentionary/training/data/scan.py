@@ -1,0 +1,93 @@
+"""What every method starts from: one pass over the text, an audit and a sample."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from mentionary.audit.report import short_names, summarise
+from mentionary.audit.usage import Usage
+from mentionary.audit.verdicts import Audit
+from mentionary.document import Document
+from mentionary.errors import MentionaryError
+from mentionary.lexicon import Lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.training.core.loop import Run
+from mentionary.training.data.sample import draw_sample
+from mentionary.utils.progress import counted
+
+
+@dataclass(frozen=True)
+class CorpusScan:
+    """`excerpts` are raw text: the mentions of the documents that they came from are never read."""
+
+    audit: Audit
+    excerpts: Sequence[Document]
+    gold: Sequence[Document]
+    budget: int
+
+    @classmethod
+    def take(
+        cls,
+        lexicon: Lexicon,
+        documents: Iterable[Document],
+        run: Run,
+        *,
+        budget: int,
+        gold: Sequence[Document] = (),
+    ) -> Self:
+        """Read the documents, say what matched, and refuse what nothing can be learned from."""
+        _check_gold(gold, lexicon)
+        usage = Usage(Matcher(lexicon))
+        gold_texts = {document.text for document in gold}
+        raw = (document for document in documents if document.text not in gold_texts)
+        excerpts = draw_sample(raw, usage, budget // 2, run)
+        for document in gold:
+            usage.add(document, is_gold=True)
+        audit = Audit(usage)
+        summarise(audit, run.progress)
+        short_names(audit)
+        if not any(document.mentions for document in gold):
+            _check_matches(usage)
+        return cls(audit, excerpts, gold, budget)
+
+    @property
+    def matcher(self) -> Matcher:
+        return self.audit.usage.matcher
+
+    @property
+    def is_english(self) -> bool:
+        return set(self.audit.languages) == {"en"}
+
+    def facts(self) -> dict[str, Any]:
+        """For the model card."""
+        return {
+            "documents": self.audit.usage.documents,
+            "gold_documents": len(self.gold),
+            "entries_matched": len(self.audit.usage.matched_ids),
+        }
+
+
+def _check_gold(gold: Sequence[Document], lexicon: Lexicon) -> None:
+    for number, document in enumerate(gold, 1):
+        place = f"Document {document.id or number} of the labels"
+        if not document.labelled:
+            raise MentionaryError(
+                f'{place} is not labelled. Give it "mentions", even if none, or pass it as text.'
+            )
+        if unknown := sorted({m.type for m in document.mentions}.difference(lexicon.types)):
+            raise MentionaryError(
+                f"{place} has the type {unknown[0]!r}, which the lexicon lacks. "
+                f"Add an entry of that type, or use one of: {', '.join(lexicon.types)}."
+            )
+
+
+def _check_matches(usage: Usage) -> None:
+    if not usage.words:
+        raise MentionaryError("There is no text to train on. Check the files that you gave.")
+    if not usage.names:
+        examples = ", ".join(repr(entry.name) for entry in usage.matcher.lexicon.entries[:3])
+        raise MentionaryError(
+            f"No name of the lexicon was found in {counted(usage.documents, 'document')}. Check "
+            f"that the right column holds the names (they read {examples}), and that the text "
+            "writes them that way."
+        )

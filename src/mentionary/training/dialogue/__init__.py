@@ -1,0 +1,1 @@
+"""Training the finder and the linkers for conversations."""

@@ -1,0 +1,1 @@
+"""Training the linker for prose."""

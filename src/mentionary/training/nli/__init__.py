@@ -1,0 +1,1 @@
+"""Training TEDC's entailment model, alone or as an NLI reranker."""

@@ -1,0 +1,72 @@
+"""Labelled sentences as the span scorer sees them, and the negatives that are drawn from them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mentionary.text.passages import Passage, cut_passages
+from mentionary.text.subwords import SubwordTokenizer
+from mentionary.text.words import split_words
+from mentionary.training.data.labels import Sentence
+
+ABSENT = -1  # in place of a negative, where a short passage has too few
+
+
+@dataclass(frozen=True)
+class Example:
+    """A passage with a target for each span and type: 1, 0, or NaN for unknown.
+
+    A target of 0 is only `guessed` where the span is apart from known mentions, or extends them.
+    """
+
+    passage: Passage
+    targets: NDArray[np.float32]  # (spans, types)
+    guessed: NDArray[np.bool_]  # (spans,)
+
+
+def make_examples(
+    sentence: Sentence, subwords: SubwordTokenizer, types: Sequence[str], max_width: int
+) -> Iterator[Example]:
+    """The passages of a sentence, with its labels laid over their spans."""
+    words = split_words(sentence.text)
+    for passage in cut_passages(words, [range(len(words))], subwords, max_width):
+        starts, stops = (passage.spans + passage.first_word).T
+        targets = np.zeros((len(starts), len(types)), np.float32)
+        is_settled = np.full(len(starts), sentence.complete)
+        for label in sentence.labels:
+            columns = [types.index(name) for name in label.types or types]
+            row = (starts == label.start) & (stops == label.stop)
+            targets[np.ix_(row, columns)] = 1 if len(label.types) == 1 else np.nan
+            if len(label.types) == 1:
+                overlaps = (starts < label.stop) & (stops > label.start)
+                is_settled |= overlaps & ((starts > label.start) | (stops < label.stop))
+        yield Example(passage, targets, ~is_settled)
+
+
+def sample_negatives(
+    batch: Sequence[Example], usable: NDArray[np.bool_], count: int, rng: np.random.Generator
+) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """Draw `count` usable spans for each positive from its passage, and for a passage with none.
+
+    Returns:
+        Which of the batch's spans are positive or were drawn, (spans,). And each positive followed
+        by its negatives, (positives, 1 + count), as indices into the flattened (spans, types).
+    """
+    counted = np.zeros(len(usable), bool)
+    contrasts = []
+    start = 0
+    for example in batch:
+        spans, types = example.targets.shape
+        pool = start + np.flatnonzero(usable[start : start + spans])
+        positives = np.argwhere(example.targets == 1)
+        for span, column in positives:
+            drawn = np.append(start + span, rng.permutation(pool)[:count])
+            counted[drawn] = True
+            missing = (0, 1 + count - len(drawn))
+            contrasts.append(np.pad(drawn * types + column, missing, constant_values=ABSENT))
+        if not len(positives):
+            counted[rng.permutation(pool)[:count]] = True
+        start += spans
+    return counted, np.array(contrasts, np.int64).reshape(-1, 1 + count)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of mentions: files, extras, progress, vectors and ONNX."""

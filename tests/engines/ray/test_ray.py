@@ -1,0 +1,106 @@
+"""A real Ray, on loopback."""
+
+import ipaddress
+import os
+import socket
+import subprocess
+import sys
+
+import pandas as pd
+import psutil
+import pytest
+
+from benchmarks.killing import finished_chunks, kill_run, kill_worker, wait_for_chunks
+from mentionary.engines.ray.session import LOOPBACK
+
+PADDING = " The ward was quiet today." * 100
+# A head without cores, as clusters have, and a second node.
+CLUSTER = """
+import sys
+from ray.cluster_utils import Cluster
+from mentionary.engines.ray.session import NO_ACCELERATORS, without_dashboard
+
+cluster = Cluster()
+with without_dashboard():
+    for cpus in (0, 1):
+        cluster.add_node(num_cpus=cpus, resources=NO_ACCELERATORS, include_dashboard=False)
+print(cluster.address, flush=True)
+sys.stdin.read()
+cluster.shutdown()
+"""
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def addresses(processes):
+    ends = [end for p in processes for c in p.net_connections() for end in (c.laddr, c.raddr)]
+    return {ipaddress.ip_address(end.ip.removeprefix("::ffff:")) for end in ends if end}
+
+
+@pytest.fixture(scope="module")
+def address():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], env=os.environ | LOOPBACK, **pipes) as p:
+        yield p.stdout.readline().strip()
+
+
+@pytest.fixture
+def cluster(address, monkeypatch):
+    """The flags that join it."""
+    for name, value in LOOPBACK.items():
+        monkeypatch.setenv(name, value)
+    return ["--engine", "ray", "--ray-address", address]
+
+
+def test_a_worker_and_then_the_run_are_killed(command, start, write_notes, model, tmp_path):
+    words = ["tag", write_notes("in.jsonl", 240, PADDING), "--model", model, "--shard-size", 8]
+    command(*words, "--out", "local")
+    out = tmp_path / "ray"
+    words += ["--out", out, "--engine", "ray", "--workers", 1]
+
+    run = start(*words, stdout=subprocess.PIPE)
+    wait_for_chunks(run, out)
+    kill_worker(run)
+    wait_for_chunks(run, out, len(finished_chunks(out)) + 2)  # so the only worker was replaced
+    processes = psutil.Process(run.pid).children(recursive=True)
+    assert {address.is_loopback for address in addresses(processes)} == {True}
+    assert not any("dashboard.py" in word for p in processes for word in p.cmdline())
+    assert kill_run(run) == []
+    assert run.stdout.read() == ""
+    assert not out.exists()
+
+    finished = 8 * len(finished_chunks(out))
+    assert command(*words).stderr.splitlines()[-2:] == [
+        f"Resumed: an earlier run had tagged {finished} documents.",
+        f"Tagged 240 documents: 240 mentions, in {out}.",
+    ]
+    assert contents(out) == contents(tmp_path / "local")
+
+
+def test_parquet_shards_on_a_cluster(command, cluster, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in "ab":
+        texts = [f"Ines met Tomas, and she left {name}{n}." for n in range(3)]
+        pd.DataFrame({"text": texts, "site": name}).to_parquet(tmp_path / f"in/{name}.parquet")
+    words = ["tag", "in", "--model", "people", "--shard-size", 2, "--out-format", "parquet"]
+    command(*words, "--out", "local")
+    assert "has no speakers" in command(*words, "--out", "ray", *cluster).stderr
+    assert contents(tmp_path / "ray") == contents(tmp_path / "local")
+    assert set(pd.read_parquet(tmp_path / "ray")["site"]) == {"a", "b"}
+
+
+def test_a_worker_s_error_is_a_message(command, cluster, write_notes, model):
+    source = write_notes("in.jsonl", 1)
+    result = command("tag", source, "--model", model, "--given-mentions", *cluster)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "Error: The document 'She took Velmarin 0.' has no mentions" in result.stderr
+
+
+def test_an_address_where_nothing_listens_is_refused(command):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        result = command("tag", "-", "--engine", "ray", "--ray-address", address, input="")
+    assert (result.returncode, f"No Ray answers at {address}" in result.stderr) == (1, True)

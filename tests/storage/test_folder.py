@@ -1,0 +1,88 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import mentionary
+from mentionary import Document, Mention, MentionaryError
+from mentionary.storage import folder as storage
+
+TEXT = "She took quorazine daily. We stopped Velmarin today."
+
+
+@pytest.fixture
+def folder(model_folder, tmp_path):
+    return Path(shutil.copytree(model_folder, tmp_path / "moved"))
+
+
+def test_a_saved_model_gives_the_same_mentions(trained, folder):
+    assert mentionary.load(folder)(TEXT) == trained(TEXT)
+
+
+def test_a_folder_of_format_1_opens():
+    pipeline = mentionary.load(Path(__file__).parents[1] / "fixtures/format-1")
+    found = [(m.text, m.source, len(m.entities)) for m in pipeline(TEXT).mentions]
+    assert found == [("quorazine", "model", 0), ("Velmarin", "lexicon", 1)]
+
+
+def test_a_library_of_format_1_opens_with_its_index():
+    pipeline = mentionary.load(Path(__file__).parents[1] / "fixtures/format-1-library")
+    document = Document("valv seal", mentions=[Mention(0, 9, "valv seal", "Part")])
+    assert pipeline(document, given_mentions=True).mentions[0].entities[0].name == "valve seal"
+
+
+def test_cached_keys_are_used_until_the_lexicon_is_edited(folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr("mentionary.lexicon.matching.name_key")
+        assert len(mentionary.load(folder).lexicon) == 62
+    with (folder / "lexicon.tsv").open("a") as table:
+        table.write("Q1\tQuorazine\tDrug\n")
+    assert mentionary.load(folder)(TEXT).mentions[0].entities[0].id == "Q1"
+
+
+def test_a_model_is_replaced_only_when_asked(trained, folder):
+    with pytest.raises(MentionaryError, match="already holds a model"):
+        trained.save(folder)
+    mentionary.lookup(trained.lexicon).save(folder, overwrite=True)
+    assert len(mentionary.load(folder)(TEXT).mentions) == 1
+
+
+def test_other_files_are_never_replaced(trained, folder, tmp_path):
+    (folder / "thesis.txt").touch()
+    with pytest.raises(MentionaryError, match=r"thesis\.txt, which would be lost"):
+        trained.save(folder, overwrite=True)
+    with pytest.raises(MentionaryError, match="is not a model"):
+        trained.save(tmp_path, overwrite=True)
+
+
+def test_a_failed_save_leaves_the_old_model_and_no_draft(trained, folder, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left")
+
+    monkeypatch.setattr(storage, "model_card", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        mentionary.lookup(trained.lexicon).save(folder, overwrite=True)
+    assert list(folder.parent.iterdir()) == [folder]
+    assert mentionary.load(folder)(TEXT) == trained(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("spans.onnx", "cut short", r"damaged.*spans\.onnx does not match its checksum"),
+        ("mentionary.json", "{", "damaged"),
+        ("mentionary.json", "[]", "damaged"),
+        ("mentionary.json", json.dumps({"format_version": 1}), "lacks 'finder'"),
+        ("mentionary.json", json.dumps({"format_version": 99}), "version 99.*Upgrade"),
+    ],
+)
+def test_a_damaged_or_newer_folder_is_explained(folder, name, content, message):
+    (folder / name).write_text(content)
+    with pytest.raises(MentionaryError, match=message):
+        mentionary.load(folder)
+
+
+def test_a_mistyped_path_is_no_folder():
+    with pytest.raises(MentionaryError, match="modle is no folder"):
+        mentionary.load("modle")

@@ -1,0 +1,213 @@
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForSequenceClassification
+
+import mentionary
+from mentionary import Document, Entry, Lexicon, MentionaryError
+from mentionary.formats.documents.mnli import read_mnli
+from mentionary.text.pairs import Claim, pair_inputs, predicate
+from mentionary.training.choices import Contrastive
+from mentionary.training.core import encoder as encoders
+from mentionary.training.core import loop
+from mentionary.training.data.labels import Label, Sentence
+from mentionary.training.data.scan import CorpusScan
+from mentionary.training.nli import reranker as judge
+from mentionary.training.nli import tedc
+from mentionary.training.nli.model import Entailer
+from mentionary.training.nli.objective import PairObjective, PairSettings, draw_negatives
+from tests.notes import Notes
+
+LEXICON = Lexicon([Entry("Velmarin", "Drug"), Entry("gout", "Illness")])
+FORMS = ["She", "took", "Velmarin", "daily"]
+SENTENCE = Sentence(" ".join(FORMS), 4, [Label(2, 3, ("Drug",)), Label(0, 1, ())])
+
+
+@pytest.fixture
+def entailer(nli_encoder):
+    entailer = Entailer.start(nli_encoder, LEXICON, dropout=0.2)
+    entailer.model.eval()
+    return entailer
+
+
+@pytest.mark.parametrize(
+    ("type", "description", "expected"),
+    [
+        ("Disease", "", "is a disease"),
+        ("Adverse_Event", "", "is an adverse event"),
+        ("CHEM", "A drug or other chemical.", "is a drug or other chemical"),
+        ("Gene", "DNA sequence", "is a DNA sequence"),
+    ],
+)
+def test_predicates(type, description, expected):
+    assert predicate(type, description) == expected
+
+
+def test_a_pair_is_what_the_tokenizer_makes_of_premise_and_hypothesis(entailer, nli_encoder):
+    tokenizer = encoders.load_encoder(nli_encoder)[1].backend_tokenizer
+    expected = tokenizer.encode("She took Velmarin daily", "Velmarin is a drug")
+    inputs = pair_inputs(list(entailer.hypotheses.pairs(FORMS, [Claim(2, 3, "Drug")])))
+    assert inputs["tokens"].tolist() == [expected.ids]
+    assert inputs["segments"].tolist() == [expected.type_ids]
+
+
+def test_the_premise_of_an_endless_sentence_is_the_words_around_the_span(entailer):
+    forms = ["ward"] * 3000 + ["took"] + ["ward"] * 3000
+    [pair] = entailer.hypotheses.pairs(forms, [Claim(3000, 3001, "Drug")])
+    assert pair.boundary == 203
+    assert pair.tokens[101] == pair.tokens[203] != pair.tokens[100]
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v2"])
+@pytest.mark.parametrize("label", [0, 2])
+def test_the_head_starts_from_the_checkpoints_own_entailment_label(make_encoder, family, label):
+    labels = ["neutral", "contradiction"]
+    folder = make_encoder(family, labels=[*labels[:label], "entailment", *labels[label:]])
+    entailer = Entailer.start(folder, LEXICON, dropout=0.2)
+    entailer.model.eval()
+    pairs = list(entailer.hypotheses.pairs(FORMS, [Claim(2, 3, "Drug")]))
+    tokens, segments = map(torch.as_tensor, pair_inputs(pairs).values())
+    original = AutoModelForSequenceClassification.from_pretrained(folder)
+    [logits] = original(input_ids=tokens, token_type_ids=segments).logits.tolist()
+    expected = logits.pop(label) - sum(logits) / 2
+    assert entailer.heads(pairs)[0].item() == pytest.approx(expected, abs=1e-6)
+    [exported] = entailer.exported(pairs)[0].entailment(pairs)
+    assert exported == pytest.approx(1 / (1 + math.exp(-expected)), abs=2e-3)
+
+
+def test_equation_2(entailer, monkeypatch):
+    # With h = (1, 2): Wh + b = (0.5, 2.0), and e^2 / (e^0.5 + e^2) = 0.817574
+    model = entailer.model
+    monkeypatch.setattr(model, "represent", lambda *_: torch.tensor([[1.0, 2.0]]))
+    model.two_way.weight.data = torch.tensor([[0.5, 0.0], [-1.0, 1.0]])
+    model.two_way.bias.data = torch.tensor([0.0, 1.0])
+    assert model(None, None).item() == pytest.approx(0.817574, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("contrastive", "weight"), [("dynamic", 0.146447), ("fixed", 0.1), ("none", 0)]
+)
+def test_a_steps_loss_is_equation_5(entailer, monkeypatch, contrastive, weight):
+    # Cross-entropy: (0.126928 + 0.313262 + 0.693147) / 3. Contrast: -log(e / (e + 1 + 1)).
+    heads = torch.tensor([2.0, -1.0, 0.0]), torch.tensor([1.0, 0.0, 0.0])
+    monkeypatch.setattr(Entailer, "heads", lambda *_: heads)
+    settings = PairSettings(negatives=2, contrastive=Contrastive(contrastive))
+    objective = PairObjective(entailer, [SENTENCE], settings, steps=1)
+    loss = objective.loss([(0, 0)], 0.25, np.random.default_rng(0))
+    assert loss.item() == pytest.approx(0.377779 + weight * 0.551445, abs=1e-5)
+
+
+@pytest.mark.parametrize("hard_share", [0, 0.5])
+def test_negatives_are_distinct_and_never_labelled(hard_share):
+    settings, positive = PairSettings(negatives=99, hard_share=hard_share), Claim(2, 3, "Drug")
+    rng = np.random.default_rng(0)
+    negatives = draw_negatives(SENTENCE, positive, ["Drug", "Illness"], settings, rng)
+    assert len(set(negatives)) == len(negatives)
+    assert {Claim(2, 3, "Illness"), Claim(1, 3, "Drug"), Claim(3, 4, "Drug")} < set(negatives)
+    assert not {positive, Claim(0, 1, "Drug"), Claim(0, 1, "Illness")} & set(negatives)
+
+
+def test_it_learns_a_name_that_the_list_lacks(drugs, notes, nli_encoder, tmp_path):
+    run = loop.Run()
+    scan = CorpusScan.take(drugs, map(Document, notes), run, budget=10_000)
+    settings = PairSettings(learning_rate=2e-3, max_width=2)  # the encoder starts from noise
+    finder, _ = tedc.train_tedc(
+        scan, tedc.Plan(encoder=nli_encoder, settings=settings, steps=400), run
+    )
+    model = replace(mentionary.lookup(drugs)._model, finder=finder)
+    mentionary.Pipeline(model).save(tmp_path / "model")
+    texts = ["", "The ward was quiet today. She took quorazine daily."]
+    empty, tagged = mentionary.load(tmp_path / "model").pipe(texts)
+    assert empty.mentions == []
+    assert [(m.start, m.text, m.source) for m in tagged.mentions] == [(35, "quorazine", "model")]
+
+
+def test_a_time_budget_resumes_with_the_same_steps(
+    drugs, notes, nli_encoder, tmp_path, monkeypatch
+):
+    def train(seconds_a_step, **options):
+        monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: seconds_a_step)
+        options |= {"method": "tedc", "encoder": nli_encoder, "minutes": 1}
+        return mentionary.train(drugs, notes, **options)._model.finder.judge.graph.model
+
+    monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
+    with pytest.raises(KeyboardInterrupt):
+        train(10, checkpoints=tmp_path, progress=Notes(stop_at=("Fine-tuning", 4)))
+    progress = Notes()
+    assert train(1, checkpoints=tmp_path, progress=progress) == train(10)
+    assert any("for 6 steps" in note and "should take" in note for note in progress.said)
+    assert any("resuming at step 3" in note for note in progress.said)
+
+
+def test_a_plain_encoder_needs_the_first_phase(drugs, notes, encoder, write):
+    options = {"method": "tedc", "encoder": encoder, "steps": 1}
+    with pytest.raises(MentionaryError, match=r"no label for entailment.*--mnli"):
+        mentionary.train(drugs, notes, **options)
+    pair = {"sentence1": "She went home.", "sentence2": "She went.", "gold_label": "entailment"}
+    progress, path = Notes(), write("mnli.jsonl", json.dumps(pair))
+    mentionary.train(drugs, notes, mnli=path, progress=progress, **options)
+    assert any("Pre-training on 1 pair" in note for note in progress.said)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'gold_label\tsentence1\tsentence2\r\nentailment\t"a\tb\r\n-\tc\td\r\nneutral\te\tf\r\n',
+        '{"premise": "\\"a", "hypothesis": "b", "label": 0}\n\n'
+        '{"premise": "e", "hypothesis": "f", "label": 2}',
+    ],
+)
+def test_mnli_files(write, content):
+    assert read_mnli(write("mnli.txt", content)) == [('"a', "b", True), ("e", "f", False)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a\tb\n1\t2\n", "line 2: expected the fields"),
+        ('{"premise": "a", "hypothesis": "b", "label": "yes"}', "line 1: the label 'yes'"),
+        ('{"premise": ', "line 1: not JSON"),
+        ("", "no labelled pairs"),
+    ],
+)
+def test_bad_mnli_files(write, content, message):
+    with pytest.raises(MentionaryError, match=message):
+        read_mnli(write("mnli.txt", content))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"steps": 5}, "need the method tedc"),
+        ({"method": "tedc", "preset": "best"}, "no preset"),
+        ({"method": "tedc", "minutes": 0}, "above 0"),
+    ],
+)
+def test_options_that_do_not_go_together(drugs, notes, options, message):
+    with pytest.raises(MentionaryError, match=message):
+        mentionary.train(drugs, notes, **options)
+
+
+def test_best_asks_the_judge_only_where_the_scorer_is_unsure(
+    drugs, notes, encoder, nli_encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(encoders, "NLI_ENCODER", nli_encoder)
+    monkeypatch.setattr(judge, "_WORDS_A_STEP", 5000)
+    described = Lexicon(replace(entry, type_description="a medicine") for entry in drugs)
+    trained = mentionary.train(described, notes, preset="best", encoder=encoder, budget=20_000)
+    trained.save(tmp_path / "model")
+    finder = mentionary.load(tmp_path / "model")._model.finder
+    assert finder.judge.hypotheses.predicates == {"Drug": "is a medicine"}
+
+    text = "We called. She took quorazine daily."
+    words = mentionary.text.words.split_words(text)
+    scored = [mentionary.Mention(20, 29, "quorazine", "Drug", score) for score in (0.99, 0.5, 0.03)]
+    monkeypatch.setattr(type(finder).__base__, "candidates", lambda *_: [scored])
+    pairs = finder.judge.hypotheses.pairs(words.forms[3:], [Claim(2, 3, "Drug")])
+    [verdict] = finder.judge.entailment(pairs)
+    [judged] = finder.candidates([Document(text)], [words], 0.02)
+    assert [m.score for m in judged] == [0.99, round(math.sqrt(0.5 * verdict), 4), 0.03]
