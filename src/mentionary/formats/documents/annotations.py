@@ -43,8 +43,13 @@ def whole_span(text: str, pieces: Sequence[Span], lines: Lines, number: int) -> 
 
 def parse_ids(written: str) -> list[Entity]:
     """Ids as NCBI writes them: joined by a bar or a plus, and with `MESH:` or without."""
-    ids = (part.strip().removeprefix("MESH:") for part in _BETWEEN_IDS.split(written))
+    ids = (bare_id(part.strip()) for part in _BETWEEN_IDS.split(written))
     return [Entity(part, part) for part in dict.fromkeys(ids) if part not in _NO_ID]
+
+
+def bare_id(identifier: str) -> str:
+    """An id without the prefix `MESH:`, which corpora and vocabularies write or omit at will."""
+    return identifier[5:] if identifier[:5].upper() == "MESH:" else identifier
 
 
 def joined_ids(mention: Mention) -> str:
