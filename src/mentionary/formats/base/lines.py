@@ -9,9 +9,9 @@ from pathlib import Path
 from mentionary.document import MAX_CHARACTERS
 from mentionary.errors import MentionaryError
 from mentionary.formats.base import decoding
+from mentionary.formats.base.notes import Findings
 from mentionary.formats.base.options import ReadOptions
 from mentionary.formats.base.unpacking import STDIN, format_suffix, open_bytes
-from mentionary.utils.progress import logger
 
 MAX_RECORD = 10 * MAX_CHARACTERS  # a record holds its text, escaped, and its mentions
 _MAX_RECORD_LINES = 2_000_000
@@ -34,6 +34,8 @@ class Lines:
         self.head = binary.peek()
         self.unit = "line"
         self.number = 0
+        self.kind = ""  # what the file is read as. If set, `found` goes into the summary
+        self.found = Findings()
         self._stream = decoding.text_stream(binary, options.encoding)
         self._lines = self._decode()
         self._warned: set[str] = set()
@@ -113,12 +115,16 @@ class Lines:
 
     def error(self, problem: str, number: int | None = None) -> MentionaryError:
         """An error at a line, by default the one that was read last."""
-        return _Placed(f"{self.name}, {self.unit} {number or self.number or 1}: {problem}")
+        return _Placed(f"{self._place(number)}: {problem}")
 
     def warn_once(self, problem: str, number: int | None = None) -> None:
+        """Warn of a problem at a line, unless this file has had the same warning."""
         if problem not in self._warned:
             self._warned.add(problem)
-            logger.warning(self.error(problem, number))
+            self.options.summary.warn(problem, self._place(number))
+
+    def _place(self, number: int | None) -> str:
+        return f"{self.name}, {self.unit} {number or self.number or 1}"
 
     def _decode(self) -> Iterator[str | MentionaryError]:
         fallback = decoding.Fallback(self.name, self.options.encoding, self.head)
@@ -151,4 +157,9 @@ class _Placed(MentionaryError):
 def open_lines(path: Path, options: ReadOptions | None = None) -> Iterator[Lines]:
     """Open a file, or standard input for "-"."""
     with open_bytes(path) as binary:
-        yield Lines(binary, path, options or ReadOptions())
+        lines = Lines(binary, path, options or ReadOptions())
+        try:
+            yield lines
+        finally:
+            if lines.kind:
+                lines.options.summary.add(lines.kind, lines.name, lines.found)

@@ -1,9 +1,10 @@
 """What a caller may say about how files are read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mentionary.errors import MentionaryError
+from mentionary.formats.base.notes import Summary
 
 OnError = Callable[[MentionaryError], object]
 
@@ -16,7 +17,10 @@ class ReadOptions:
     sheet: str | None = None
     text_columns: Sequence[str] = ()
     id_column: str | None = None
+    speaker_column: str | None = None
+    group_column: str | None = None
     on_error: OnError | None = None
+    summary: Summary = field(default_factory=Summary, compare=False)
 
     def __post_init__(self) -> None:
         try:
