@@ -10,6 +10,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     XLSX = "xlsx"
+    DOCX = "docx"
     PARQUET = "parquet"
     XML = "xml"
     PUBTATOR = "pubtator"

@@ -18,7 +18,8 @@ class ReadOptions:
     text_columns: Sequence[str] = ()
     id_column: str | None = None
     speaker_column: str | None = None
-    group_column: str | None = None
+    conversation_column: str | None = None
+    dialogue: bool = False
     on_error: OnError | None = None
     summary: Summary = field(default_factory=Summary, compare=False)
 
