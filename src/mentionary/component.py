@@ -1,4 +1,7 @@
-"""The two stages of a pipeline. Neither holds the lexicon, so it can change without them."""
+"""The two stages of a pipeline: a finder marks typed spans, and a linker ties them to entries.
+
+Neither holds the lexicon. Each call is given it, so it can change without training them again.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,24 +12,48 @@ from mentionary.lexicon.matching import Matcher
 
 
 class Component:
-    """Something that is stored as JSON settings and named files. Stages may share a file."""
+    """A piece of a model that is stored as JSON settings, named files and inner components.
+
+    Attributes:
+        kind: Names the class in a model folder, and so never changes. `storage.kinds` lists the
+            classes that can be loaded.
+    """
 
     kind: ClassVar[str]
 
     def settings(self) -> dict[str, Any]:
+        """The values to keep in the folder's manifest. Each must be valid JSON."""
         return {}
 
     def files(self) -> dict[str, bytes]:
+        """The content of each file by name. A finder and a linker may both give the same file."""
+        return {}
+
+    def parts(self) -> dict[str, "Component"]:
+        """Inner components by name. Each is stored with its kind, and its name before its files."""
         return {}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        """The inverse of `settings` and `files`."""
+        """Rebuild a component from what was stored.
+
+        Args:
+            settings: What `settings` gave, and each of `parts`, already restored, by its name. An
+                old folder lacks newer settings: use the values that it was released with.
+            files: What `files` gave.
+
+        Raises:
+            KeyError, TypeError, ValueError: If these are unusable. Loading reports it as damage.
+        """
         return cls()
 
 
 class Finder(Component, ABC):
-    """Finds typed spans."""
+    """Finds typed spans.
+
+    Attributes:
+        characters_at_once: How much text `find` should be given in one call.
+    """
 
     characters_at_once: ClassVar[int] = 400_000  # so that sentences of one length fill batches
 
@@ -34,25 +61,52 @@ class Finder(Component, ABC):
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> Iterable[list[Mention]]:
-        """The mentions of each document, in order. `threshold` overrides the finder's own."""
+        """Find the mentions in some documents.
+
+        Args:
+            documents: The texts. Any mentions that they hold are ignored.
+            matcher: The lexicon, indexed for lookup.
+            threshold: The least score of a mention, or None for the finder's stored threshold.
+
+        Returns:
+            For each document, its mentions in the order of the text, not yet linked.
+        """
 
 
 class LinkOptions(NamedTuple):
-    """None leaves it to the linker."""
+    """What a caller asks of a linker. None leaves a choice to the linker.
+
+    Attributes:
+        threshold: The least score of a link.
+        candidates: How many runners-up to list for each mention, at most.
+    """
 
     threshold: float | None = None
-    candidates: int | None = None  # how many runners-up to list
+    candidates: int | None = None
 
 
 class Linker(Component, ABC):
-    """Ties mentions to entries."""
+    """Ties mentions to entries.
+
+    Attributes:
+        needs_speakers: Whether it links people in conversations, from who speaks each turn.
+    """
 
     needs_speakers: ClassVar[bool] = False
 
     def for_lexicon(self, matcher: Matcher) -> Self:
-        """The linker, ready for a list that it was not trained or stored with."""
+        """This linker, or a copy, ready for the matcher's lexicon, which may be new to it."""
         return self
 
     @abstractmethod
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
-        """The document's mentions, each with its entities."""
+        """Link the mentions of one document.
+
+        Args:
+            document: A text with the mentions to link.
+            matcher: The lexicon, indexed for lookup.
+            options: The caller's threshold and number of runners-up.
+
+        Returns:
+            The mentions, each with its entities. One that fits no entry (NIL) has none.
+        """

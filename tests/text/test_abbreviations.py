@@ -1,6 +1,6 @@
 import pytest
 
-from mentionary.text.abbreviations import find_definitions
+from mentionary.text.abbreviations import find_definitions, is_acronym
 
 
 def definitions(text):
@@ -22,3 +22,10 @@ def definitions(text):
 )
 def test_definitions(text, expected):
     assert definitions(text) == expected
+
+
+def test_acronyms():
+    acronyms = ["ECG", "ECGs", "mRNA", "CsA", "IL-2", "5-HT", "p53", "K", "ДНК"]
+    others = ["", "k", "Na", "Pump", "2nd", "1984", "Ang II", "-AB", "HOSPITAL", "U.S."]
+    assert list(filter(is_acronym, acronyms + others)) == acronyms
+    assert is_acronym("HOSPITAL", longest=8)

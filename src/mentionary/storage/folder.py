@@ -3,45 +3,38 @@
 import hashlib
 import json
 import mmap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from mentionary.component import Component, Finder, Linker
-from mentionary.dialogue.amore import AmoreLinker
-from mentionary.dialogue.finder import PeopleFinder
-from mentionary.dialogue.pointer import PointerLinker
 from mentionary.errors import MentionaryError
-from mentionary.find.lookup import LookupFinder
-from mentionary.find.nli import EntailmentFinder
-from mentionary.find.reranking import RerankedFinder
-from mentionary.find.spans import SpanFinder
 from mentionary.formats.lexicon.files import lexicon_lines, read_lexicon
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.exact import ExactLinker
-from mentionary.link.similarity import SimilarityLinker
 from mentionary.storage.card import model_card
+from mentionary.storage.kinds import COMPONENTS
 from mentionary.text.normalisation import NORMALISATION_VERSION
 from mentionary.utils.files import staged
 
-FORMAT_VERSION = 1
-_MANIFEST, _LEXICON, _CARD, _KEYS = "mentionary.json", "lexicon.tsv", "README.md", "keys.cache"
-_FINDERS: tuple[type[Finder], ...] = (
-    LookupFinder,
-    SpanFinder,
-    RerankedFinder,
-    EntailmentFinder,
-    PeopleFinder,
-)
-_LINKERS: tuple[type[Linker], ...] = (ExactLinker, SimilarityLinker, PointerLinker, AmoreLinker)
-Stage = TypeVar("Stage", bound=Component)
+FORMAT_VERSION = 2  # raise it when the last release would misread a new folder
+MANIFEST = "mentionary.json"
+_LEXICON, _CARD, _KEYS = "lexicon.tsv", "README.md", "keys.cache"
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)  # what a bad folder raises
 
 
 @dataclass(frozen=True)
 class Model:
-    """All that a folder holds. `training` is facts for the card, and changes no result."""
+    """All that a folder holds.
+
+    Attributes:
+        finder: The stage that marks typed spans.
+        linker: The stage that ties them to entries.
+        matcher: The lexicon, indexed for lookup.
+        training: Facts for the model card. They change no result.
+    """
 
     finder: Finder
     linker: Linker
@@ -49,34 +42,50 @@ class Model:
     training: Mapping[str, Any]
 
 
+def model_files(folder: Path) -> set[str]:
+    """The names of the files that make up the model in a folder, going by its manifest alone."""
+    names = {MANIFEST, _LEXICON, _CARD, _KEYS}
+    with suppress(*_DAMAGE):  # loading says what is wrong with a manifest
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        names.update(_listed_files(manifest["finder"]), _listed_files(manifest["linker"]))
+    return names
+
+
 def check_destination(folder: Path, *, overwrite: bool) -> None:
-    """Refuse to replace a model unasked, and anything but a model at all."""
+    """Check that saving a model to a folder would lose nothing.
+
+    Args:
+        folder: Where the model is to go. It need not exist.
+        overwrite: Whether a model that is there may be replaced.
+
+    Raises:
+        MentionaryError: If it holds a model that may not be replaced, or any other file.
+    """
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    if not (folder / _MANIFEST).is_file():
+    if not (folder / MANIFEST).is_file():
         raise MentionaryError(f"{folder} exists and is not a model. Choose another folder.")
     if not overwrite:
         raise MentionaryError(
             f"{folder} already holds a model. Choose another folder, or replace it with "
             "--overwrite (overwrite=True in Python)."
         )
-    own = (
-        _MANIFEST,
-        _LEXICON,
-        _CARD,
-        _KEYS,
-        ".index",
-        ".onnx",
-        ".safetensors",
-        "tokenizer.json",
-        ".DS_Store",
-    )
-    if others := sorted(path.name for path in folder.iterdir() if not path.name.endswith(own)):
-        raise MentionaryError(f"{folder} also holds {others[0]}, which would be lost. Move it.")
+    if others := {path.name for path in folder.iterdir()} - model_files(folder) - {".DS_Store"}:
+        raise MentionaryError(f"{folder} also holds {min(others)}, which would be lost. Move it.")
 
 
 def save_model(model: Model, folder: Path, *, overwrite: bool) -> None:
-    """Write the folder aside, then rename it."""
+    """Write a model folder aside and then rename it, so that a failure leaves what was there.
+
+    Args:
+        model: What to save.
+        folder: Where it goes.
+        overwrite: Whether a model that is there may be replaced.
+
+    Raises:
+        MentionaryError: As `check_destination` does.
+        OSError: If the folder cannot be written.
+    """
     check_destination(folder, overwrite=overwrite)
     lexicon = model.matcher.lexicon
     with staged(folder) as draft:
@@ -87,7 +96,7 @@ def save_model(model: Model, folder: Path, *, overwrite: bool) -> None:
             "linker": _save_component(model.linker, draft),
             "training": dict(model.training),
         }
-        _write(draft / _MANIFEST, [json.dumps(manifest, indent=2, ensure_ascii=False), "\n"])
+        _write(draft / MANIFEST, [json.dumps(manifest, indent=2, ensure_ascii=False), "\n"])
         _write(draft / _LEXICON, lexicon_lines(lexicon))
         _write(draft / _CARD, [model_card(lexicon, model.training)])
         keys = "\n".join(model.matcher.keys)
@@ -95,24 +104,34 @@ def save_model(model: Model, folder: Path, *, overwrite: bool) -> None:
 
 
 def load_model(folder: Path) -> Model:
-    """Read a folder, checking each file of the model against its checksum."""
+    """Read a model folder of this or an earlier format. Nothing in it is unpickled or executed.
+
+    Args:
+        folder: What `save_model` wrote. Its lexicon may have been edited since.
+
+    Raises:
+        MentionaryError: If it is no model, is from a later release, or is damaged, as when a file
+            does not match its checksum.
+    """
     if not folder.is_dir():
         raise MentionaryError(f"{folder} is no folder. Give the folder that training wrote.")
-    if not (folder / _MANIFEST).is_file():
-        raise MentionaryError(f"{folder} is not a model: it has no {_MANIFEST}.")
+    if not (folder / MANIFEST).is_file():
+        raise MentionaryError(f"{folder} is not a model: it has no {MANIFEST}.")
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format_version"] > FORMAT_VERSION:
             raise MentionaryError(
                 f"{folder} has format version {manifest['format_version']}, and this Mentionary "
                 f"reads up to {FORMAT_VERSION}. Upgrade Mentionary."
             )
-        finder = _load_component(manifest["finder"], folder, _FINDERS)
-        linker = _load_component(manifest["linker"], folder, _LINKERS)
+        finder = _load_component(manifest["finder"], folder)
+        linker = _load_component(manifest["linker"], folder)
+        if not (isinstance(finder, Finder) and isinstance(linker, Linker)):
+            raise TypeError(f"{MANIFEST} names no finder or no linker")
         training = dict(manifest["training"])
         has_entries = (folder / _LEXICON).read_bytes().strip().count(b"\n") > 0
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        problem = f"{_MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
+    except _DAMAGE as error:
+        problem = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
         raise MentionaryError(
             f"The model in {folder} is damaged: {problem}. Copy it again, or train it again."
         ) from error
@@ -121,27 +140,47 @@ def load_model(folder: Path) -> Model:
     return Model(finder, linker.for_lexicon(matcher), matcher, training)
 
 
-def _save_component(component: Component, folder: Path) -> dict[str, Any]:
+def _save_component(component: Component, folder: Path, prefix: str = "") -> dict[str, Any]:
+    """Write a component's files, with `prefix` before their names. Returns its manifest entry."""
     checksums = {}
     for name, content in component.files().items():
-        (folder / name).write_bytes(content)
-        checksums[name] = hashlib.sha256(content).hexdigest()
-    return {"kind": component.kind, "settings": component.settings(), "files": checksums}
+        path = folder / f"{prefix}{name}"
+        if path.exists() and path.read_bytes() != content:
+            raise ValueError(f"Two components give different files the name {path.name}.")
+        path.write_bytes(content)
+        checksums[path.name] = hashlib.sha256(content).hexdigest()
+    entry = {"kind": component.kind, "settings": component.settings(), "files": checksums}
+    parts = {
+        name: _save_component(part, folder, f"{prefix}{name}-")
+        for name, part in component.parts().items()
+    }
+    return entry | {"parts": parts} if parts else entry
 
 
-def _load_component(entry: Mapping[str, Any], folder: Path, kinds: Iterable[type[Stage]]) -> Stage:
+def _load_component(entry: Mapping[str, Any], folder: Path, prefix: str = "") -> Component:
+    classes = {component.kind: component for component in COMPONENTS}
+    if entry["kind"] not in classes:
+        raise MentionaryError(
+            f"{folder} has a part of the unknown kind {entry['kind']!r}. Upgrade Mentionary."
+        )
     files = {}
     for name, checksum in entry["files"].items():
         path = folder / Path(name).name
-        files[name] = _mapped(path) if path.suffix == ".index" else path.read_bytes()
-        if hashlib.sha256(files[name]).hexdigest() != checksum:
+        content = _mapped(path) if path.suffix == ".index" else path.read_bytes()
+        if hashlib.sha256(content).hexdigest() != checksum:
             raise ValueError(f"{path} does not match its checksum")
-    for kind in kinds:
-        if kind.kind == entry["kind"]:
-            return kind.restore(entry["settings"], files)
-    raise MentionaryError(
-        f"{folder} has a part of the unknown kind {entry['kind']!r}. Upgrade Mentionary."
-    )
+        files[name.removeprefix(prefix)] = content
+    parts = {
+        name: _load_component(part, folder, f"{prefix}{name}-")
+        for name, part in entry.get("parts", {}).items()
+    }
+    return classes[entry["kind"]].restore(entry["settings"] | parts, files)
+
+
+def _listed_files(entry: Mapping[str, Any]) -> Iterator[str]:
+    yield from entry["files"]
+    for part in entry.get("parts", {}).values():
+        yield from _listed_files(part)
 
 
 def _mapped(path: Path) -> bytes:
@@ -151,7 +190,7 @@ def _mapped(path: Path) -> bytes:
 
 
 def _keys_stamp(lexicon: Lexicon, keys: str) -> str:
-    """Ties cached keys to the lexicon, to the rules that folded them, and to their own content."""
+    """Ties the cached lookup keys to their content, the lexicon and the normalisation rules."""
     return f"{lexicon.digest} {NORMALISATION_VERSION} {hashlib.sha256(keys.encode()).hexdigest()}"
 
 

@@ -4,23 +4,33 @@ import re
 from pathlib import Path
 
 from mentionary.errors import MentionaryError
+from mentionary.storage.folder import MANIFEST, model_files
 
 PREFIX = "hf:"
 _NAME = re.compile(rf"{PREFIX}([\w.-]+/[\w.-]+)(?:@(\S+))?")
-_MODEL_FILES = ["*.json", "*.onnx", "*.safetensors", "lexicon.tsv", "keys.cache"]
 
 
 def download(name: str) -> Path:
-    """The cached folder of "hf:owner/name" or "hf:owner/name@revision"."""
+    """Fetch the files that a model's manifest lists, unless the hub's cache has them.
+
+    Args:
+        name: "hf:owner/name", or "hf:owner/name@revision".
+
+    Returns:
+        The model's folder in the cache.
+
+    Raises:
+        MentionaryError: If the name is malformed, or the hub does not give the model.
+    """
     if not (parts := _NAME.fullmatch(name)):
         raise MentionaryError(f"{name} is no hub name. Write hf:owner/name, or hf:owner/name@v1.")
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
         # The manifest goes first, so that a mistaken name costs no large download.
-        manifest = Path(hf_hub_download(parts[1], "mentionary.json", revision=parts[2]))
-        commit = manifest.parent.name
-        return Path(snapshot_download(parts[1], revision=commit, allow_patterns=_MODEL_FILES))
+        snapshot = Path(hf_hub_download(parts[1], MANIFEST, revision=parts[2])).parent
+        files = sorted(model_files(snapshot))
+        return Path(snapshot_download(parts[1], revision=snapshot.name, allow_patterns=files))
     except Exception as error:  # the library passes on those of its HTTP client, which varies
         cause = str(error).strip().partition("\n")[0]
         raise MentionaryError(

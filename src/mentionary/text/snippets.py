@@ -5,16 +5,15 @@ from typing import NamedTuple
 import regex
 
 from mentionary.document import Mention
+from mentionary.text.sentences import split_sentences
+from mentionary.text.words import split_words
 
 _MARGIN = 80  # characters
 _SPACE = regex.compile(r"\s+")
-_BREAK = regex.compile(
-    r"""(?<=(?:\p{L}{3}|[\d)])[.!?]["”]?)\s+(?=\p{Lu})|(?<=[.!?])[\r\n]+|(?<=[。！？])"""
-)
 
 
 class Snippet(NamedTuple):
-    """One line of text in three parts, so that the middle can be highlighted."""
+    """One line of text in three parts, so that the mention in the middle can be highlighted."""
 
     before: str
     text: str
@@ -22,10 +21,20 @@ class Snippet(NamedTuple):
 
 
 def snippet(text: str, mention: Mention, start: int = 0, end: int | None = None) -> Snippet:
-    """Roughly the mention's sentence within `text[start:end]`, with "…" where it is cut short."""
+    """Quote the sentence that a mention stands in.
+
+    Args:
+        text: The document's text.
+        mention: A span of it, which may be empty.
+        start, end: Offsets that the quote stays within, such as those of a turn.
+
+    Returns:
+        The sentence on one line, with "…" where it goes on for over 80 characters from the mention.
+    """
     end = len(text) if end is None else end
     left, right = max(mention.start - _MARGIN, start), min(mention.end + _MARGIN, end)
-    breaks = [left + found.end() for found in _BREAK.finditer(text[left:right])]
+    words = split_words(text[left:right])
+    breaks = [left + words.starts[sentence.start] for sentence in split_sentences(words)[1:]]
     first = max((at for at in breaks if at <= mention.start), default=left)
     last = min((at for at in breaks if at >= mention.end and at > first), default=right)
     before, after = text[first : mention.start], text[mention.end : last]

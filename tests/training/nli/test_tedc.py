@@ -132,7 +132,7 @@ def test_a_time_budget_resumes_with_the_same_steps(
     def train(seconds_a_step, **options):
         monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: seconds_a_step)
         options |= {"method": "tedc", "encoder": nli_encoder, "minutes": 1}
-        return mentionary.train(drugs, notes, **options)._model.finder.judge.graph.model
+        return mentionary.train(drugs, notes, **options)._model.finder.nli.graph.model
 
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
@@ -201,13 +201,13 @@ def test_best_asks_the_judge_only_where_the_scorer_is_unsure(
     trained = mentionary.train(described, notes, preset="best", encoder=encoder, budget=20_000)
     trained.save(tmp_path / "model")
     finder = mentionary.load(tmp_path / "model")._model.finder
-    assert finder.judge.hypotheses.predicates == {"Drug": "is a medicine"}
+    assert finder.nli.hypotheses.predicates == {"Drug": "is a medicine"}
 
     text = "We called. She took quorazine daily."
     words = mentionary.text.words.split_words(text)
     scored = [mentionary.Mention(20, 29, "quorazine", "Drug", score) for score in (0.99, 0.5, 0.03)]
     monkeypatch.setattr(type(finder).__base__, "candidates", lambda *_: [scored])
-    pairs = finder.judge.hypotheses.pairs(words.forms[3:], [Claim(2, 3, "Drug")])
-    [verdict] = finder.judge.entailment(pairs)
+    pairs = finder.nli.hypotheses.pairs(words.forms[3:], [Claim(2, 3, "Drug")])
+    [verdict] = finder.nli.entailment(pairs)
     [judged] = finder.candidates([Document(text)], [words], 0.02)
     assert [m.score for m in judged] == [0.99, round(math.sqrt(0.5 * verdict), 4), 0.03]

@@ -33,11 +33,20 @@ class Run:
 
 
 class Objective(ABC, Generic[Batch]):
-    """A model, and what it is to learn. All its randomness comes from the generators passed."""
+    """A model, and what it is to learn. All its randomness comes from the generators passed.
+
+    Attributes:
+        model: What is trained.
+        optimizer: Its optimiser, set to the peak learning rates.
+        max_gradient_norm: The norm that gradients are clipped to, if any.
+        warm_up: The share of the steps in which the learning rate rises, before it falls to 0 as
+            in `linear_schedule`. With 0 it only falls, and with None it is constant.
+    """
 
     model: nn.Module
     optimizer: torch.optim.Optimizer
     max_gradient_norm: float | None = None
+    warm_up: float | None = None
 
     @abstractmethod
     def batches(self, rng: np.random.Generator) -> Sequence[Batch]:
@@ -48,12 +57,24 @@ class Objective(ABC, Generic[Batch]):
         """The loss of a batch, with the share `elapsed` of the steps behind us."""
 
     def rate(self, elapsed: float) -> float:
-        """The factor on the optimiser's learning rates."""
-        return 1.0
+        """The factor on the optimiser's learning rates, with the share `elapsed` of steps done."""
+        return 1.0 if self.warm_up is None else linear_schedule(elapsed, self.warm_up)
 
     def validate(self) -> float | None:
         """A held-out score to stop on, where there is one. Higher is better."""
         return None
+
+
+def linear_schedule(elapsed: float, warm_up: float, *, overall: float | None = None) -> float:
+    """The factor on the learning rate: a linear warm-up, and a linear decay to 0.
+
+    Args:
+        elapsed: The share of this run's steps that are done, from 0 to 1.
+        warm_up: The share in which the factor rises. It starts at 0.01, so that no step is wasted.
+        overall: In place of `elapsed` for the decay, where several runs share one decay.
+    """
+    decay = 1 - (elapsed if overall is None else overall)
+    return min(elapsed / warm_up + 0.01, decay) if warm_up else decay
 
 
 def fit(

@@ -37,6 +37,8 @@ def pretrain(entailer: Entailer, inferences: Sequence[Inference], run: Run) -> s
 
 
 class _MnliObjective(Objective[list[int]]):
+    warm_up = _WARM_UP
+
     def __init__(self, entailer: Entailer, inferences: Sequence[Inference]) -> None:
         self.model, self._entailer = entailer.model, entailer
         self.optimizer = torch.optim.Adam(self.model.parameters(), lr=_RATE, fused=True)
@@ -45,9 +47,6 @@ class _MnliObjective(Objective[list[int]]):
 
     def batches(self, rng: np.random.Generator) -> list[list[int]]:
         return batches_by_length([len(pair.tokens) for pair, _ in self.pairs], _BATCH_SIZE, rng)
-
-    def rate(self, elapsed: float) -> float:
-        return min(elapsed / _WARM_UP + 0.01, 1 - elapsed)
 
     def loss(self, batch: list[int], elapsed: float, rng: np.random.Generator) -> Tensor:
         pairs, labels = zip(*(self.pairs[index] for index in batch), strict=True)

@@ -53,6 +53,7 @@ class PairObjective(Objective[list[Positive]]):
         self.optimizer = torch.optim.Adam(
             self.model.parameters(), lr=settings.learning_rate, fused=True
         )
+        self.warm_up = settings.warm_up
         self.entailer, self._sentences, self._settings = entailer, sentences, settings
         self._positives = positives_of(sentences, settings.max_width)
         self.steps, self._substitute = steps, substitute
@@ -61,10 +62,6 @@ class PairObjective(Objective[list[Positive]]):
         shape = self.steps, self._settings.positives_a_step
         order = np.resize(rng.permutation(len(self._positives)), shape)
         return [[self._positives[index] for index in batch] for batch in order]
-
-    def rate(self, elapsed: float) -> float:
-        warm_up = self._settings.warm_up
-        return 1.0 if warm_up is None else min(elapsed / warm_up + 0.01, 1 - elapsed)
 
     def loss(self, batch: list[Positive], elapsed: float, rng: np.random.Generator) -> Tensor:
         groups = [self.pairs(positive, rng) for positive in batch]

@@ -1,0 +1,27 @@
+"""The components that a model folder may name. A new one needs only to be listed here."""
+
+from mentionary.component import Component
+from mentionary.dialogue.amore import AmoreLinker
+from mentionary.dialogue.finder import PeopleFinder
+from mentionary.dialogue.pointer import PointerLinker
+from mentionary.find.lookup import LookupFinder
+from mentionary.find.nli import EntailmentFinder
+from mentionary.find.reranking import RerankedFinder
+from mentionary.find.spans import SpanFinder
+from mentionary.link.exact import ExactLinker
+from mentionary.link.similarity import SimilarityLinker
+
+COMPONENTS: tuple[type[Component], ...] = (
+    # Finding
+    LookupFinder,
+    SpanFinder,
+    RerankedFinder,
+    EntailmentFinder,
+    # Linking
+    ExactLinker,
+    SimilarityLinker,
+    # Dialogue
+    PeopleFinder,
+    PointerLinker,
+    AmoreLinker,
+)
