@@ -14,6 +14,7 @@ from mentionary.cli.console import ConsoleProgress, plain
 
 _FINDING = ("precision", "recall", "f1", "gold", "predicted")
 _LINKING = ("accuracy", "macro_f1", "mentions")
+_CALIBRATION = ("precision", "mean_score", "calibration_error", "links")
 _SUBSETS = {"unlisted": "Not in the lexicon", "unseen": "Not in the training text"}
 
 
@@ -23,7 +24,11 @@ def evaluate(
     predicted: Annotated[Path, Argument(metavar="PREDICTED", help="The same documents, tagged.")],
     lexicon: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="Also score apart the names that this list lacks."),
+        Option(
+            metavar="FILE",
+            help="The list that was tagged with. Scores apart the names that it lacks, and counts "
+            "no link as right where it lacks the id.",
+        ),
     ] = None,
     training: Annotated[
         list[Path] | None,
@@ -95,14 +100,36 @@ def _print_report(report: Mapping[str, Any]) -> None:
     rows |= {title: finding[name] for name, title in _SUBSETS.items() if name in finding}
     if "end_to_end" in report:
         rows["End to end, with the ids"] = report["end_to_end"]
+    if "with_nil" in report:
+        rows["End to end, with NIL"] = report["with_nil"]["end_to_end"]
     _print_table("Finding", _FINDING, rows)
     for name, scores in report.get("linking", {}).items():
-        rows = {"All": scores} | {f"  {kind}": own for kind, own in scores["by_kind"].items()}
+        rows = {"All": scores} | {f"  {k}": v for k, v in scores["by_kind"].items()}
         rows |= {f"  {k} in training": v for k, v in scores.get("by_frequency", {}).items()}
         if "against" in scores:
             rows["The other system"] = scores["against"]
             rows["  p of the difference"] = {k: f"{p:.4f}" for k, p in scores["p_values"].items()}
         _print_table(f"Linking, {name.replace('_', ' ')}", _LINKING, rows)
+    if "with_nil" in report:
+        _print_with_nil(report["with_nil"])
+
+
+def _print_with_nil(scores: Mapping[str, Any]) -> None:
+    rows = {
+        title: {"right": scores[share], "of": scores[count]}
+        for title, share, count in (
+            ("All mentions", "accuracy", "mentions"),
+            ("  with an entry", "listed_accuracy", "listed_mentions"),
+            ("  with none (NIL)", "nil_accuracy", "nil_mentions"),
+            ("Links that were made", "link_precision", "links"),
+        )
+    }
+    _print_table("Linking, with NIL", ("right", "of"), rows)
+    rows = {}
+    for match, links in scores["by_match"].items():
+        rows[match] = links
+        rows |= {f"  {match}, score {k}": v for k, v in links["by_score"].items()}
+    _print_table("Links by match", _CALIBRATION, rows)
 
 
 def _print_table(title: str, columns: tuple[str, ...], rows: Mapping[str, Any]) -> None:

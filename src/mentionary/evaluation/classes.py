@@ -17,7 +17,7 @@ class Counts:
     right: int = 0
 
     def report(self) -> dict[str, float]:
-        """The scores in percent, with the counts. A score over nothing is 0."""
+        """`precision`, `recall` and `f1` in percent, and the three counts."""
         return {
             "precision": percent(self.right, self.predicted),
             "recall": percent(self.right, self.gold),
@@ -29,6 +29,7 @@ class Counts:
 
 
 def percent(part: float, whole: float) -> float:
+    """`part` in percent of `whole`, or 0 if that is nothing."""
     return 100 * part / whole if whole else 0.0
 
 

@@ -20,10 +20,16 @@ def score_finding(
     lexicon: Lexicon | None = None,
     training: Iterable[Document] | None = None,
 ) -> dict[str, Any]:
-    """Scores overall and by type, and apart for `unlisted` and `unseen` names.
+    """Score the predicted spans and types.
 
-    A name is unlisted if the lexicon lacks it, and unseen if the training text does, both after
-    folding. Gold and predicted mentions are filtered by the same rule.
+    Args:
+        pairs: Gold and predicted documents, from `pair_documents`.
+        lexicon: Adds the scores of `unlisted` names, which it lacks.
+        training: Adds the scores of `unseen` names, which its text lacks.
+
+    Returns:
+        A `Counts.report` for `overall`, for each type in `by_type`, and for those two subsets.
+        They compare normalised names, and filter gold and predicted mentions alike.
     """
     report: dict[str, Any] = {"overall": _count(pairs, lambda _: "")[""].report()}
     by_type = _count(pairs, lambda mention: mention.type)
@@ -39,7 +45,7 @@ def score_finding(
 
 
 def score_end_to_end(pairs: Sequence[Pair], lexicon: Lexicon | None = None) -> dict[str, Any]:
-    """A mention is right only with its span, its type and exactly its ids."""
+    """A `Counts.report` where a mention is right only with its span, type and `linked_ids`."""
     counts = _count(pairs, lambda _: "", lambda m: (*_typed_span(m), linked_ids(m, lexicon)))
     return counts[""].report()
 

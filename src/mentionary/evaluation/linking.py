@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mentionary.dialogue.english import Kind, kind_of
 from mentionary.document import Document, Mention
 from mentionary.evaluation.classes import count_by_class, macro_f1, percent
-from mentionary.evaluation.pairs import Pair
+from mentionary.evaluation.pairs import Pair, entry_of
 from mentionary.lexicon import Lexicon
 
 OTHER, MISSED = "(other)", "(not found)"
@@ -22,8 +22,14 @@ class Link(NamedTuple):
     predicted: tuple[str, ...] | None
 
 
+def linked_ids(mention: Mention, lexicon: Lexicon | None) -> tuple[str, ...]:
+    """A mention's distinct ids, sorted. Given a lexicon, an alternative id becomes its entry's."""
+    entries = ((lexicon and entry_of(e.id, lexicon)) or e for e in mention.entities)
+    return tuple(sorted({entry.id for entry in entries}))
+
+
 def collect_links(pairs: Iterable[Pair], lexicon: Lexicon | None = None) -> list[Link]:
-    """One link for each gold mention. An alternative id counts as its entry's."""
+    """A `Link` for each gold mention, in order, with the ids that `linked_ids` gives."""
     links = []
     for gold, predicted in pairs:
         answers = {(m.start, m.end): linked_ids(m, lexicon) for m in predicted.mentions}
@@ -35,7 +41,16 @@ def collect_links(pairs: Iterable[Pair], lexicon: Lexicon | None = None) -> list
 
 
 def classes(links: Sequence[Link], apart: Collection[str] | None) -> tuple[list[str], list[str]]:
-    """Gold and predicted classes. Given the ids to keep `apart`, all else is one class."""
+    """Turn links into a classification problem.
+
+    Args:
+        links: From `collect_links`.
+        apart: The ids that are classes. All others, and no link, form the class `OTHER`. With
+            None, every id is a class.
+
+    Returns:
+        The gold class and the predicted class of each link. A missed span's is `MISSED`.
+    """
 
     def name(ids: tuple[str, ...] | None) -> str:
         if ids is None:
@@ -51,11 +66,21 @@ def score_linking(
     *,
     training: Iterable[Document] = (),
 ) -> dict[str, Any]:
-    """Scores overall, by entity, by kind of mention, and by an entity's count in `training`."""
+    """Score links overall and by group.
+
+    Args:
+        links: From `collect_links`.
+        apart: The ids that are classes, as in `classes`.
+        training: Labelled documents in which to count each entity.
+
+    Returns:
+        The scores of `summarise`; the same `by_kind` of mention and, where `training` has links,
+        `by_frequency` of the entity there; and precision, recall and F1 `by_entity`.
+    """
     by_kind = {kind: [link for link in links if kind_of(link.text) == kind] for kind in Kind}
     by_entity = count_by_class(*classes(links, apart))
     report = summarise(links, apart) | {
-        "by_kind": {str(kind): summarise(own, apart) for kind, own in by_kind.items() if own},
+        "by_kind": {str(kind): summarise(group, apart) for kind, group in by_kind.items() if group},
         "by_entity": {name: by_entity[name].report() for name in sorted(by_entity)},
     }
     if counts := Counter(e.id for d in training for m in d.mentions for e in m.entities):
@@ -71,6 +96,7 @@ def score_linking(
 
 
 def summarise(links: Sequence[Link], apart: Collection[str] | None) -> dict[str, Any]:
+    """`accuracy` and `macro_f1` over the `classes`, and how many `mentions` are `right`."""
     gold, predicted = classes(links, apart)
     right = sum(map(str.__eq__, gold, predicted))
     return {
@@ -79,8 +105,3 @@ def summarise(links: Sequence[Link], apart: Collection[str] | None) -> dict[str,
         "mentions": len(links),
         "right": right,
     }
-
-
-def linked_ids(mention: Mention, lexicon: Lexicon | None) -> tuple[str, ...]:
-    entries = ((lexicon and lexicon.get(entity.id)) or entity for entity in mention.entities)
-    return tuple(sorted({entry.id for entry in entries}))

@@ -1,14 +1,16 @@
-"""Pairing gold documents with predicted ones."""
+"""Pairing gold documents with predicted ones, and making their types and ids comparable."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import zip_longest
 
-from mentionary.document import Document
+from mentionary.document import Document, Mention
 from mentionary.errors import MentionaryError
+from mentionary.lexicon import Entry, Lexicon
 
-Pair = tuple[Document, Document]
+Pair = tuple[Document, Document]  # gold, then predicted
 ANY_TYPE = "*"
+_MESH = "MESH:"  # NCBI's files and vocabularies write the same id with it and without
 
 
 def pair_documents(
@@ -16,7 +18,19 @@ def pair_documents(
     predicted: Iterable[Document],
     type_map: Mapping[str, str] | None = None,
 ) -> list[Pair]:
-    """Pair by position, since ids may repeat, and rename types on both sides by `type_map`."""
+    """Pair each labelled gold document with its prediction, by position since ids may repeat.
+
+    Args:
+        gold: The documents with the right mentions. Unlabelled ones are left out.
+        predicted: The same texts in the same order, tagged.
+        type_map: New names for types, on both sides. The key "*" stands for every other type.
+
+    Returns:
+        The pairs, in which an id has one spelling: with `MESH:` or without, as the gold has it.
+
+    Raises:
+        MentionaryError: If the two differ in length or in a text, or no gold is labelled.
+    """
     pairs = []
     for number, (expected, actual) in enumerate(zip_longest(gold, predicted), 1):
         if expected is None or actual is None:
@@ -30,15 +44,32 @@ def pair_documents(
                 f"Document {number:,} ({expected.id} and {actual.id}) has different texts in the "
                 "two files. Tag the gold file itself, and evaluate that output."
             )
-        pairs.append((_retyped(expected, type_map or {}), _retyped(actual, type_map or {})))
-    if not any(expected.labelled for expected, _ in pairs):
+        if expected.labelled:
+            pairs.append((expected, actual))
+    if not pairs:
         raise MentionaryError("The gold file has no labelled document. Give it as the first file.")
-    return [pair for pair in pairs if pair[0].labelled]
+
+    types = type_map or {}
+    gold_ids = (e.id for expected, _ in pairs for m in expected.mentions for e in m.entities)
+    spellings = {entity_id.removeprefix(_MESH): entity_id for entity_id in gold_ids}
+
+    def comparable(mention: Mention) -> Mention:
+        return replace(
+            mention,
+            type=types.get(mention.type, types.get(ANY_TYPE, mention.type)),
+            entities=[
+                replace(e, id=spellings.get(e.id.removeprefix(_MESH), e.id))
+                for e in mention.entities
+            ],
+        )
+
+    def side(document: Document) -> Document:
+        return replace(document, mentions=list(map(comparable, document.mentions)))
+
+    return [(side(expected), side(actual)) for expected, actual in pairs]
 
 
-def _retyped(document: Document, type_map: Mapping[str, str]) -> Document:
-    mentions = [
-        replace(mention, type=type_map.get(mention.type, type_map.get(ANY_TYPE, mention.type)))
-        for mention in document.mentions
-    ]
-    return replace(document, mentions=mentions)
+def entry_of(entity_id: str, lexicon: Lexicon) -> Entry | None:
+    """The entry that has this id or alternative id, with `MESH:` or without, or else None."""
+    bare = entity_id.removeprefix(_MESH)
+    return lexicon.get(entity_id) or lexicon.get(bare) or lexicon.get(_MESH + bare)

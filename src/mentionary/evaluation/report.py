@@ -7,9 +7,11 @@ from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.evaluation.finding import score_end_to_end, score_finding
 from mentionary.evaluation.linking import classes, collect_links, score_linking, summarise
+from mentionary.evaluation.nil import score_with_nil
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.evaluation.significance import randomisation_test
 from mentionary.lexicon import Lexicon
+from mentionary.utils.progress import logger
 
 
 def build_report(
@@ -25,7 +27,22 @@ def build_report(
 ) -> dict[str, Any]:
     """Score finding, and linking if the gold mentions have entities.
 
-    `training` opens the training documents, which are streamed more than once.
+    Args:
+        gold: The labelled documents.
+        predicted: The same texts in the same order, tagged.
+        lexicon: The list that was tagged with. It adds the scores of unlisted names and `with_nil`.
+        training: Opens the training documents, which are streamed more than once.
+        type_map: New names for types, as in `pair_documents`.
+        against: Another system's predictions, to test whether the links differ by chance.
+        entities: The ids to keep apart as classes. With None, all.
+        main_entities: The same, for a second set of scores.
+
+    Returns:
+        What `evaluate --json` prints: `finding`, and for links `end_to_end`, `linking` and, with a
+        lexicon, `with_nil`.
+
+    Raises:
+        MentionaryError: If the documents do not pair, or `against` has no gold links to compare.
     """
     pairs = pair_documents(gold, predicted, type_map)
     report = {"finding": score_finding(pairs, lexicon=lexicon, training=training and training())}
@@ -35,6 +52,10 @@ def build_report(
             raise MentionaryError("--against compares links, and the gold file has none.")
         return report
     report["end_to_end"] = score_end_to_end(pairs, lexicon)
+    if lexicon is not None:
+        report["with_nil"] = score_with_nil(pairs, lexicon)
+        if not report["with_nil"]["listed_mentions"]:
+            logger.warning("The lexicon has none of the gold ids, so every link counts as wrong.")
     other = None if against is None else collect_links(pair_documents(gold, against), lexicon)
     conditions = {"all_entities": entities}
     if main_entities is not None:
