@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from mentionary.component import LinkOptions
+from mentionary.dialogue.combined import CombinedFinder, CombinedLinker
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
@@ -40,9 +41,32 @@ class Pipeline:
         """Whether this links people in conversations, and so reads a string as a transcript."""
         return self._model.linker.needs_speakers
 
+    @property
+    def model(self) -> Model:
+        """The finder, the linker and the matcher that this pipeline runs."""
+        return self._model
+
+    @property
+    def _is_combined(self) -> bool:
+        return isinstance(self._model.linker, CombinedLinker)
+
+    def with_people(self) -> "Pipeline":
+        """This prose model or lookup with the `people` model beside it, in one pass.
+
+        The entries of a type such as "Person", or of one that has pronouns, are the cast. The rest
+        are things, which "he" and "she" never mean. A pipeline that links people already is
+        returned as it is.
+        """
+        if self.is_dialogue:
+            return self
+        prose, people = self._model, load_model(PEOPLE_FOLDER)
+        finder = CombinedFinder(prose.finder, people.finder)
+        linker = CombinedLinker(prose.linker, people.linker)
+        return Pipeline(replace(prose, finder=finder, linker=linker))
+
     def with_lexicon(self, lexicon: LexiconSource) -> "Pipeline":
         """The same model with another lexicon. Nothing is trained again."""
-        default_type = PERSON if self.is_dialogue else None
+        default_type = PERSON if self.is_dialogue and not self._is_combined else None
         matcher = Matcher(as_lexicon(lexicon, default_type))
         linker = self._model.linker.for_lexicon(matcher)
         return Pipeline(replace(self._model, matcher=matcher, linker=linker))
@@ -102,7 +126,8 @@ class Pipeline:
             raise MentionaryError(f"There cannot be {candidates} candidates. Give 0 or more.")
         model, linking = self._model, LinkOptions(link_threshold, candidates)
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
-        documents = _warn_if_no_speakers(documents) if self.is_dialogue else documents
+        if self.is_dialogue and not self._is_combined:
+            documents = _warn_if_no_speakers(documents)
         for group in _groups(documents, model.finder.characters_at_once):
             find = model.finder.find
             found = map(_given, group) if given_mentions else find(group, model.matcher, threshold)
@@ -114,6 +139,11 @@ class Pipeline:
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write a model folder. A failure leaves whatever was there."""
+        if self._is_combined:
+            raise MentionaryError(
+                "A pipeline from with_people() is two models, and cannot be saved as one. Save "
+                "the one that you called it on, and call with_people() again after loading."
+            )
         save_model(self._model, Path(folder), overwrite=overwrite)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from mentionary.component import Linker, LinkOptions
 from mentionary.dialogue.amore_inputs import Chunk, Vocabulary, batch_inputs
-from mentionary.document import Document, Entity, Mention
+from mentionary.dialogue.scores import as_entity
+from mentionary.document import Document, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.entity_library import EntityLibrary
 from mentionary.link.exact import Links
@@ -40,7 +41,7 @@ class AmoreLinker(Linker):
         for chunk, rows in zip(chunks, on_all_cores(self._distributions, chunks), strict=True):
             for index, row in zip(chunk.mentions, rows * is_listed, strict=True):
                 ranking = [
-                    Entity(entry.id, entry.name, round(float(row[column]), 4))
+                    as_entity(linked[index].text, entry, float(row[column]))
                     for column in np.argsort(-row, kind="stable")[: 1 + listed]
                     if (entry := entries[column])
                 ]

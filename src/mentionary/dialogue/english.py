@@ -30,6 +30,11 @@ RELATIONS = _gendered(
     "friend boss cousin colleague",
 )
 ENDEARMENTS = _words("honey hon sweetie sweetheart darling dear babe baby buddy pal mate dude guy")
+# What users call a type of people in a list that also holds things.
+PERSON_TYPES = _words(
+    "person people per human individual speaker participant attendee character cast employee "
+    "staff colleague member contact patient doctor clinician author politician"
+)
 _NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
 CONDITIONS = _words("if when whenever once unless")
 HOW_OFTEN = _words("never always usually often normally typically generally")

@@ -13,7 +13,7 @@ from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.features import Block, build_blocks
 from mentionary.dialogue.rules import settle
 from mentionary.dialogue.scene import Scene
-from mentionary.dialogue.scores import ReferentScores
+from mentionary.dialogue.scores import ReferentScores, as_entity
 from mentionary.document import Document, Entity, Mention
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
@@ -52,16 +52,17 @@ class PointerLinker(Linker):
 
         listed = _RUNNERS_UP if options.candidates is None else options.candidates
 
-        def entities(scores: Mapping[Entry, float], least: float) -> list[Entity]:
+        def entities(text: str, scores: Mapping[Entry, float], least: float) -> list[Entity]:
             return [
-                Entity(person.id, person.name, round(score, 4))
+                as_entity(text, person, score)
                 for person, score in scores.items()
                 if score >= least and scene.cast.is_reported(person)
             ]
 
         for index, belief, meant in zip(scene.order, beliefs, settle(scene, beliefs), strict=True):
-            chosen = entities(meant, options.threshold or 0)
-            ranked = entities(belief.ranked(), _LEAST_RUNNER_UP)
+            text = linked[index].text
+            chosen = entities(text, meant, options.threshold or 0)
+            ranked = entities(text, belief.ranked(), _LEAST_RUNNER_UP)
             others = [other for other in ranked if all(other.id != own.id for own in chosen)]
             linked[index] = replace(linked[index], entities=chosen, candidates=others[:listed])
         return linked
