@@ -9,11 +9,13 @@ from mentionary.errors import MentionaryError
 from mentionary.formats import containers
 from mentionary.formats.base.lines import Lines, open_lines
 from mentionary.formats.base.names import Format
+from mentionary.formats.base.notes import Summary
 from mentionary.formats.base.options import OnError, ReadOptions
 from mentionary.formats.conversation import conll2012, subtitles, transcript
 from mentionary.formats.detection import detect, list_files
 from mentionary.formats.documents import brat, conll, parquet, plain, pubtator, records
 from mentionary.formats.documents import table as document_table
+from mentionary.utils.progress import Progress
 
 _READERS: dict[Format, Callable[[Lines], Iterator[Document]]] = {
     Format.TEXT: plain.read_whole,
@@ -40,41 +42,61 @@ def read_documents(
     dialogue: bool = False,
     text_columns: Sequence[str] = (),
     id_column: str | None = None,
+    speaker_column: str | None = None,
+    conversation_column: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     on_error: OnError | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[Document]:
-    """Stream the documents of files, folders, or "-" for standard input.
+    """Stream the documents of files and folders.
 
     Args:
-        format: In place of the guess from a file's extension and first line.
-        dialogue: Read a file with no sign of a format as a transcript, not as plain text.
+        paths: Files, folders, or "-" for standard input.
+        format: A `Format`, in place of the guess from a file's extension and first line.
+        dialogue: Expect conversations. A file with no sign of a format is then a transcript, and
+            the rows of a table with a speaker column are turns.
         text_columns: The columns or fields that hold the text, in place of "text".
         id_column: The one that holds the id, in place of "id".
+        speaker_column: The one that says who speaks. Rows are then turns of a conversation.
+        conversation_column: The one that groups those rows into conversations.
         sheet: Which sheet of a workbook to read.
         encoding: That of files which are not Unicode, in place of Windows-1252.
         on_error: Called with the error of each malformed record, which is then skipped.
+        progress: Gets warnings, and at the end a note on how each kind of file was understood.
+
+    Yields:
+        The documents, in the order of the files.
+
+    Raises:
+        MentionaryError: A file is missing, malformed or past a limit. It names the file and line.
     """
     if format is not None and format not in _READERS:
         raise MentionaryError(f"{format!r} is no format. Use one of: {', '.join(Format)}.")
-    options = ReadOptions(
-        text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,
-        id_column=id_column,
-        sheet=sheet,
-        encoding=encoding,
-        on_error=on_error,
-    )
     fallback = Format.CSV if text_columns else Format.TRANSCRIPT if dialogue else Format.TEXT
-    for path in list_files(list(map(Path, paths)), with_tables=bool(text_columns)):
-        with open_lines(path, options) as lines:
-            chosen = Format(format or detect(lines) or fallback)
-            with lines.record() if chosen in _FILE_IS_THE_RECORD else nullcontext():
-                yield from _within_limit(_READERS[chosen](lines), lines)
+    with Summary(progress) as summary:
+        options = ReadOptions(
+            dialogue=dialogue,
+            text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,
+            id_column=id_column,
+            speaker_column=speaker_column,
+            conversation_column=conversation_column,
+            sheet=sheet,
+            encoding=encoding,
+            on_error=on_error,
+            summary=summary,
+        )
+        for path in list_files(list(map(Path, paths)), with_tables=bool(text_columns)):
+            with open_lines(path, options) as lines:
+                lines.kind = chosen = Format(format or detect(lines) or fallback)
+                with lines.record() if chosen in _FILE_IS_THE_RECORD else nullcontext():
+                    yield from _within_limit(_READERS[chosen](lines), lines)
 
 
 def _within_limit(documents: Iterator[Document], lines: Lines) -> Iterator[Document]:
     for document in documents:
         if len(document.text) <= MAX_CHARACTERS:
+            lines.found.count("document")
             yield document
         else:
             problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
