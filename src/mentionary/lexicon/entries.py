@@ -13,10 +13,18 @@ from mentionary.errors import MentionaryError
 class Entry:
     """One thing or person, and the names that it goes by.
 
-    An entry without an `id` gets one from the lexicon that it is put in. `alt_ids` are other ids
-    that mean this entry, and `pronouns` (such as "she/her") helps to link conversations.
-    A name in `forced` counts whatever the audit says, and one in `blocked` never does.
-    `type_description` says in plain words what the type is, and one entry of the type may give it.
+    Attributes:
+        name: The preferred name.
+        type: The entity type, such as "Drug".
+        id: What links point to. If it is empty, the `Lexicon` gives the entry one.
+        synonyms: Its other names.
+        alt_ids: Other ids that mean this entry.
+        pronouns: Such as "she/her". They help to link conversations.
+        forced: Names that count as mentions whatever the audit says.
+        blocked: Names that never count as mentions of this type.
+        type_description: The type in plain words. One entry of the type is enough.
+        never: Spellings that stay mentions but are never linked to this entry. No other entry
+            is guessed for them either.
     """
 
     name: str
@@ -28,6 +36,7 @@ class Entry:
     forced: tuple[str, ...] = ()
     blocked: tuple[str, ...] = ()
     type_description: str = ""
+    never: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -120,4 +129,5 @@ def _merge(rows: Sequence[Entry]) -> Entry:
         forced=tuple(sorted({name for row in rows for name in row.forced})),
         blocked=tuple(sorted({name for row in rows for name in row.blocked})),
         type_description=max(row.type_description for row in rows),
+        never=tuple(sorted({name for row in rows for name in row.never})),
     )

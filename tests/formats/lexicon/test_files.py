@@ -205,3 +205,10 @@ def test_a_large_saved_model_loads_without_folding_or_checking_each_name(tmp_pat
     for slow in ("_separator", "_without_false_rulings", "with_rulings"):
         monkeypatch.delattr(f"mentionary.formats.lexicon.rows.{slow}")
     assert len(load(tmp_path / "model").lexicon) == 3000
+
+
+def test_spellings_that_never_mean_an_entry_merge_and_are_written_back(write):
+    rows = "id,name,Never\n1,engine,engine oil|no\n1,engine,search engine\n"
+    [entry] = read_lexicon(write("a.csv", rows))
+    assert (entry.never, entry.synonyms) == (("engine oil", "no", "search engine"), ())
+    assert list(read_lexicon(write("a.tsv", "".join(lexicon_lines([entry]))))) == [entry]

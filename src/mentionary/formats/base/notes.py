@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Self
 
-from mentionary.utils.progress import Progress, counted, logger
+from mentionary.utils.progress import Progress, counted
 
 _SHOWN = 6  # names or remarks in one note
 _MAX_DISTINCT = 10_000  # names that are told apart, so that memory stays bounded
@@ -115,7 +115,7 @@ class Summary:
             others = f" and {counted(kind.files - 1, 'more file')}" if kind.files > 1 else ""
             self._progress.note(f"{kind.first_file}{others}, as {name}: {kind.findings}.")
         if untold := self._problems.total() - self._told:
-            self._warn(f"{counted(untold, 'more warning')}, such as {self._untold[0]}")
+            self._progress.warn(f"{counted(untold, 'more warning')}, such as {self._untold[0]}")
 
     def add(self, kind: str, file: str, findings: Findings) -> None:
         """Count a file that was read as `kind`, such as "csv"."""
@@ -129,12 +129,9 @@ class Summary:
         self._problems[problem] += 1
         if self._problems[problem] <= _REPEATS and self._told < _MAX_WARNINGS:
             self._told += 1
-            self._warn(message)
+            self._progress.warn(message)
         elif not self._untold:
             self._untold.append(message)
-
-    def _warn(self, message: str) -> None:
-        getattr(self._progress, "warn", logger.warning)(message)
 
 
 def _counted(number: int, noun: str) -> str:

@@ -9,6 +9,19 @@ from mentionary.formats.base.notes import Summary
 OnError = Callable[[MentionaryError], object]
 
 
+class ChoiceError(MentionaryError):
+    """A file cannot be read until the caller chooses, as among a workbook's sheets.
+
+    Attributes:
+        option: The argument of `read_documents` that settles it.
+        choices: The values that it may take.
+    """
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """The keyword arguments of `read_documents`, as each reader gets them."""

@@ -12,6 +12,7 @@ from typing import Any
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.json_values import plain_value
 from mentionary.formats.base.lines import Lines
+from mentionary.formats.base.options import ChoiceError
 from mentionary.formats.base.table import Row
 from mentionary.formats.base.unpacking import check_unpacked
 
@@ -67,9 +68,12 @@ def _sheet(book: Any, lines: Lines) -> Any:
         fitting = [sheet for sheet in shown if next(_rows(sheet, lines), None)] or sheets[:1]
     if len(fitting) != 1:
         problem = f"has no sheet {wanted!r}" if wanted else "has several sheets"
-        raise MentionaryError(
+        titles = [sheet.title for sheet in sheets]
+        raise ChoiceError(
             f"{lines.name} {problem}. Pass --sheet (for a lexicon, --lexicon-sheet) with one of: "
-            f"{', '.join(sheet.title for sheet in sheets)}."
+            f"{', '.join(titles)}.",
+            "sheet",
+            titles,
         )
     return fitting[0]
 

@@ -94,7 +94,8 @@ def lexicon_lines(lexicon: Iterable[Entry]) -> Iterator[str]:
         lists = (join_items(entry.synonyms), join_items(entry.alt_ids))
         rulings = (join_items(entry.forced), join_items(entry.blocked))
         cells = (entry.id, entry.name, entry.type, *lists, entry.pronouns, *rulings)
-        yield "\t".join(map(tsv_cell, (*cells, entry.type_description))) + "\n"
+        later = (entry.type_description, join_items(entry.never))
+        yield "\t".join(map(tsv_cell, (*cells, *later))) + "\n"
 
 
 def tsv_cell(cell: str) -> str:

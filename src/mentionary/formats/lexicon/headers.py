@@ -15,9 +15,11 @@ _WORDS = {
     "force": {"force", "forced"},
     "block": {"block", "blocked"},
     "type_description": {"typedescription"},
+    "never": {"never"},
 }
 ROLES = tuple(_WORDS)
 RULINGS = ("force", "block")
+_ALSO_NAMES = (*RULINGS, "never")
 PART_NUMBER = re.compile(r"(?:part|article|item|catalog|catalogue)(?:number|no|nr)")
 _LANGUAGE = "english|german|french|spanish|italian|dutch|portuguese|polish|chinese|japanese|latin"
 _FURTHER_NAMES = re.compile(
@@ -54,7 +56,7 @@ def is_header(cells: Sequence[str]) -> bool:
 def is_header_word(cell: str) -> bool:
     """Words such as "Block" and "English" are as often names, so they make no row a header."""
     word = squeeze(cell).rstrip("0123456789")
-    is_plain = any(word in words for role, words in _WORDS.items() if role not in RULINGS)
+    is_plain = any(word in words for role, words in _WORDS.items() if role not in _ALSO_NAMES)
     return is_plain or bool(PART_NUMBER.fullmatch(word))
 
 

@@ -70,13 +70,15 @@ def _entries(
         cells = pick(row.cells + blanks)
         if "'" in "".join(cells):
             cells = list(map(unprotect, cells))
-        key, name, kind, synonyms, alt_ids, pronouns, force, block, described = cells
+        key, name, kind, synonyms, alt_ids, pronouns, force, block, described, never = cells
         name, kind = " ".join(name.split()), kind or default_type
         others = split_items(synonyms, separator) if synonyms else ()
         for column in further:
             others += split_items(unprotect(row.cell(column)), separator)
         ids = split_items(alt_ids, separator) if alt_ids else ()
-        entry = Entry(name, kind, key, others, ids, pronouns, (), (), " ".join(described.split()))
+        described = " ".join(described.split())
+        never = split_items(never, separator) if never else ()
+        entry = Entry(name, kind, key, others, ids, pronouns, (), (), described, never)
         if name and kind and not (force or block) and len(row.cells) <= layout.width:
             yield entry
             continue
