@@ -1,6 +1,10 @@
 BIN := .venv/bin
 
-.PHONY: setup test demo benchmark-setup
+# Set-up compiles nothing, since most of the 20,000 installed modules are never imported. Python
+# must then keep what it compiles, or each process that a test starts compiles its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: setup test lint pytest demo benchmark-setup
 
 setup: .venv/.installed
 
@@ -12,12 +16,19 @@ setup: .venv/.installed
 	$(BIN)/pip install --quiet --no-compile --editable '.[obo,parquet,ray,serve,spacy,train]'
 	touch $@
 
+# Side by side, so that the checks use the time in which tests wait for other processes.
 test: setup
+	$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
+
+# Files go in their own order. By default those with few tests, which are the slowest, go last.
+pytest: setup
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 demo: setup
 	$(BIN)/mentionary train examples/notes.txt --lexicon examples/drugs.csv --budget 30000 \
