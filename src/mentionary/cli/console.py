@@ -18,17 +18,32 @@ _SECONDS_BETWEEN_LOG_LINES = 60
 
 
 def plain(text: str, style: str = "") -> Text:
-    """Users' text as text: neither Rich markup nor a terminal's control codes."""
+    """Wrap users' text so that neither Rich markup nor a terminal's control codes act in it."""
     return Text(_CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style)
 
 
 def say(message: str, *, label: str = "", style: str = "") -> None:
+    """Print a line on standard error, after a `label` such as "Error" in a Rich `style`."""
     console.print(Text.assemble((label and f"{label}: ", f"bold {style}"), plain(message)))
 
 
 class WarningHandler(logging.Handler):
+    """Prints what the library logs as "Warning: ..."."""
+
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage(), label="Warning", style="yellow")
+
+
+class ReadingNotes(Progress):
+    """Prints how inputs were read: once, even where a command reads an input twice."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def note(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            say(message)
 
 
 class ConsoleProgress(Progress):

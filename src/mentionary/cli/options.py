@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import mentionary
+from mentionary.cli.console import ReadingNotes
 from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.names import Format, Scope
@@ -81,11 +82,18 @@ class LexiconReading:
         bool, _flag("--skip-bad", None, "List and count malformed records, and go on without them.")
     ] = False
     skipped: int = field(default=0, init=False)
+    _notes: Progress = field(default_factory=ReadingNotes, init=False)
 
     def lexicon(
         self, paths: Sequence[Path], progress: Progress, type: str | None = None
     ) -> Lexicon:
-        """Read the `--lexicon` files, and print what their columns were taken for."""
+        """Read the `--lexicon` files, and tell `progress` how they were understood.
+
+        Args:
+            paths: The files.
+            progress: Gets the notes and warnings.
+            type: The type of entries that have none, unless `--type` gives one.
+        """
         columns: dict[str, list[str]] = {}
         for value in self.columns or []:
             [(role, column)] = assignments([value], "--column").items()
@@ -105,7 +113,15 @@ class LexiconReading:
     def pipeline(
         self, model: str | None, paths: Sequence[Path] | None, progress: Progress
     ) -> "mentionary.Pipeline":
-        """The model, with the `--lexicon` files in place of its own, or else plain lookup."""
+        """The pipeline that `--model` and `--lexicon` ask for.
+
+        Returns:
+            The model, with the files at `paths` in place of its lexicon if there are any.
+            Without a model, plain lookup of those files.
+
+        Raises:
+            MentionaryError: If neither is given, or one cannot be read.
+        """
         loaded = None if model is None else mentionary.load(model)
         if not paths:
             if loaded is None:
@@ -123,7 +139,7 @@ class LexiconReading:
 
 @dataclass
 class Reading(LexiconReading):
-    """Those, and the flags that say how documents are read."""
+    """The flags that say how lexicons and documents are read. See `with_reading`."""
 
     format: FormatOption = None
     text_columns: Annotated[
@@ -133,30 +149,48 @@ class Reading(LexiconReading):
     id_column: Annotated[
         str | None, _flag("--id-column", "NAME", "The column or field of a document's id.")
     ] = None
+    speaker_column: Annotated[
+        str | None,
+        _flag(
+            "--speaker-column",
+            "NAME",
+            "The column or field that says who speaks. Rows are then the turns of a conversation.",
+        ),
+    ] = None
+    conversation_column: Annotated[
+        str | None,
+        _flag(
+            "--conversation-column",
+            "NAME",
+            "The column or field that groups those rows into conversations, such as a call's id.",
+        ),
+    ] = None
     sheet: Annotated[
         str | None, _flag("--sheet", "NAME", "The sheet of a workbook of documents.")
     ] = None
 
     def documents(self, *paths: Path, dialogue: bool = False) -> Iterator[Document]:
-        """The documents of the command's main input."""
+        """Stream the command's main input. With `dialogue`, plain text is a transcript."""
         return self._read(
             paths,
             dialogue=dialogue,
             format=self.format,
             text_columns=self.text_columns or (),
             id_column=self.id_column,
+            speaker_column=self.speaker_column,
+            conversation_column=self.conversation_column,
             sheet=self.sheet,
         )
 
     def others(self, *paths: Path) -> Iterator[Document]:
-        """Those of a further input, such as labels, which has a format and columns of its own."""
+        """Stream a further input, such as labels. The flags for format and columns do not apply."""
         return self._read(paths)
 
     def _read(self, paths: Sequence[Path], **options: Any) -> Iterator[Document]:
         before, document = self.skipped, None
         on_error = self._skip if self.skip_bad else None
         for document in mentionary.read_documents(
-            *paths, encoding=self.encoding, on_error=on_error, **options
+            *paths, encoding=self.encoding, on_error=on_error, progress=self._notes, **options
         ):
             yield document
         if document is None and self.skipped > before:
@@ -164,11 +198,18 @@ class Reading(LexiconReading):
 
 
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of its parameter `reading`, a `Reading` or `LexiconReading`."""
-    own = dict(inspect.signature(command).parameters)
-    kind = own.pop("reading").annotation
+    """Give a command the flags for reading, so that they are declared once for all commands.
+
+    Args:
+        command: A function with a parameter `reading`, of type `Reading` or `LexiconReading`.
+
+    Returns:
+        A function for Typer, which has a parameter for each field of that type instead.
+    """
+    declared = dict(inspect.signature(command).parameters)
+    kind = declared.pop("reading").annotation
     flags = inspect.signature(kind).parameters
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *flags.values())]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*declared.values(), *flags.values())]
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
@@ -183,7 +224,11 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
-    """The values of a repeated KEY=VALUE flag."""
+    """The values of a repeated KEY=VALUE flag, by key.
+
+    Raises:
+        MentionaryError: If a key or a value is missing. It names the `flag`.
+    """
     parts = [value.partition("=") for value in values or []]
     for key, _, value in parts:
         if not key or not value:
@@ -192,7 +237,11 @@ def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
 
 
 def protect_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:
-    """Standard input may be a file too, and half of a brat pair brings the other half."""
+    """Refuse to write over an input, even a file behind "-" or the other half of a brat pair.
+
+    Raises:
+        MentionaryError: If one of the `outputs` is one of the `inputs`.
+    """
     from mentionary.formats.documents.brat import partner
 
     inputs = [Path("/dev/stdin") if path == Path("-") else path for path in inputs]
