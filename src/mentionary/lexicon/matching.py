@@ -1,24 +1,36 @@
-"""Finding a lexicon's names in text, by their folded words."""
+"""Finding a lexicon's names in text, by their normalised words."""
 
+import re
+import unicodedata
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from mentionary.document import Document, Mention
 from mentionary.lexicon.entries import Entry, Lexicon
-from mentionary.text.normalisation import name_key, normalise_unicode, normalise_word
+from mentionary.text.normalisation import (
+    is_false_stem,
+    name_key,
+    normalise_unicode,
+    normalise_word,
+    respellings,
+    strip_accents,
+)
 from mentionary.text.overlaps import keep_longest
+from mentionary.text.rewording import as_compound, inverted_phrases
 from mentionary.text.sentences import PARAGRAPH_BREAK
-from mentionary.text.words import Words
+from mentionary.text.words import Words, split_words
 
 _REMEMBERED = 20_000  # spellings
 _ACRONYM_LETTERS = 5
 _ACRONYM_LETTERS_IN_CAPITALISED_LIST = 3
+# Marks that belong to a word, as in ".NET", "Node.js" and "C#". In "St.John" a space may follow.
+_ATTACHED_MARKS = re.compile(r"^[.#@+]\w|(?<=\w{3})\.\w|\w[#+]+$")
 
 
 class Match(NamedTuple):
@@ -49,13 +61,17 @@ class _Named(NamedTuple):
     forced: bool
     is_acronym: bool
     is_broken: bool  # by a blank line
+    is_reworded: bool
 
 
 class Matcher:
-    """Matches whole words, whatever their case, Unicode form, hyphens, spelling and number.
+    """Matches whole words, whatever their case, accents, hyphens, spelling and number.
 
-    Acronyms keep their case, and blocked names never match. `keys` are the folded names, in the
-    lexicon's order, where they were cached.
+    Acronyms keep their case, and blocked names never match.
+
+    Args:
+        lexicon: The names to match.
+        keys: The `name_key` of each name, in the lexicon's order, where they were cached.
     """
 
     def __init__(self, lexicon: Lexicon, keys: Sequence[str] | None = None) -> None:
@@ -63,10 +79,18 @@ class Matcher:
         self._names = [name for entry in lexicon for name in entry.names]
         self._owners = [entry for entry in lexicon for _ in entry.names]
         self.keys = keys if keys is not None else [name_key(name) for name in self._names]
+        respelled = [
+            (index, name_key(spelling))
+            for index, name in enumerate(self._names)
+            if not name.isascii()
+            for spelling in respellings(name)
+        ]
+        self._names += [self._names[index] for index, _ in respelled]
+        self._owners += [self._owners[index] for index, _ in respelled]
         # The names of one key form a chain, which takes far less memory than a list a key.
         self._last_name: dict[str, int] = {}
         self._previous_name = np.empty(len(self._names), np.int32)
-        for index, key in enumerate(self.keys):
+        for index, key in enumerate(chain(self.keys, (key for _, key in respelled))):
             self._previous_name[index] = self._last_name.get(key, -1)
             self._last_name[key] = index
         self._last_name.pop("", None)
@@ -83,35 +107,33 @@ class Matcher:
 
     def find(self, words: Words) -> Iterator[Match]:
         """Every match, overlapping ones included."""
-        folded = list(map(normalise_word, words.forms))
-        kept = list(compress(range(len(folded)), folded))
-        for first, last, key in self._keys_among(list(filter(None, folded))):
-            start, stop = kept[first], kept[last] + 1
-            following = words.forms[stop] if stop < len(folded) else ""
-            if len(following) == 2:  # perhaps a clitic
-                if _is_possessive(following):
-                    longer = self._fitting_names(key, words.surface(start, stop + 1))
-                    stop += any(_is_possessive(self._names[name]) for name in longer)
-                if folded[stop : stop + 1] == ["'t"]:
-                    continue
-            offset, end = words.offsets(start, stop)
-            if named := self._named(words.text[offset:end]):
-                name, entries, forced, is_acronym, is_broken = named
-                certain = forced or not (is_acronym and _is_shouted(words, start, stop))
-                if not is_broken:
-                    yield Match(offset, end, name, entries, certain, forced)
+        seen = set()
+        for reading in (words, *map(split_words, respellings(words.text))):
+            for start, stop in self._spans(reading):
+                offset, end = reading.offsets(start, stop)
+                named = self._named(words.text[offset:end])
+                if named and not named.is_broken and (offset, end) not in seen:
+                    seen.add((offset, end))
+                    is_doubtful = named.is_acronym and _is_shouted(reading, start, stop)
+                    certain = named.forced or not is_doubtful
+                    yield Match(offset, end, named.name, named.entries, certain, named.forced)
 
     def entries_named(self, surface: str) -> list[Entry]:
-        """The entries that have this name, the best fitting first."""
+        """The entries that have this name, also in another word order, the best fitting first."""
         named = self._named(surface)
         return named.entries if named else []
 
+    def is_reworded(self, surface: str) -> bool:
+        """Whether this is a listed name only in another word order."""
+        named = self._named(surface)
+        return named is not None and named.is_reworded
+
     def entries_keyed(self, key: str) -> list[Entry]:
-        """The entries with a name that folds to this and is not blocked, in the lexicon's order."""
+        """The entries with an unblocked name that has this key, in the lexicon's order."""
         return self._keyed(key)
 
     def has_key(self, key: str) -> bool:
-        """Whether some name folds to this."""
+        """Whether some name has this key."""
         return key in self._last_name and key not in self._hidden
 
     def blocks(self, mention: Mention) -> bool:
@@ -126,30 +148,60 @@ class Matcher:
         reduced._start_caches()
         return reduced
 
+    def _spans(self, words: Words) -> Iterator[tuple[int, int]]:
+        """The start and stop of each run of words that has the key of a name."""
+        normalised = list(map(normalise_word, words.forms))
+        kept = list(compress(range(len(normalised)), normalised))
+        if not words.text.isascii():  # "TNFα" is two words in a key
+            kept = [index for index in kept for _ in normalised[index].split()]
+        keys = " ".join(normalised).split()
+        inverted = (r for r in inverted_phrases(keys, self._widest) if r[2] in self._last_name)
+        for first, last, key in chain(self._keys_among(keys), inverted):
+            start, stop = kept[first], kept[last] + 1
+            following = words.forms[stop] if stop < len(words) else ""
+            if len(following) == 2:  # perhaps a clitic
+                if _is_possessive(following):
+                    longer = self._fitting_names(key, words.surface(start, stop + 1))
+                    stop += any(_is_possessive(self._names[name]) for name in longer)
+                if normalised[stop : stop + 1] == ["'t"]:
+                    continue
+            if not _starts_inside_address(words, start):
+                yield start, stop
+
+    @cached_property
+    def _compounds(self) -> dict[str, str]:
+        """The keys like "loss of appetite", each under its compound, "appetite loss"."""
+        inverted = (key for key in self._last_name if " of " in key)
+        return {
+            compound: key
+            for key in inverted
+            if (compound := as_compound(key)) and compound not in self._last_name
+        }
+
     @cached_property
     def _widest(self) -> dict[str, dict[str, int]]:
         """By its first word and then its second, the most words that a key has."""
         widest: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for key in self._last_name:
+        for key in chain(self._last_name, self._compounds):
             if len(words := key.split(" ")) > 1:
                 by_second = widest[words[0]]
                 by_second[words[1]] = max(by_second.get(words[1], 0), len(words))
         return widest
 
-    def _keys_among(self, folded: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    def _keys_among(self, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         """The first and last word of each run that is a key, and that key.
 
         An Aho-Corasick automaton is no faster here, and takes 20 s to build for a million names.
         """
-        known, widest = self._last_name, self._widest
-        for index in compress(count(), map(known.__contains__, folded)):
-            yield index, index, folded[index]
-        by_second: Iterator[dict[str, int]] = map(widest.get, folded, repeat({}))
-        widths = list(map(dict.get, by_second, folded[1:], repeat(0)))
+        known, compounds, widest = self._last_name, self._compounds, self._widest
+        for index in compress(count(), map(known.__contains__, words)):
+            yield index, index, words[index]
+        by_second: Iterator[dict[str, int]] = map(widest.get, words, repeat({}))
+        widths = list(map(dict.get, by_second, words[1:], repeat(0)))
         for first in compress(count(), widths):
-            key = folded[first]
-            for last in range(first + 1, min(first + widths[first], len(folded))):
-                if (key := f"{key} {folded[last]}") in known:
+            key = words[first]
+            for last in range(first + 1, min(first + widths[first], len(words))):
+                if (key := f"{key} {words[last]}") in known or key in compounds:
                     yield first, last, key
 
     @cached_property
@@ -165,8 +217,10 @@ class Matcher:
         return is_short and any(map(str.isupper, name[1:] or name))
 
     def _look_up(self, surface: str) -> _Named | None:
-        names = self._fitting_names(name_key(surface), surface)
-        if not names:
+        keys = [name_key(spelling) for spelling in (surface, *respellings(surface))]
+        names = next(filter(None, (self._fitting_names(key, surface) for key in keys)), [])
+        reworded = [] if names else self._reworded_names(keys[0], surface)
+        if not (names := names or reworded):
             return None
         return _Named(
             self._names[names[0]],
@@ -174,22 +228,42 @@ class Matcher:
             forced=self._is_among(names[0], self._owners[names[0]].forced),
             is_acronym=all(self._is_acronym(self._names[name]) for name in names),
             is_broken=bool(PARAGRAPH_BREAK.search(surface)),
+            is_reworded=bool(reworded),
         )
+
+    def _reworded_names(self, key: str, surface: str) -> list[int]:
+        """A proper name keeps its order: the University of Miami is not Miami University."""
+        other = self._compounds.get(key) or as_compound(key)
+        if not other or any(map(str.istitle, surface.split()[1:])):
+            return []
+        names = self._fitting_names(other, surface)
+        return [name for name in names if (key, self._owners[name].type) not in self._blocked]
 
     def _fitting_names(self, key: str, surface: str) -> list[int]:
         """Names that are written like the surface come first, and main names before synonyms.
 
-        A forced name shuts out the others.
+        A forced name shuts out the others, and so does one with the accents of the surface.
         """
         ranked = []
         for index in self._chain(key):
             name, owner = self._names[index], self._owners[index]
-            fits = not self._is_acronym(name) or _singular(name) == _singular(surface)
-            fits = fits and (_is_possessive(surface) or not _is_possessive(name))
-            if fits and not self._is_among(index, owner.blocked):
+            if self._fits(name, surface) and not self._is_among(index, owner.blocked):
                 ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
         fitting = [index for *_, index in sorted(ranked)]
-        return [i for i in fitting if self._is_among(i, self._owners[i].forced)] or fitting
+        forced = [i for i in fitting if self._is_among(i, self._owners[i].forced)]
+        accented = [i for i in fitting if _accented(self._names[i]) == _accented(surface)]
+        return [i for i in accented if i in forced] or accented or forced or fitting
+
+    def _fits(self, name: str, surface: str) -> bool:
+        """Whether a surface also has what the key of the name leaves out."""
+        if name == surface:
+            return True
+        return (
+            (not self._is_acronym(name) or _capitals(name) == _capitals(surface))
+            and (_is_possessive(surface) or not _is_possessive(name))
+            and all(marks in _plain(surface) for marks in _ATTACHED_MARKS.findall(_plain(name)))
+            and not is_false_stem(name, surface)
+        )
 
     def _unblocked_entries(self, key: str) -> list[Entry]:
         names = [n for n in self._chain(key) if not self._is_among(n, self._owners[n].blocked)]
@@ -203,26 +277,44 @@ class Matcher:
             index = int(self._previous_name[index])
 
     def _is_among(self, index: int, names: Sequence[str]) -> bool:
-        return bool(names) and self.keys[index] in map(name_key, names)
+        return bool(names) and name_key(self._names[index]) in map(name_key, names)
 
     def _entries(self, names: Sequence[int]) -> list[Entry]:
         return list({self._owners[name].id: self._owners[name] for name in names}.values())
 
 
 def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
-    """The longest of the matches that stay within one turn."""
+    """The longest of overlapping matches, less those that run from one turn into the next."""
     edges = [turn.start for turn in document.turns]
     if edges:
         matches = (m for m in matches if bisect(edges, m.start) == bisect(edges, m.end - 1))
     return keep_longest(matches)
 
 
-def _singular(acronym: str) -> str:
-    return normalise_unicode(acronym).removesuffix("s")
+def _capitals(acronym: str) -> list[str]:
+    return list(filter(str.isupper, strip_accents(normalise_unicode(acronym))))
+
+
+def _plain(text: str) -> str:
+    return strip_accents(unicodedata.normalize("NFKC", text)).casefold()
+
+
+def _accented(text: str) -> list[str]:
+    """The letters that have an accent, in lower case."""
+    if text.isascii():
+        return []
+    letters = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+    return [letter for letter in letters if letter != strip_accents(letter)]
+
+
+def _starts_inside_address(words: Words, start: int) -> bool:
+    """Whether a stop hangs on the word before, as in "example.net", which has no ".NET"."""
+    is_joined = words.forms[start] == "." and start > 0 and not words.gap_before(start)
+    return is_joined and words.forms[start - 1].islower()
 
 
 def _is_possessive(text: str) -> bool:
-    """Folding drops the ending, but "McDonald's" is not "McDonald"."""
+    """A key drops the ending, but "McDonald's" is not "McDonald"."""
     return text.endswith(("'s", "’s", "'S", "’S"))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 from mentionary.component import Linker, LinkOptions
-from mentionary.document import Document, Entity, Mention
+from mentionary.document import Document, Entity, MatchKind, Mention
 from mentionary.lexicon import Entry
 from mentionary.lexicon.coordination import coordinated_names
 from mentionary.lexicon.matching import Matcher
@@ -41,9 +41,11 @@ class ExactLinker(Linker):
 
         def links(text: str, type: str) -> Links:
             named = listed_entries([*spellings(text), text], type, matcher)
-            if len(named) == 1 and len(named[0]) == 1:  # as nearly all are
-                return Links([Entity(named[0][0].id, named[0][0].name)], [])
-            rankings = [[Entity(e.id, e.name, round(1 / len(es), 4)) for e in es] for es in named]
+            is_exact = matcher.entries_named(text) and not matcher.is_reworded(text)
+            match: MatchKind = "exact" if is_exact else "variant"
+            rankings = [
+                [Entity(e.id, e.name, round(1 / len(es), 4), match) for e in es] for es in named
+            ]
             return Links.choose(rankings, options.threshold or 0, options.candidates)
 
         known = {name: links(*name) for name in {(m.text, m.type) for m in document.mentions}}

@@ -1,17 +1,26 @@
-"""Folding words, so that the spellings of one name share a key."""
+"""Normalising words, so that the spellings of one name share a key."""
 
+import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Collection
+from functools import cache, lru_cache
 
 import regex
 
 from mentionary.text.words import word_forms
 
-NORMALISATION_VERSION = 2  # raise it when keys change, so that cached ones are made again
+NORMALISATION_VERSION = 3  # raise it when keys change, so that cached ones are made again
 HYPHENS = frozenset("-\u2010\u2011\u2012\u2013\u2212")
+_SOFT_HYPHEN = "\u00ad"  # joins the letters around it into one word, and is no part of a key
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\s]")  # Cs: half an emoji, which JSON can hold
 _PLAIN_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+# In other scripts a mark may be a vowel, or make another letter.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+|(?<=[еЕ])\u0308")
+_STROKED = str.maketrans("ıłøđðħŁØĐÐĦ", "iloddhLODDH")  # Unicode does not decompose these
+_WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "æ": "ae", "œ": "oe", "þ": "th"})
+_BARE_UMLAUTS = str.maketrans("äöüÄÖÜ\u0308", f"aouAOU{_SOFT_HYPHEN}")
+_LONE_GREEK_LETTER = regex.compile(r"(?<!\p{Greek})[α-ω](?!\p{Greek})")
+_LINE_END_HYPHEN = re.compile(r"[-\u00ad\u2010](?<=[^\W\d].)[ \t]*\r?\n[ \t]*(?=[^\W\d])")
 # The letter that British spelling has and American lacks: anaemia, oedema, tumour.
 _BRITISH_LETTER = regex.compile(
     r"a(?=em[a-z]|esth|etiol)|(?<=p)a(?=ed)|(?<=ph)a(?=eo)|(?<=[cfn])a(?=e[cs][a-z])"
@@ -20,6 +29,11 @@ _BRITISH_LETTER = regex.compile(
 )
 _BRITISH_ENDINGS = {"isation": "ization", "ised": "ized", "bre": "ber", "tre": "ter"}
 _ENDINGS = tuple(_BRITISH_ENDINGS)
+# English words that would be another word without their last letter.
+_NO_PLURALS = frozenset(
+    """aerobics besides customs does economics ethics goods lens mars mathematics means mechanics
+    news odds physics politics species statistics thanks wales""".split()
+)
 
 
 def normalise_unicode(form: str) -> str:
@@ -29,23 +43,88 @@ def normalise_unicode(form: str) -> str:
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", form)).translate(_PLAIN_QUOTES)
 
 
+def strip_accents(text: str) -> str:
+    """A text without the accents of its Latin and Greek letters."""
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_STROKED)
+    return unicodedata.normalize("NFC", bare)
+
+
 @lru_cache(maxsize=50_000)
 def normalise_word(form: str) -> str:
-    """A word without its case, plural ending and regional spelling.
+    """A word without its case, accents, plural ending and regional spelling.
 
-    A hyphen or a possessive folds to nothing.
+    A hyphen or a possessive becomes "". A lone Greek letter becomes its name, as a word of its
+    own: "TNFα" gives "tnf alpha".
     """
     if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
         form = form[:-1]
-    word = (
-        form.lower() if form.isascii() else normalise_unicode(form).casefold().translate(_UMLAUTS)
-    )
-    return "" if word in HYPHENS or word == "'s" else _respell(_stem(word))
+    word = _lower_case(form)
+    if word in HYPHENS or word == "'s":
+        return ""
+    if word.isascii():
+        return _respell(_stem(word))
+    parts = _LONE_GREEK_LETTER.sub(_letter_name, word).split()
+    return " ".join(_respell(_stem(part)) for part in parts)
 
 
 def name_key(name: str) -> str:
-    """The folded words of a name, joined by spaces."""
+    """The normalised words of a name, joined by spaces."""
     return " ".join(filter(None, map(normalise_word, word_forms(name))))
+
+
+def respellings(text: str) -> list[str]:
+    """Other readings of a text, each as long as it, so that offsets carry over.
+
+    One key cannot cover these. A hyphen at the end of a line may join two words or break one, and
+    people write "ü" as "ue" or as "u".
+    """
+    readings = [text]
+    if "\n" in text:
+        readings.append(_LINE_END_HYPHEN.sub(lambda gap: _SOFT_HYPHEN * len(gap[0]), text))
+    if not text.isascii():
+        readings.append(readings[-1].translate(_BARE_UMLAUTS))
+    return list(dict.fromkeys(readings))[1:]
+
+
+def is_false_stem(one: str, other: str) -> bool:
+    """Whether two names share a key, though a word of one is no form of the other's.
+
+    The key of "Julie" is that of "July", since either could have the plural "Julies". And
+    "Williams" is not several of "William".
+    """
+    for pair in zip(_lettered_words(one), _lettered_words(other), strict=False):
+        short, long = sorted(map(_lower_case, pair), key=len)
+        if short == long:
+            continue
+        if long == f"{short}s":
+            if all(map(str.istitle, pair)) and short in _given_names():
+                return True
+        elif long.endswith("e") and _stem(long) == short:
+            return True
+    return False
+
+
+def _lower_case(form: str) -> str:
+    if form.isascii():
+        return form.lower()
+    return strip_accents(normalise_unicode(form).casefold().translate(_WRITTEN_OUT))
+
+
+def _lettered_words(name: str) -> list[str]:
+    return [form for form in word_forms(name) if form[0].isalpha()]
+
+
+def _letter_name(letter: regex.Match[str]) -> str:
+    return f" {unicodedata.name(letter[0]).split()[-1].lower().replace('lamda', 'lambda')} "
+
+
+@cache
+def _given_names() -> Collection[str]:
+    from nicknames import NickNamer
+
+    return frozenset(NickNamer().nickname_lookup)
 
 
 def _respell(word: str) -> str:
@@ -61,8 +140,10 @@ def _respell(word: str) -> str:
 
 def _stem(word: str) -> str:
     """What an English singular shares with its regular plural. It need not be a word."""
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 4 or not word.isalpha() or word in _NO_PLURALS:
         return word
+    if word.endswith("es") and word[:-2] in _NO_PLURALS:
+        return word[:-2]
     if word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
     if len(word) > 3 and word.endswith("ie"):
