@@ -13,6 +13,7 @@ import numpy as np
 
 from mentionary.document import Document, Mention
 from mentionary.lexicon.entries import Entry, Lexicon
+from mentionary.text.abbreviations import is_acronym
 from mentionary.text.normalisation import (
     is_false_stem,
     name_key,
@@ -152,7 +153,7 @@ class Matcher:
         """The start and stop of each run of words that has the key of a name."""
         normalised = list(map(normalise_word, words.forms))
         kept = list(compress(range(len(normalised)), normalised))
-        if not words.text.isascii():  # "TNFα" is two words in a key
+        if not words.text.isascii():  # "TNFβ" is two words in a key
             kept = [index for index in kept for _ in normalised[index].split()]
         keys = " ".join(normalised).split()
         inverted = (r for r in inverted_phrases(keys, self._widest) if r[2] in self._last_name)
@@ -213,8 +214,7 @@ class Matcher:
 
     def _is_acronym(self, name: str) -> bool:
         """A short run of letters with a capital after the first, or a lone capital."""
-        is_short = len(name) <= self._acronym_letters and name.isalpha()
-        return is_short and any(map(str.isupper, name[1:] or name))
+        return name.isalpha() and is_acronym(name, longest=self._acronym_letters)
 
     def _look_up(self, surface: str) -> _Named | None:
         keys = [name_key(spelling) for spelling in (surface, *respellings(surface))]

@@ -56,7 +56,7 @@ def normalise_word(form: str) -> str:
     """A word without its case, accents, plural ending and regional spelling.
 
     A hyphen or a possessive becomes "". A lone Greek letter becomes its name, as a word of its
-    own: "TNFα" gives "tnf alpha".
+    own: "TNFβ" gives "tnf beta".
     """
     if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
         form = form[:-1]
