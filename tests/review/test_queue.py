@@ -4,9 +4,17 @@ from pathlib import Path
 import pytest
 
 import mentionary
-from mentionary import Document, Entry, Lexicon, MentionaryError, Progress
+from mentionary import Document, Entity, Entry, Lexicon, Mention, MentionaryError, Progress
 from mentionary.formats.lexicon.files import lexicon_lines
-from mentionary.review.decisions import DecisionFile, decided_lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.review.decisions import (
+    DecisionFile,
+    decided_document,
+    decided_lexicon,
+    standing,
+    with_decisions,
+)
+from mentionary.review.guesses import Guesses
 from mentionary.review.questions import gather_questions
 from mentionary.review.queue import Review
 
@@ -51,9 +59,9 @@ def test_the_queue_has_the_short_names_of_the_audit():
     [
         ("quorazine", "new", ["quorazine"]),
         ("quorazine", "synonym", ["9"]),
-        ("quorazine", "reject", None),
+        ("quorazine", "no_name", None),
         ("V", "new", ["V"]),
-        ("V", "reject", None),
+        ("V", "no_name", None),
     ],
 )
 def test_a_decision_changes_tagging_and_the_export_until_undone(
@@ -66,7 +74,8 @@ def test_a_decision_changes_tagging_and_the_export_until_undone(
 
     exported = mentionary.read_lexicon(write("out.tsv", "".join(lexicon_lines(review.lexicon()))))
     assert exported.entries == review.lexicon().entries
-    assert decided_lexicon(exported, review.file.decisions).entries == exported.entries
+    assert with_decisions(pipeline, review.file.path).lexicon.entries == exported.entries
+    assert decided_lexicon(Matcher(exported), review.file.decisions).entries == exported.entries
     assert links(Review(pipeline, DecisionFile(review.file.path), [])) == links(review)
 
     review.undo(name)
@@ -87,7 +96,7 @@ def test_a_new_entry_can_be_found_and_given_synonyms(review):
 
 
 def test_stale_or_wrong_requests_change_nothing(review):
-    review.decide("V", "reject")
+    review.decide("V", "no_name")
     with pytest.raises(MentionaryError, match="not waiting"):
         review.decide("V", "new")
     with pytest.raises(MentionaryError, match="no id"):
@@ -97,8 +106,85 @@ def test_stale_or_wrong_requests_change_nothing(review):
     assert len(DecisionFile(review.file.path).decisions) == 1
 
 
+def test_no_name_holds_under_every_type_and_another_type_is_another_answer(pipeline, tmp_path):
+    """The model finds "quorazine" as a Drug, and the user answers about it as a Part."""
+    both = pipeline.with_entries(PARTS)
+    review = Review(both, DecisionFile(tmp_path / "decisions.json"))
+
+    def types():
+        return {m.type for m in review.pipeline()(TEXT).mentions if m.text == "quorazine"}
+
+    assert types() == {"Drug"}
+    first = review.decide("Quorazine", "no_name", type="Part")
+    assert types() == set()
+    assert review.search("quoraz", 5) == []
+    review.decide("quorazine", "new", type="Part", replaces=first.stamp)
+    assert types() == {"Part"}
+    review.undo("quorazine")
+    assert types() == set()
+
+
+def test_a_listed_name_can_be_given_to_another_entry(tmp_path):
+    review = Review(mentionary.lookup(PARTS), DecisionFile(tmp_path / "decisions.json"))
+    review.decide("seals", "synonym", entry_id="2")
+    assert [e.id for e in review.pipeline()("A seal.").mentions[0].entities] == ["2"]
+
+
+def test_an_undo_never_takes_back_what_another_tab_decided_later(review):
+    mine = review.decide("quorazine", "no_name")
+    theirs = review.decide("quorazine", "new", replaces=mine.stamp)
+    with pytest.raises(MentionaryError, match="another tab"):
+        review.undo("quorazine", mine.stamp)
+    assert review.decision_on("quorazine") == theirs
+
+
+def test_an_entry_stays_while_a_synonym_needs_it(review):
+    review.decide("quorazine", "new")
+    review.decide("V", "synonym", entry_id="quorazine")
+    with pytest.raises(MentionaryError, match="'V' needs the entry 'quorazine'"):
+        review.undo("quorazine")
+
+
+def guessed(text, entry_id, match, score=0.7):
+    link = Entity(entry_id, "", score, match)
+    return Document(text, mentions=[Mention(0, len(text), text, "Part", entities=[link])])
+
+
+def test_guessed_links_are_asked_about_and_the_most_mentions_come_first():
+    documents = [guessed("big valve", "2", "broader"), guessed("gasket", "1", "exact")]
+    documents += [guessed("gaskit", "1", "variant", s) for s in (0.6, 0.8)]
+    documents += [guessed("it", "1", "reference"), guessed("Gaskit", "2", "variant")]
+    pipeline = mentionary.lookup(PARTS)
+    guesses = Guesses(pipeline.model.matcher)
+    for document in documents:
+        guesses.add(document)
+    ranked = [(g.name, g.count, g.entry.id, g.score) for g in guesses.ranked()]
+    assert ranked == [("gaskit", 2, "1", 0.7), ("big valve", 1, "2", 0.7)]
+    asked = [(q.name, q.why) for q in gather_questions(documents[:4], pipeline, Progress())]
+    assert asked == [
+        ("gaskit", "guessed variant of gasket"),
+        ("big valve", "guessed kind of valve"),
+    ]
+
+
+def test_format_2_is_read_written_and_applied_to_tagged_records(tmp_path):
+    stored = DecisionFile(FIXTURES / "decisions-2.json")
+    lexicon = decided_lexicon(Matcher(PARTS), stored.decisions)
+    assert lexicon.entries == (
+        Entry("gasket", "Part", "1", ("seal", "gaskit"), blocked=("seal",)),
+        Entry("valve", "Part", "2", ("V",), never=("halve",)),
+        Entry("seal", "Part", "no name (Part)", blocked=("seal",)),
+    )
+    records = [guessed(text, "2", "variant") for text in ("Gaskits", "halve", "seal", "valv")]
+    decided = [decided_document(record, standing(stored.decisions), lexicon) for record in records]
+    links = [[[e.id for e in m.entities] for m in record.mentions] for record in decided]
+    assert links == [[["1"]], [[]], [], [["2"]]]
+    DecisionFile(tmp_path / "copy.json").save(stored.decisions)
+    assert (tmp_path / "copy.json").read_bytes() == stored.path.read_bytes()
+
+
 def test_a_failed_write_is_no_decision(review, monkeypatch):
-    review.decide("V", "reject")
+    review.decide("V", "no_name")
 
     def full_disk(_):
         raise OSError(28, "No space left on device")
@@ -112,14 +198,14 @@ def test_a_failed_write_is_no_decision(review, monkeypatch):
 
 def test_a_second_server_does_not_overwrite_the_first(review):
     second = DecisionFile(review.file.path)
-    review.decide("V", "reject")
+    review.decide("V", "no_name")
     with pytest.raises(MentionaryError, match="Something else has changed"):
         second.save([])
 
 
 def test_format_1_is_read_and_written(tmp_path):
     stored = DecisionFile(FIXTURES / "decisions-1.json")
-    assert decided_lexicon(PARTS, stored.decisions).entries == (
+    assert decided_lexicon(Matcher(PARTS), stored.decisions).entries == (
         Entry("gasket", "Part", "1", ("seal", "flat seal"), blocked=("seal",)),
         Entry("valve", "Part", "2", ("V",), forced=("V",)),
         Entry("shift", "Part", "shift", blocked=("shift",)),
@@ -130,17 +216,17 @@ def test_format_1_is_read_and_written(tmp_path):
 
 
 def test_a_synonym_of_an_entry_that_is_gone_is_warned_of(caplog):
-    decided_lexicon(Lexicon([]), DecisionFile(FIXTURES / "decisions-1.json").decisions)
-    assert "'flat seal' is not added" in caplog.text
+    decided_lexicon(Matcher(Lexicon([])), DecisionFile(FIXTURES / "decisions-1.json").decisions)
+    assert "'flat seal' is not applied" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (": 1,", ": 2,", "Upgrade Mentionary"),
+        (": 1,", ": 3,", "Upgrade Mentionary"),
         ("\n]}", "", "no file of decisions"),
-        ('"new"', '"maybe"', "'Ölpumpe' has a wrong value"),
-        ('["2"]', '"2"', "'V' has a wrong value"),
+        ('"new"', '"maybe"', "number 1, action"),
+        ('["2"]', '"2"', "number 3, ids"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused(write, old, new, message):

@@ -99,11 +99,11 @@ def test_a_review_by_keyboard_behind_a_token(page, serve, write, tiny_model):
     page.keyboard.type("kr")
     decisions = page.locator("#decisions li")
     expect(page.locator("#name")).to_have_text("blandine")
-    expect(decisions).to_have_text(["quorazinerejected"])
+    expect(decisions).to_have_text(["quorazineno name"])
     page.keyboard.press("s")
     expect(page.locator("#search")).to_be_focused()
     page.keyboard.type("velmar\n")
-    expect(decisions).to_have_text(["blandinea name of Velmarin", "quorazinerejected"])
+    expect(decisions).to_have_text(["blandinea name of Velmarin", "quorazineno name"])
 
     with page.expect_download() as download:
         page.get_by_text("Export the list", exact=True).click()

@@ -1,4 +1,4 @@
-"""What there is to decide about a corpus: new names, and the listed ones that the audit doubts."""
+"""What there is to decide about a corpus: new names, guessed links and distrusted names."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,11 +8,12 @@ import regex
 from mentionary.audit.report import short_names
 from mentionary.audit.usage import Usage
 from mentionary.audit.verdicts import Audit
-from mentionary.document import Document, Mention
+from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon import Entry
-from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import Pipeline
+from mentionary.review.guesses import Guesses
 from mentionary.review.suggestions import Suggestions, tagged
+from mentionary.text.normalisation import name_key
 from mentionary.text.snippets import Snippet, snippet
 from mentionary.utils.progress import Progress
 
@@ -21,7 +22,17 @@ _ENTRIES_OFFERED = 20
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A name to rule on. `entries` are those that it may mean, or if `is_listed`, that have it."""
+    """A spelling that the user may decide on.
+
+    Attributes:
+        name: The spelling.
+        type: The type that it was found or listed under.
+        count: How many mentions the answer affects.
+        example: One of them, in context.
+        why: What is proposed or doubted, in words.
+        entries: Those that it may mean, the likeliest first, or if `is_listed`, that have it.
+        is_listed: Whether the lexicon has the name.
+    """
 
     name: str
     type: str
@@ -35,19 +46,32 @@ class Question:
 def gather_questions(
     documents: Iterable[Document], pipeline: Pipeline, progress: Progress
 ) -> list[Question]:
-    """One pass over a corpus. The names that it uses most come first."""
-    matcher = Matcher(pipeline.lexicon)
-    suggestions, usage = Suggestions(matcher), Usage(matcher)
+    """One question a spelling, from one pass over a corpus. The most mentions come first.
+
+    Args:
+        documents: Those that are not tagged yet get tagged.
+        pipeline: The model and the lexicon.
+        progress: Is told how many documents are read.
+    """
+    matcher = pipeline.model.matcher
+    suggestions, guesses, usage = Suggestions(matcher), Guesses(matcher), Usage(matcher)
     for document in tagged(documents, pipeline):
         suggestions.add(document)
+        guesses.add(document)
         usage.add(document)
         progress.advance("Reading documents", usage.documents)
     found = [
         Question(s.name, s.type, s.count, s.example, s.verdict, [s.entry] if s.entry else [])
         for s in suggestions.ranked()
     ]
-    by_name = {question.name: question for question in [*found, *_audited(Audit(usage))]}
-    return sorted(by_name.values(), key=lambda question: -question.count)
+    guessed = [
+        Question(g.name, g.entry.type, g.count, g.example, g.verdict, [g.entry])
+        for g in guesses.ranked()
+    ]
+    by_key = {name_key(q.name): q for q in [*found, *_audited(Audit(usage)), *guessed]}
+    # To list one person would close the cast, and hide all the others.
+    asked = [q for q in by_key.values() if not (pipeline.is_dialogue and q.type == PERSON)]
+    return sorted(asked, key=lambda question: -question.count)
 
 
 def _audited(audit: Audit) -> Iterator[Question]:

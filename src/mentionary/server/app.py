@@ -17,6 +17,7 @@ from mentionary.server.limits import Limits
 from mentionary.server.responses import refusal
 from mentionary.server.reviewing import reviewing_routes
 from mentionary.server.viewing import viewing_routes
+from mentionary.view.marks import Palette
 
 
 def create_app(review: Review, token: str) -> FastAPI:
@@ -33,7 +34,7 @@ def create_app(review: Review, token: str) -> FastAPI:
     batcher = Batcher(review.pipeline)
     app.include_router(api_routes(review, batcher, has_token=bool(token)))
     app.include_router(viewing_routes(review, batcher))
-    app.include_router(reviewing_routes(review))
+    app.include_router(reviewing_routes(review, Palette(review.types)))
     app.mount("/static/page", StaticFiles(packages=[("mentionary.server", "page")]))
     app.mount("/static/view", StaticFiles(packages=[("mentionary.view", "assets")]))
     for kind in (MentionaryError, RequestValidationError, ClientDisconnect, OSError):

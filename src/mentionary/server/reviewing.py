@@ -1,58 +1,86 @@
-"""The page's routes for the review queue."""
+"""The page's routes for decisions: the queue, corrections, and the search of the list."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from mentionary.lexicon import Entry
-from mentionary.review.decisions import Action, Decision
+from mentionary.review.decisions import Decision, standing
 from mentionary.review.questions import Question
-from mentionary.review.queue import Review
+from mentionary.review.queue import Answer, Review
 from mentionary.server.responses import json_response
 from mentionary.view.marks import Palette
 
-_QUESTIONS_SENT, _DECISIONS_SENT, _ENTRIES_SENT = 100, 8, 8
+_ENTRIES_SENT = 8
 
 
-class Ruling(BaseModel):
-    name: str
-    action: Action
-    type: Annotated[str, Field(max_length=200)] = ""
+class Window(BaseModel):
+    """Which questions a tab wants: the first `most`, or all up to the one that it is `at`."""
+
+    most: int = Field(100, ge=0)
+    at: str = ""
+
+
+class Deciding(Window):
+    """The arguments of `Review.decide`. "reject" is another word for "no_name"."""
+
+    name: str = Field(max_length=1000)
+    action: Answer | Literal["reject"]
+    type: str = Field("", max_length=200)
     entry_id: str = ""
+    replaces: str = ""
 
 
-class Undoing(BaseModel):
+class Undoing(Window):
+    """The arguments of `Review.undo`."""
+
     name: str
+    stamp: str = ""
 
 
-def reviewing_routes(review: Review) -> APIRouter:
+def reviewing_routes(review: Review, types: Palette) -> APIRouter:
+    """The routes. Each that changes something answers with the queue as it then is.
+
+    Args:
+        review: What they read and change.
+        types: The colours of the types in the text that the questions are about.
+    """
     router = APIRouter(prefix="/page", include_in_schema=False)
 
+    def queue_data(window: Window) -> dict[str, Any]:
+        questions, decisions = review.open_questions(), standing(review.file.decisions).values()
+        reach = next((n for n, q in enumerate(questions, 1) if q.name == window.at), 0)
+        return {
+            "is_dialogue": review.is_dialogue,
+            "types": review.types,
+            "waiting": len(questions),
+            "decided": len(decisions),
+            "questions": [_question(q, types) for q in questions[: max(window.most, reach)]],
+            "decisions": [_decision(decision, review) for decision in reversed(decisions)],
+        }
+
     @router.get("/queue")
-    def queue() -> Response:
-        questions, decisions = review.open_questions(), review.file.decisions
-        palette = Palette(review.types)
-        return json_response(
-            {
-                "is_dialogue": review.is_dialogue,
-                "types": review.types,
-                "waiting": len(questions),
-                "decided": len(decisions),
-                "questions": [_question(own, palette) for own in questions[:_QUESTIONS_SENT]],
-                "decisions": [_decision(own, review) for own in decisions[::-1][:_DECISIONS_SENT]],
-            }
-        )
+    def queue(window: Annotated[Window, Query()]) -> Response:
+        return json_response(queue_data(window))
 
     @router.post("/decide")
-    def decide(ruling: Ruling) -> Response:
-        review.decide(ruling.name, ruling.action, type=ruling.type, entry_id=ruling.entry_id)
-        return queue()
+    def decide(asked: Deciding) -> Response:
+        answer = "no_name" if asked.action == "reject" else asked.action
+        made = review.decide(
+            asked.name, answer, type=asked.type, entry_id=asked.entry_id, replaces=asked.replaces
+        )
+        return json_response(queue_data(asked) | {"made": _decision(made, review)})
 
     @router.post("/undo")
-    def undo(undoing: Undoing) -> Response:
-        review.undo(undoing.name)
-        return queue()
+    def undo(asked: Undoing) -> Response:
+        review.undo(asked.name, asked.stamp)
+        return json_response(queue_data(asked))
+
+    @router.get("/decision")
+    def decision(name: str) -> Response:
+        made = review.decision_on(name)
+        return json_response(made and _decision(made, review))
 
     @router.get("/entries")
     def entries(words: str) -> Response:
@@ -65,10 +93,10 @@ def _entry(entry: Entry) -> dict[str, str]:
     return {"id": entry.id, "name": entry.name, "type": entry.type}
 
 
-def _question(question: Question, palette: Palette) -> dict[str, Any]:
+def _question(question: Question, types: Palette) -> dict[str, Any]:
     plain = ("name", "type", "count", "example", "why", "is_listed")
-    own = {"entries": list(map(_entry, question.entries)), "colour": palette(question.type)}
-    return {field: getattr(question, field) for field in plain} | own
+    derived = {"entries": list(map(_entry, question.entries)), "colour": types(question.type)}
+    return {field: getattr(question, field) for field in plain} | derived
 
 
 def _decision(decision: Decision, review: Review) -> dict[str, str]:
@@ -76,5 +104,10 @@ def _decision(decision: Decision, review: Review) -> dict[str, str]:
         entry = review.entry(decision.ids[0]) if decision.ids else None
         outcome = f"a name of {entry.name}" if entry else "a name of a missing entry"
     else:
-        outcome = f"new {decision.type}" if decision.action == "new" else "rejected"
-    return {"name": decision.name, "outcome": outcome}
+        outcome = {
+            "new": f"a new entry of the type {decision.type}",
+            "no_entry": "linked to no entry",
+            "no_name": "no name",
+            "reject": f"no {decision.type}",
+        }[decision.action]
+    return {"name": decision.name, "outcome": outcome, "stamp": decision.stamp}
