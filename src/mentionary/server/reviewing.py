@@ -26,7 +26,7 @@ class Deciding(Window):
     """The arguments of `Review.decide`. "reject" is another word for "no_name"."""
 
     name: str = Field(max_length=1000)
-    action: Answer | Literal["reject"]
+    action: Literal[Answer, "reject"]
     type: str = Field("", max_length=200)
     entry_id: str = ""
     replaces: str = ""

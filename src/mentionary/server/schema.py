@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from mentionary.document import Source
+from mentionary.document import MatchKind, Source
 
 
 class Entity(BaseModel):
@@ -13,6 +13,7 @@ class Entity(BaseModel):
     id: str
     name: str = Field("", description="By default, the id.")
     score: float = 1
+    match: MatchKind | None = Field(None, description="How the mention relates to the entry.")
 
 
 class Mention(BaseModel):
