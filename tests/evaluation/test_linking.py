@@ -31,7 +31,7 @@ def test_by_kind_and_by_frequency():
     ]
     report = score_linking(LINKS, training=training)
     assert [scores["right"] for scores in report["by_kind"].values()] == [1, 0, 1, 0, 0]
-    assert {band: own["mentions"] for band, own in report["by_frequency"].items()} == {
+    assert {band: row["mentions"] for band, row in report["by_frequency"].items()} == {
         "0": 3,
         "10-99": 2,
     }
@@ -41,5 +41,11 @@ def test_randomisation_gives_the_exact_p_of_a_small_case():
     # The systems differ on four items, all won by the first: 2 of the 16 swaps are as extreme.
     gold = list("aabbab")
     p_values = randomisation_test(gold, gold, list("bbaaab"))
-    assert p_values["accuracy"] == pytest.approx(2 / 16, abs=0.01)
+    assert p_values["accuracy"] == 2 / 16
     assert randomisation_test(gold, gold, gold) == {"accuracy": 1, "macro_f1": 1}
+
+
+def test_sampled_randomisation_agrees_with_the_sign_test():
+    # Of 20 items on which they differ, the first wins 15: 2 * P(Binomial(20, 1/2) >= 15).
+    p_values = randomisation_test(["a"] * 20, list("a" * 15 + "b" * 5), list("b" * 15 + "a" * 5))
+    assert p_values["accuracy"] == pytest.approx(0.0414, abs=0.006)
