@@ -58,14 +58,59 @@ def test_a_table_of_mentions_holds_sentences_and_no_formula(written):
         "speakers": "Ines",
         "sentence": "The valve seal & =pump broke.",
         "meta.type": "'@x",
+        "link_score": "1.0",
+        "link_match": "",
     }
-    assert second["mention"] == "'=pump"
+    assert list(first)[-3:] == ["meta.type", "link_score", "link_match"]
+    assert (second["mention"], second["link_score"]) == ("'=pump", "")
+
+
+def test_a_row_has_the_score_and_match_of_its_least_sure_link(written):
+    entities = [Entity("7", "seal", 1, "exact"), Entity("8", "tap", 0.75, "variant")]
+    document = replace(TICKET, mentions=[replace(MENTIONS[0], entities=entities), MENTIONS[1]])
+    table = pq.read_table(written("a.parquet", [document])).to_pydict()
+    assert (table["link_score"], table["link_match"]) == ([0.75, None], ["variant", None])
+
+
+def test_counts_are_a_table_in_the_format_of_their_ending(written):
+    assert written("a.csv", format="counts").read_text("utf-8-sig").splitlines() == [
+        '"name","type","id","mentions","documents","exact","variant","broader","reference",'
+        '"spellings","other_types"',
+        '"\'=pump","Part","",1,1,0,0,0,0,"\'=pump",""',
+        '"seal","Part","7",1,1,0,0,0,0,"valve seal",""',
+        '"tap","Part","8",1,1,0,0,0,0,"valve seal",""',
+    ]
+    assert pq.read_table(written("a.parquet", format="counts"))["id"].to_pylist() == [
+        None,
+        "7",
+        "8",
+    ]
+
+
+def test_resolved_text_names_each_reference_and_nothing_else(written):
+    text = "Ann, my boss met us.\nThe plumber saw you."
+
+    def mention(words, *names, match="reference"):
+        entities = [Entity(name, name, match=match) for name in names]
+        start = text.index(words)
+        return Mention(start, start + len(words), words, "Person", entities=entities)
+
+    mentions = [mention("Ann", "Ann Lee", match="variant"), mention("my boss", "Bo")]
+    mentions += [mention("my", "Cy"), mention("us", "Cy", "Di")]
+    mentions += [mention("The plumber", "the plumber"), mention("you")]
+    call = Document(text, mentions=mentions, turns=[Turn(0, 20, ["Cy"]), Turn(21, 41, [])])
+    documents = [Document("One."), Document("Two.\n"), call, Document("Three.")]
+    assert written("a.txt", documents, format="resolved").read_text() == (
+        "One.\nTwo.\n\n"
+        "Cy: Ann, my [Cy] boss [Bo] met us [Cy and Di].\nThe plumber saw you.\n\n"
+        "Three.\n"
+    )
 
 
 def test_parquet_has_the_same_columns_with_types_and_no_apostrophes(written):
     row = pq.read_table(written("a.parquet")).to_pylist()[1]
     assert (row["start"], row["score"], row["mention"], row["meta.type"]) == (29, 1, "=pump", "@x")
-    assert pq.read_table(written("b.parquet", [])).shape == (0, 11)
+    assert pq.read_table(written("b.parquet", [])).shape == (0, 13)
 
 
 def test_a_field_that_comes_too_late_for_a_column_is_named(written, caplog):
@@ -131,6 +176,7 @@ def test_label_studio_gets_predictions_and_its_export_keeps_the_record(written, 
         ("a.xlsx", {}, r"Use \.csv"),
         ("a", {"format": "x"}, "no output format"),
         ("", {}, "a folder"),
+        ("a.xlsx", {"format": "counts"}, r"Use \.csv"),
     ],
 )
 def test_a_place_that_does_not_suit_is_refused(written, name, options, message):
@@ -149,7 +195,7 @@ def documents(draw):
     text, mentions = "", []
     for gap, name, ids in draw(st.lists(st.tuples(GAPS, NAMES, IDS), min_size=1, max_size=3)):
         text += gap + name
-        entities = [Entity(own, own) for own in ids]
+        entities = [Entity(i, i) for i in ids]
         mentions.append(Mention(len(text) - len(name), len(text), name, "T", entities=entities))
     return Document(text + draw(GAPS), id="1", mentions=mentions)
 

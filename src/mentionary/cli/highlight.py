@@ -4,14 +4,19 @@ from rich.console import Console
 from rich.text import Text
 
 from mentionary.cli.console import plain
-from mentionary.document import Document, Mention
+from mentionary.document import PERSON, Document, Mention
+from mentionary.tally import is_reference
 from mentionary.text.overlaps import keep_longest
 
 _screen = Console(soft_wrap=True)
 
 
 def show_document(document: Document) -> None:
-    """Print each mention as [text → note]: green where it is linked, magenta where it is not."""
+    """Print each mention as [text → note]: green where it is linked, magenta where it is not.
+
+    The note of a listed name is its type. That of any other link names the entry and the kind of
+    match, and that of a person is who they are.
+    """
     marks = [(turn.start, turn.start, _label(turn.speakers)) for turn in document.turns]
     marks += [(m.start, m.end, _marked(m, document)) for m in keep_longest(document.mentions)]
     shown, offset = Text(), 0
@@ -27,11 +32,16 @@ def _label(speakers: list[str]) -> Text:
 
 
 def _marked(mention: Mention, document: Document) -> Text:
-    if document.turns:
-        note = " + ".join(entity.name for entity in mention.entities) or "nobody known"
-    elif mention.entities and mention.source == "model":
-        note = f"{mention.type}: {' + '.join(entity.name for entity in mention.entities)}"
-    else:
-        note = mention.type if mention.entities else f"new {mention.type}"
     colour = "green" if mention.entities else "magenta"
+    note = _note(mention, document)
     return Text.assemble(plain(f"[{mention.text}", f"bold {colour}"), plain(f" → {note}]", colour))
+
+
+def _note(mention: Mention, document: Document) -> str:
+    if mention.type == PERSON and (document.turns or is_reference(mention)):
+        return " + ".join(entity.name for entity in mention.entities) or "nobody known"
+    if not mention.entities:
+        return f"new {mention.type}"
+    if all(entity.match in ("exact", None) for entity in mention.entities):
+        return mention.type
+    return f"{mention.type}: " + " + ".join(f"{e.name} ({e.match})" for e in mention.entities)
