@@ -70,11 +70,11 @@ def test_files_that_do_not_correspond_are_refused(predicted, message):
 
 def test_end_to_end_needs_the_span_the_type_and_the_ids():
     def document(*mentions):
-        own = [
+        made = [
             Mention(n, n + 1, "x", t, entities=[Entity(i, i) for i in ids])
             for n, t, ids in mentions
         ]
-        return Document("xxxx", mentions=own)
+        return Document("xxxx", mentions=made)
 
     gold = document((0, "A", "1"), (1, "A", "12"), (2, "A", "3"), (3, "A", ""))
     predicted = document((0, "A", "9"), (1, "A", "1"), (2, "B", "3"), (3, "A", ""))

@@ -1,6 +1,7 @@
 """`mentionary evaluate`."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +11,8 @@ from rich.table import Table
 from typer import Argument, Option
 
 from mentionary.cli import options
-from mentionary.cli.console import ConsoleProgress, plain
+from mentionary.cli.console import ConsoleProgress, plain, say
+from mentionary.utils.progress import counted
 
 _FINDING = ("precision", "recall", "f1", "gold", "predicted")
 _LINKING = ("accuracy", "macro_f1", "mentions")
@@ -45,6 +47,10 @@ def evaluate(
         Path | None,
         Option(metavar="FILE", help="Another system's output: test if the links differ by chance."),
     ] = None,
+    errors: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the errors as a table, the commonest first."),
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
     entities: Annotated[
         str | None,
@@ -66,19 +72,37 @@ def evaluate(
     reading: options.Reading,
 ) -> None:
     """Score found mentions, and their links where the gold file has them."""
+    from mentionary.evaluation.errors import error_table, list_errors
+    from mentionary.evaluation.pairs import pair_documents
     from mentionary.evaluation.report import build_report
+    from mentionary.write import STDOUT, check_table, write_table
 
-    progress = ConsoleProgress(draw=False)
+    if errors:
+        id_files = [Path(ids) for ids in (entities, main_entities) if ids and "," not in ids]
+        inputs = [gold, predicted, against, *(lexicon or []), *(training or []), *id_files]
+        options.protect_inputs([errors], [path for path in inputs if path])
+        check_table(errors)
+    expected, tagged = list(reading.documents(gold)), list(reading.others(predicted))
+    entries = reading.lexicon(lexicon, ConsoleProgress(draw=False)) if lexicon else None
+    type_map = options.assignments(map_type, "--map-type")
     report = build_report(
-        list(reading.documents(gold)),
-        reading.others(predicted),
-        lexicon=reading.lexicon(lexicon, progress) if lexicon else None,
+        expected,
+        tagged,
+        lexicon=entries,
         training=(lambda: reading.others(*training)) if training else None,
-        type_map=options.assignments(map_type, "--map-type"),
+        type_map=type_map,
         against=reading.others(against) if against else None,
         entities=_ids(entities) if entities else None,
         main_entities=_ids(main_entities) if main_entities else None,
     )
+    if errors:
+        found = list_errors(pair_documents(expected, tagged, type_map), entries)
+        write_table(error_table(found), errors)
+        kinds = Counter(error.kind for error in found for _ in range(error.count))
+        by_kind = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        say(f"{counted(kinds.total(), 'error')}, in {errors}{by_kind and ': '}{by_kind}.")
+    if errors == STDOUT:
+        return  # the table of errors takes the place of the scores
     if as_json:
         print(json.dumps(report, indent=2))
     else:

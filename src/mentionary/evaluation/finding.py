@@ -7,7 +7,7 @@ from typing import Any
 from mentionary.document import Document, Mention
 from mentionary.evaluation.classes import Counts
 from mentionary.evaluation.linking import linked_ids
-from mentionary.evaluation.pairs import Pair
+from mentionary.evaluation.pairs import Pair, judged
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.normalisation import name_key
@@ -68,15 +68,10 @@ def _count(
         expected = {identity(m): m for m in gold.mentions}
         for mention in expected.values():
             counts[group(mention)].gold += 1
-        for key, mention in {identity(m): m for m in predicted.mentions}.items():
-            if not gold.partial or any(_overlap(mention, other) for other in gold.mentions):
-                counts[group(mention)].predicted += 1
-                counts[group(mention)].right += key in expected
+        for key, mention in {identity(m): m for m in judged(gold, predicted)}.items():
+            counts[group(mention)].predicted += 1
+            counts[group(mention)].right += key in expected
     return counts
-
-
-def _overlap(one: Mention, other: Mention) -> bool:
-    return one.start < other.end and other.start < one.end
 
 
 def _keys_in(training: Iterable[Document], pairs: Sequence[Pair]) -> set[str]:

@@ -1,16 +1,16 @@
 """Pairing gold documents with predicted ones, and making their types and ids comparable."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
 from mentionary.document import Document, Mention
 from mentionary.errors import MentionaryError
+from mentionary.formats.documents.annotations import bare_id
 from mentionary.lexicon import Entry, Lexicon
 
 Pair = tuple[Document, Document]  # gold, then predicted
 ANY_TYPE = "*"
-_MESH = "MESH:"  # NCBI's files and vocabularies write the same id with it and without
 
 
 def pair_documents(
@@ -51,16 +51,13 @@ def pair_documents(
 
     types = type_map or {}
     gold_ids = (e.id for expected, _ in pairs for m in expected.mentions for e in m.entities)
-    spellings = {entity_id.removeprefix(_MESH): entity_id for entity_id in gold_ids}
+    spellings = {bare_id(entity_id): entity_id for entity_id in gold_ids}
 
     def comparable(mention: Mention) -> Mention:
         return replace(
             mention,
             type=types.get(mention.type, types.get(ANY_TYPE, mention.type)),
-            entities=[
-                replace(e, id=spellings.get(e.id.removeprefix(_MESH), e.id))
-                for e in mention.entities
-            ],
+            entities=[replace(e, id=spellings.get(bare_id(e.id), e.id)) for e in mention.entities],
         )
 
     def side(document: Document) -> Document:
@@ -71,5 +68,22 @@ def pair_documents(
 
 def entry_of(entity_id: str, lexicon: Lexicon) -> Entry | None:
     """The entry that has this id or alternative id, with `MESH:` or without, or else None."""
-    bare = entity_id.removeprefix(_MESH)
-    return lexicon.get(entity_id) or lexicon.get(bare) or lexicon.get(_MESH + bare)
+    bare = bare_id(entity_id)
+    return lexicon.get(entity_id) or lexicon.get(bare) or lexicon.get(f"MESH:{bare}")
+
+
+def overlapping(mentions: Sequence[Mention], others: Sequence[Mention]) -> list[list[Mention]]:
+    """For each mention, those of `others` that overlap it, found without comparing every pair."""
+    at_offset: dict[int, list[int]] = {}
+    for number, other in enumerate(others):
+        for offset in range(other.start, other.end):
+            at_offset.setdefault(offset, []).append(number)
+    numbers = ({n for at in range(m.start, m.end) for n in at_offset.get(at, ())} for m in mentions)
+    return [[others[n] for n in sorted(group)] for group in numbers]
+
+
+def judged(gold: Document, predicted: Document) -> list[Mention]:
+    """The predictions that the gold can judge: all, or if it is partial those that overlap it."""
+    if not gold.partial:
+        return predicted.mentions
+    return list(compress(predicted.mentions, overlapping(predicted.mentions, gold.mentions)))
