@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands import invoke  # noqa: F401
+
 
 @pytest.fixture
 def model():
@@ -20,6 +22,11 @@ def write_notes(write):
         return write(name, "".join(json.dumps(record) + "\n" for record in records))
 
     return write_records
+
+
+@pytest.fixture
+def contents():
+    return lambda folder: {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture

@@ -15,16 +15,14 @@ def words(write_notes, model):
     return ["tag", write_notes("in.jsonl", 24), "-", "--model", model, "--shard-size", 4]
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def test_workers_end_with_a_killed_run_and_it_resumes(command, start, words, tmp_path):
+def test_workers_end_with_a_killed_run_and_it_resumes(
+    command, invoke, start, words, contents, tmp_path
+):
     run = start(*words, "--out", "two", "--workers", 2, stdin=subprocess.PIPE)
     wait_for_chunks(run, tmp_path / "two")
     assert kill_run(run) == []
     assert "Resumed" in command(*words, "--out", "two", "--workers", 2, input=REST).stderr
-    command(*words, "--out", "one", input=REST)
+    invoke(*words, "--out", "one", input=REST)
     assert contents(tmp_path / "two") == contents(tmp_path / "one")
 
 
@@ -34,9 +32,9 @@ def test_workers_end_with_a_killed_run_and_it_resumes(command, start, words, tmp
 def test_a_lost_worker_or_ctrl_c_ends_in_a_message(start, words, tmp_path, sent, message):
     run = start(*words, "--out", "two", "--workers", 2, stdin=subprocess.PIPE)
     wait_for_chunks(run, tmp_path / "two")
-    own = psutil.Process(run.pid)
-    workers = [child for child in own.children() if "spawn_main" in " ".join(child.cmdline())]
-    for process in workers if sent == signal.SIGKILL else [own, *workers]:
+    parent = psutil.Process(run.pid)
+    workers = [child for child in parent.children() if "spawn_main" in " ".join(child.cmdline())]
+    for process in workers if sent == signal.SIGKILL else [parent, *workers]:
         process.send_signal(sent)
     _, said = run.communicate(REST)
     assert run.returncode != 0

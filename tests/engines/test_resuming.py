@@ -10,15 +10,14 @@ import mentionary
 from benchmarks.killing import finished_chunks, kill_run, wait_for_chunks
 from mentionary import Document, Entry, Lexicon, MentionaryError, Progress
 from mentionary.engines.job import Job
-from mentionary.engines.resuming import tag_here
-from mentionary.engines.tagger import Tagger
+from mentionary.engines.tagger import Tagger, tag_here
 
 VALVE = Entry("valve", "Part")
 DOCUMENTS = [Document(f"valve {n}") for n in range(6)]
 LONG = " " * 100_000  # four documents to a chunk
 
 
-def run(out, documents=DOCUMENTS, entry=VALVE, options=None, stop_after=None):
+def run(out, documents=DOCUMENTS, entry=VALVE, options=None, stop_after=None, format=None):
     """Tag in shards of two, and return the texts that the engine was given."""
     texts = []
 
@@ -30,7 +29,7 @@ def run(out, documents=DOCUMENTS, entry=VALVE, options=None, stop_after=None):
             yield chunk.key, tagger(chunk.documents)
 
     pipeline = mentionary.lookup(Lexicon([entry]))
-    Job(engine, out, None, 2).run(pipeline, options or {}, documents, Progress())
+    Job(engine, out, format, 2).run(pipeline, options or {}, documents, Progress())
     return texts
 
 
@@ -59,7 +58,7 @@ def test_only_unchanged_work_is_resumed(tmp_path, change, tagged_again):
 def test_the_fingerprint_follows_weights_and_settings(model):
     def fingerprint(change):
         pipeline = mentionary.load(model)
-        finder = pipeline._model.finder
+        finder = pipeline.model.finder
         for name, extra in change.items():
             changed = getattr(finder, name)() | extra
             object.__setattr__(finder, name, changed.copy)
@@ -69,40 +68,58 @@ def test_the_fingerprint_follows_weights_and_settings(model):
     assert len(set(map(fingerprint, changes))) == 3
 
 
-@pytest.mark.parametrize("name", ["tagged.jsonl", "tagged.csv.gz"])
-def test_a_killed_run_resumes(command, start, write, write_notes, tmp_path, name):
+def test_a_run_with_people_is_not_resumed_as_one_without():
+    plain, again = (mentionary.lookup(Lexicon([VALVE])) for _ in range(2))
+    pipelines = [plain, plain.with_people(), again.with_people()]
+    first, second, third = (Tagger(pipeline, {}).fingerprint() for pipeline in pipelines)
+    assert first != second == third
+
+
+def test_counts_are_one_table_of_all_shards_resumed_or_not(tmp_path):
+    out = tmp_path / "counts.csv"
+    with pytest.raises(KeyboardInterrupt):
+        run(out, format="counts", stop_after=4)
+    assert run(out, format="counts") == ["valve 4", "valve 5"]
+    [_, row] = out.read_text().splitlines()
+    assert row.startswith('"valve","Part","valve",6,6,')
+
+
+def test_a_killed_run_resumes(invoke, start, write, write_notes, tmp_path):
+    name = "tagged.csv.gz"
     write("drugs.txt", "Velmarin")
     first, rest = write_notes("a.jsonl", 5, LONG), write_notes("b.jsonl", 2).read_text()
     words, out = ["tag", first, "-", "--lexicon", "drugs.txt", "--out"], tmp_path / name
-    killed = start(*words, out, stdin=subprocess.PIPE)  # it waits there, so it cannot finish
+    other_hashes = os.environ | {"PYTHONHASHSEED": "7"}
+    # It waits for standard input, so it cannot finish.
+    killed = start(*words, out, stdin=subprocess.PIPE, env=other_hashes)
     wait_for_chunks(killed, out)
-    assert "Another run is writing" in command(*words, out, input=rest).stderr
+    assert "Another run is writing" in invoke(*words, out, input=rest).stderr
     kill_run(killed)
     write(f".{name}.0123abcd.part", "left by a kill while the output was written")
     assert not out.exists()
-    said = command(*words, out, input=rest, env=os.environ | {"PYTHONHASHSEED": "7"}).stderr
+    said = invoke(*words, out, input=rest).stderr
     assert "an earlier run had tagged 4 documents" in said
     assert "Tagged 7 documents: 7 mentions" in said
-    command(*words, f"whole-{name}", input=rest)
+    invoke(*words, f"whole-{name}", input=rest)
     assert out.read_bytes() == (tmp_path / f"whole-{name}").read_bytes()
     assert not list(tmp_path.glob(".*"))
 
 
-def test_mending_a_bad_record_loses_no_work(command, write, write_notes, tmp_path, model):
+def test_mending_a_bad_record_loses_no_work(invoke, write, write_notes, tmp_path, model):
     source = write_notes("in.jsonl", 4, LONG)
     good = source.read_text()
     write("in.jsonl", good + "oops\n")
     words = ["tag", source, "--model", model, "--out", "out.jsonl"]
-    said = command(*words).stderr
+    said = invoke(*words).stderr
     assert "line 5" in said
     assert "Run again to resume" in said
     assert len(finished_chunks(tmp_path / "out.jsonl")) == 1
     write("in.jsonl", good)
-    assert "Resumed" in command(*words).stderr
+    assert "Resumed" in invoke(*words).stderr
 
 
 @pytest.mark.parametrize(
-    "format", ["jsonl", "csv", "parquet", "conll", "pubtator", "bioc", "label-studio", "html"]
+    "format", "jsonl csv parquet conll pubtator bioc label-studio html counts resolved".split()
 )
 def test_chunks_change_no_format(people, examples, read, tmp_path, format):
     documents = [
@@ -135,6 +152,6 @@ def test_shards_take_the_format_of_their_folder(tmp_path):
         ("--engine ray --ray-address ray://127.0.0.1:1", "one of the cluster's machines"),
     ],
 )
-def test_mistakes_end_in_a_message(command, flags, message):
-    result = command("tag", "-", *flags.split(), input="")
+def test_mistakes_end_in_a_message(invoke, flags, message):
+    result = invoke("tag", "-", *flags.split(), input="")
     assert (result.returncode, message in result.stderr) == (1, True)

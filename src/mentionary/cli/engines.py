@@ -8,10 +8,12 @@ from typer import Option
 from mentionary.errors import MentionaryError
 
 if TYPE_CHECKING:
-    from mentionary.engines.resuming import Engine
+    from mentionary.engines.tagger import Engine
 
 
 class EngineName(StrEnum):
+    """The values of `--engine`."""
+
     LOCAL = "local"
     RAY = "ray"
 
@@ -33,7 +35,8 @@ ShardSize = Annotated[
 
 
 def choose(name: EngineName, address: str | None, workers: int | None) -> "Engine":
-    from mentionary.engines.resuming import tag_here
+    """The engine that `--engine`, `--ray-address` and `--workers` ask for."""
+    from mentionary.engines.tagger import tag_here
 
     if name is EngineName.RAY:
         from mentionary.engines.ray.engine import RayEngine

@@ -1,6 +1,7 @@
 """`mentionary tag`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from typer import Argument, Option
 
 from mentionary.cli import engines, options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.document import Document
+from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
 from mentionary.utils.progress import counted
 
@@ -20,6 +21,13 @@ def tag(
     ],
     model: options.Model = None,
     lexicon: options.OtherLexicons = None,
+    people: Annotated[
+        bool,
+        Option("--people", help='Also find people, and link references such as "she" and "it".'),
+    ] = False,
+    decisions: Annotated[
+        Path | None, Option(metavar="FILE", help="Apply the decisions that `serve` stored.")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
@@ -27,8 +35,9 @@ def tag(
         str | None,
         Option(
             metavar="FORMAT",
-            help="jsonl, csv, parquet, conll, pubtator, bioc, brat, label-studio or html, in "
-            "place of the guess from the extension of --out.",
+            help="'counts' is a row for each entity, and 'resolved' the text with a name after "
+            "each reference. Or jsonl, csv, parquet, conll, pubtator, bioc, brat, label-studio, "
+            "doccano or html, in place of the guess from the extension of --out.",
         ),
     ] = None,
     given_mentions: Annotated[
@@ -63,13 +72,16 @@ def tag(
     """
     from mentionary.cli.highlight import show_document
     from mentionary.dialogue.cast import CastCollector
+    from mentionary.dialogue.combined import cast_matcher
     from mentionary.engines.job import Job
     from mentionary.formats.lexicon.files import lexicon_lines
+    from mentionary.review.decisions import default_path, with_decisions
     from mentionary.write import STDOUT, open_output
 
-    options.protect_inputs(
-        [out, write_cast], [*inputs, *(lexicon or []), *([Path(model)] if model else [])]
-    )
+    if people and model is None and not lexicon:
+        model = "people"
+    sources = [*inputs, *(lexicon or []), *(Path(path) for path in (model, decisions) if path)]
+    options.protect_inputs([out, write_cast], sources)
     if write_cast and write_cast.is_dir():
         raise MentionaryError(f"{write_cast} is a folder. Give the name of a file to write.")
     if shard_size and (show or write_cast):
@@ -91,12 +103,20 @@ def tag(
         if show:
             show_document(document)
         if write_cast:
-            cast.add(document)
+            cast.add(_only_people(document) if people else document)
 
     on_screen = (out is None or show) and sys.stdout.isatty()
     with ConsoleProgress(draw=not on_screen) as progress:
         pipeline = reading.pipeline(model, lexicon, progress)
-        cast = CastCollector(pipeline.lexicon)
+        if decisions:
+            pipeline = with_decisions(pipeline, decisions)
+        elif (stored := default_path(model, lexicon or [])).is_file():
+            say(f"The decisions in {stored} are not applied. Pass --decisions {stored} for that.")
+        listed_people = pipeline.lexicon
+        if people and not pipeline.is_dialogue:
+            pipeline = pipeline.with_people()
+            listed_people = cast_matcher(pipeline.model.matcher).lexicon
+        cast = CastCollector(listed_people)
         documents = reading.documents(*inputs, dialogue=pipeline.is_dialogue)
         counts = job.run(
             pipeline, tagging, documents, progress, watch if show or write_cast else None
@@ -106,3 +126,7 @@ def tag(
                 file.write("".join(lexicon_lines(cast.lexicon())).encode())
     tagged, mentions = (counted(counts[noun], noun) for noun in ("document", "mention"))
     say(f"Tagged {tagged}: {mentions}{f', in {out}' if out else ''}.")
+
+
+def _only_people(document: Document) -> Document:
+    return replace(document, mentions=[m for m in document.mentions if m.type == PERSON])

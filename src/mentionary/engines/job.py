@@ -7,13 +7,11 @@ from typing import Any
 
 from mentionary.document import Document
 from mentionary.engines import output
-from mentionary.engines.checkpoints import checkpoints_for
-from mentionary.engines.chunks import cut
-from mentionary.engines.resuming import Engine, tag_here, tag_unfinished
-from mentionary.engines.tagger import JSONL, PARQUET, Tagger
+from mentionary.engines.resuming import checkpoints_for, tag_unfinished
+from mentionary.engines.tagger import JSONL, PARQUET, Engine, Tagger, tag_here
 from mentionary.pipeline import Pipeline
 from mentionary.utils.progress import Progress
-from mentionary.write import STDOUT, is_stream, output_format, write_documents
+from mentionary.write import COUNTS, STDOUT, is_stream, output_format, write_documents
 
 Watch = Callable[[Document], None]
 
@@ -22,7 +20,14 @@ class Job:
     """Where to tag and what to write, which is checked before a model is loaded.
 
     Args:
-        out: With None, nothing is written.
+        engine: What tags the chunks.
+        out: The file or folder to write. With None, nothing is written.
+        format: The output format, in place of the guess from the ending of `out`.
+        shard_size: Makes `out` a folder of files, each of this many documents. Counts are of the
+            whole input and stay one table, so for them it only sets the size of a chunk.
+
+    Raises:
+        MentionaryError: If `out` does not suit the format.
     """
 
     def __init__(
@@ -30,7 +35,8 @@ class Job:
     ) -> None:
         self._engine, self._out, self._shard_size = engine, out, shard_size
         self._place = out or STDOUT
-        if shard_size:
+        self._is_sharded = bool(shard_size) and format != COUNTS
+        if self._is_sharded:
             self._suffix = output.shard_suffix(self._place, format)
         else:
             self._suffix, self._format = JSONL, output_format(self._place, format)
@@ -43,24 +49,33 @@ class Job:
         progress: Progress,
         watch: Watch | None = None,
     ) -> Counter[str]:
-        """Tag and write, and count each "document" and "mention".
+        """Tag and write, resuming an earlier run to the same output.
 
         Args:
+            pipeline: What tags the documents.
             options: The keywords of `Pipeline.pipe`.
+            documents: The input, which is read once.
+            progress: Told how many documents are done.
             watch: Called with each tagged document, in order. Not for shards.
+
+        Returns:
+            How many of "document" and of "mention" were written.
+
+        Raises:
+            MentionaryError: If another run is writing the output, or a worker fails.
         """
         if self._engine is tag_here and is_stream(self._place):
             return self._stream(pipeline.pipe(documents, **options), progress, watch)
         tagger = Tagger(pipeline, options, self._suffix)
         if self._suffix == PARQUET:
             documents = output.numbered(documents)
-        chunks = cut(documents, tagger.fingerprint(), self._shard_size)
+        chunks = tagger.chunks(documents, self._shard_size)
         with checkpoints_for(self._place) as checkpoints:
             parts = tag_unfinished(self._engine, tagger, chunks, checkpoints, progress)
             if watch:
                 for document in output.read_parts(parts):
                     watch(document)
-            if self._shard_size:
+            if self._is_sharded:
                 output.write_shards(parts, self._place, self._suffix)
             elif self._out:
                 output.write_joined(parts, self._out, self._format)

@@ -1,23 +1,25 @@
 """Making the output of a run's parts: one file, or a folder of shards."""
 
-import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from mentionary.document import Document
-from mentionary.engines.checkpoints import Part
-from mentionary.engines.tagger import GZIPPED, JSONL, PARQUET
+from mentionary.engines.resuming import Part
+from mentionary.engines.tagger import GZIPPED, JSONL, PARQUET, parse_records
 from mentionary.errors import MentionaryError
-from mentionary.formats.documents.records import from_record
 from mentionary.utils.extras import require
 from mentionary.utils.files import staged
 from mentionary.write import is_stream, named_format, open_output, write_documents
 
 
 def shard_suffix(out: Path, format: str | None) -> str:
-    """The ending of each shard. It refuses what does not suit shards, before any work is done."""
+    """The ending of each shard in the folder `out`, by `format` or else by that folder's ending.
+
+    Raises:
+        MentionaryError: If `out` is neither new nor an empty folder, or the format has no shards.
+    """
     if is_stream(out) or out.is_file() or any(out.glob("*")):
         raise MentionaryError("Shards are written to a folder. Give --out a new or empty one.")
     format = named_format(out, format)
@@ -30,12 +32,12 @@ def shard_suffix(out: Path, format: str | None) -> str:
 
 
 def numbered(documents: Iterable[Document]) -> Iterator[Document]:
-    """A table numbers the documents that have no id, and would start again in each shard."""
-    return (replace(own, id=own.id or str(n)) for n, own in enumerate(documents, 1))
+    """Give each document without an id its number, which a table would restart in each shard."""
+    return (replace(d, id=d.id or str(number)) for number, d in enumerate(documents, 1))
 
 
 def write_shards(parts: Sequence[Part], out: Path, suffix: str) -> None:
-    """The parts are linked, not moved, so that a kill at this point loses none."""
+    """Make the folder `out` with a shard for each part. They are linked, so a kill loses none."""
     digits = max(5, len(str(len(parts))))
     with staged(out) as draft:
         draft.mkdir()
@@ -48,6 +50,7 @@ def write_shards(parts: Sequence[Part], out: Path, suffix: str) -> None:
 
 
 def write_joined(parts: Sequence[Part], out: Path, format: str) -> None:
+    """Write parts that are JSON Lines as one output in any format, a part at a time."""
     if format == "jsonl":
         with open_output(out) as file:
             file.writelines(part.path.read_bytes() for part in parts)
@@ -56,10 +59,6 @@ def write_joined(parts: Sequence[Part], out: Path, format: str) -> None:
 
 
 def read_parts(parts: Iterable[Part]) -> Iterator[Document]:
+    """The tagged documents of parts that are JSON Lines."""
     for part in parts:
-        yield from parse(part.path.read_bytes())
-
-
-def parse(records: bytes) -> Iterator[Document]:
-    """Our own JSON Lines, whose lines may be longer than those that a user's file may have."""
-    return (from_record(json.loads(line)) for line in records.splitlines())
+        yield from parse_records(part.path.read_bytes())

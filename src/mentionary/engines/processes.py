@@ -12,10 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-from mentionary.engines.chunks import Chunk
-from mentionary.engines.resuming import Results
-from mentionary.engines.tagger import Tagged, Tagger
-from mentionary.engines.worker import Worker
+from mentionary.engines.tagger import Chunk, Results, Tagged, Tagger, Worker
 from mentionary.errors import MentionaryError
 from mentionary.utils.progress import logger
 
@@ -25,11 +22,18 @@ _worker: Worker  # in each process of the pool
 
 @dataclass(frozen=True)
 class ProcessEngine:
-    """It reads two chunks ahead for each worker, so memory does not grow with the input."""
+    """The `Engine` that tags in several processes on this machine.
+
+    It reads only two chunks ahead for each, so memory does not grow with the input.
+
+    Attributes:
+        workers: How many processes.
+    """
 
     workers: int
 
     def __call__(self, tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
+        """Yield each chunk's key and result. If a worker dies, raise `MentionaryError`."""
         spawn = multiprocessing.get_context("spawn")  # ONNX Runtime may not survive a fork
         pool = ProcessPoolExecutor(self.workers, spawn, _start, (pickle.dumps(tagger),))
         running: deque[tuple[str, Outcome]] = deque()

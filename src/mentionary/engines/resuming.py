@@ -1,22 +1,91 @@
-"""Giving an engine the chunks that no earlier run has finished."""
+"""Keeping a run's finished chunks beside its output, so that a later run tags only the rest."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from mentionary.engines.checkpoints import Checkpoints, Part
-from mentionary.engines.chunks import Chunk
-from mentionary.engines.tagger import Tagged, Tagger
-from mentionary.utils.progress import Progress, counted
+from filelock import FileLock, Timeout
 
-Results = Generator[tuple[str, Tagged], None, None]
-# Given a scratch folder, it yields each chunk's key and result, in any order.
-Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
+from mentionary.engines.tagger import Chunk, Engine, Tagged, Tagger
+from mentionary.errors import MentionaryError
+from mentionary.utils.files import clear_drafts, staged
+from mentionary.utils.progress import Progress, counted, logger
+from mentionary.write import is_stream
 
 
-def tag_here(tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
-    """The local engine, in the command's own process."""
-    return ((chunk.key, tagger(chunk.documents)) for chunk in chunks)
+class Part(NamedTuple):
+    """A finished chunk on disk, and how many documents and mentions it holds."""
+
+    path: Path
+    documents: int
+    mentions: int
+
+
+class Checkpoints:
+    """A folder with a file for each finished chunk.
+
+    A file's name holds the chunk's key and counts, so one rename commits them all.
+
+    Attributes:
+        parts: The finished chunks by key, those of earlier runs included.
+        scratch: An empty folder for an engine's use, which is never resumed from.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.scratch = folder / "scratch"
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir()
+        self._folder = folder
+        self.parts: dict[str, Part] = {}
+        for path in folder.glob("*.*.*.tagged"):
+            key, documents, mentions, _ = path.name.split(".")
+            self.parts[key] = Part(path, int(documents), int(mentions))
+
+    def save(self, key: str, tagged: Tagged) -> Part:
+        """Store the result of the chunk with this key, so that it outlasts a kill."""
+        path = self._folder / f"{key}.{tagged.documents}.{tagged.mentions}.tagged"
+        with staged(path) as draft, draft.open("wb") as file:
+            file.write(tagged.content)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave a short file under this name
+        self.parts[key] = Part(path, tagged.documents, tagged.mentions)
+        return self.parts[key]
+
+
+@contextmanager
+def checkpoints_for(out: Path) -> Iterator[Checkpoints]:
+    """Open and lock the checkpoints of an output.
+
+    Success deletes them, and so does any end if the output is a stream.
+
+    Raises:
+        MentionaryError: If another run is writing this output.
+    """
+    if is_stream(out):
+        with TemporaryDirectory() as temporary:
+            yield Checkpoints(Path(temporary))
+        return
+    target = out.resolve()
+    # Hidden, so that it is not read as input where the output lies in an input folder.
+    folder = target.with_name(f".{target.name}.checkpoints")
+    folder.mkdir(parents=True, exist_ok=True)
+    with _lock(folder, out):
+        clear_drafts(target)
+        checkpoints = Checkpoints(folder)
+        try:
+            yield checkpoints
+        except BaseException as error:
+            if isinstance(error, OSError) and str(error.filename).startswith(str(folder)):
+                error.filename = str(out)
+            if checkpoints.parts:
+                logger.warning("What is tagged stays in %s. Run again to resume.", folder)
+            shutil.rmtree(checkpoints.scratch if checkpoints.parts else folder, ignore_errors=True)
+            raise
+        shutil.rmtree(folder, ignore_errors=True)  # NFS and Windows hold on to the open lock
 
 
 def tag_unfinished(
@@ -26,7 +95,11 @@ def tag_unfinished(
     checkpoints: Checkpoints,
     progress: Progress,
 ) -> list[Part]:
-    """The part of every chunk, in order. Going by key, none can be missed or come out twice."""
+    """Have an engine tag the chunks that the checkpoints lack, and save each result there.
+
+    Returns:
+        The part of every chunk, in order. They go by key, so none is missed or comes out twice.
+    """
     keys: list[str] = []
     earlier = dict(checkpoints.parts)
     resumed = tagged = 0
@@ -50,3 +123,15 @@ def tag_unfinished(
     elif earlier:
         progress.note("Started afresh: an earlier run had another model, lexicon, flags or input.")
     return [checkpoints.parts[key] for key in keys]
+
+
+@contextmanager
+def _lock(folder: Path, out: Path) -> Iterator[None]:
+    try:
+        held = FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout:
+        raise MentionaryError(
+            f"Another run is writing {out}. Wait for it, or choose another --out."
+        ) from None
+    with held:
+        yield

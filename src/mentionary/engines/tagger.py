@@ -1,26 +1,49 @@
-"""What every engine does to a chunk."""
+"""What every engine shares: the chunk of documents that is its unit of work, and how to tag one."""
 
 import gzip
 import hashlib
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+import os
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from importlib.metadata import version
+from logging.handlers import BufferingHandler
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from mentionary.component import Finder
 from mentionary.document import Document
 from mentionary.formats.documents.mention_table import write_parquet
-from mentionary.formats.documents.records import write_records
+from mentionary.formats.documents.records import from_record, to_line, write_records
 from mentionary.lexicon import Entry
 from mentionary.pipeline import Pipeline
+from mentionary.utils.chunks import chunked
+from mentionary.utils.progress import logger
 
 JSONL, GZIPPED, PARQUET = ".jsonl", ".jsonl.gz", ".parquet"
+_MOST_DOCUMENTS = 16_384  # in a chunk, however short they are
+
+
+class Chunk(NamedTuple):
+    """Consecutive documents to tag.
+
+    Attributes:
+        key: Their place in the input, and a hash of all that decides how they come out.
+        documents: The documents.
+        records: The same as JSON Lines, to send to another process.
+    """
+
+    key: str
+    documents: list[Document]
+    records: bytes
 
 
 class Tagged(NamedTuple):
-    """A tagged chunk, as the content of a file."""
+    """A tagged chunk as the content of a file, and how many documents and mentions it holds."""
 
     content: bytes
     documents: int
@@ -29,13 +52,20 @@ class Tagged(NamedTuple):
 
 @dataclass(frozen=True)
 class Tagger:
-    """A pipeline, the keywords of its `pipe`, and the kind of file to make of each chunk."""
+    """Turns a chunk's documents into a file's content. It can be pickled for a worker.
+
+    Attributes:
+        pipeline: What tags them.
+        options: The keywords of `Pipeline.pipe`.
+        suffix: The kind of file to make: `JSONL`, `GZIPPED` or `PARQUET`.
+    """
 
     pipeline: Pipeline
     options: Mapping[str, Any]
     suffix: str = JSONL
 
     def __call__(self, documents: Iterable[Document]) -> Tagged:
+        """Tag the documents of one chunk, and encode the result."""
         tagged = list(self.pipeline.pipe(documents, **self.options))
         file = io.BytesIO()
         (write_parquet if self.suffix == PARQUET else write_records)(tagged, file)
@@ -43,6 +73,26 @@ class Tagger:
         if self.suffix == GZIPPED:
             content = gzip.compress(content, 6, mtime=0)
         return Tagged(content, len(tagged), sum(len(document.mentions) for document in tagged))
+
+    def chunks(self, documents: Iterable[Document], size: int | None) -> Iterator[Chunk]:
+        """Cut the input lazily. The same input is always cut the same way.
+
+        Args:
+            documents: The input.
+            size: The documents in a chunk. With None, a chunk has as much text as a finder takes
+                at once, so that a kill loses no more than it must.
+        """
+        fingerprint = self.fingerprint().encode()
+        groups = chunked(
+            documents,
+            size or _MOST_DOCUMENTS,
+            size=lambda document: 0 if size else len(document.text),
+            full_at=Finder.characters_at_once,
+        )
+        for number, group in enumerate(groups):
+            records = b"".join(map(to_line, group))
+            digest = hashlib.sha256(fingerprint + records).hexdigest()
+            yield Chunk(f"{number:06}-{digest[:32]}", group, records)
 
     def fingerprint(self) -> str:
         """A hash of everything but the input that can change a result."""
@@ -54,10 +104,45 @@ class Tagger:
     def _parts(self) -> Iterator[bytes]:
         yield repr((version("mentionary"), sorted(self.options.items()), self.suffix)).encode()
         # What is loaded, not its folder, which may have changed since.
-        for stage in (self.pipeline._model.finder, self.pipeline._model.linker):
+        for stage in (self.pipeline.model.finder, self.pipeline.model.linker):
             files = stage.files()
             yield json.dumps([stage.kind, stage.settings(), sorted(files)], sort_keys=True).encode()
             yield from (files[name] for name in sorted(files))
-        # `Lexicon.digest` leaves out pronouns and rulings.
+        # `Lexicon.digest` leaves out pronouns and overrides.
         whole_entry = attrgetter(*(field.name for field in fields(Entry)))
         yield from (repr(whole_entry(entry)).encode() for entry in self.pipeline.lexicon)
+
+
+Results = Generator[tuple[str, Tagged], None, None]
+# Given a scratch folder, an engine yields each chunk's key and result, in any order.
+Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
+
+
+def tag_here(tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
+    """The `Engine` that tags in the command's process."""
+    return ((chunk.key, tagger(chunk.documents)) for chunk in chunks)
+
+
+class Worker:
+    """A tagger in a process that an engine started, which it keeps to one core.
+
+    It writes nothing, so the chunk of a worker that is lost can be given to another.
+    """
+
+    def __init__(self, tagger: Tagger) -> None:
+        os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+        self._tagger = tagger
+        self._log = BufferingHandler(sys.maxsize)
+        self._log.setLevel(logging.WARNING)
+        logger.addHandler(self._log)
+
+    def __call__(self, records: bytes) -> tuple[Tagged, list[str]]:
+        """Tag a chunk's `records`. Returns the result, and the warnings for the command to give."""
+        self._log.flush()
+        tagged = self._tagger(parse_records(records))
+        return tagged, [record.getMessage() for record in self._log.buffer]
+
+
+def parse_records(records: bytes) -> Iterator[Document]:
+    """Read JSON Lines that a run wrote, without the limit on the length of a user's lines."""
+    return (from_record(json.loads(line)) for line in records.splitlines())

@@ -1,17 +1,21 @@
 """A real Ray, on loopback."""
 
+import ast
+import importlib.util
 import ipaddress
 import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
 
 from benchmarks.killing import finished_chunks, kill_run, kill_worker, wait_for_chunks
-from mentionary.engines.ray.session import LOOPBACK
+from mentionary import MentionaryError
+from mentionary.engines.ray.session import LOOPBACK, STARTS_DASHBOARD, without_dashboard
 
 PADDING = " The ward was quiet today." * 100
 # A head without cores, as clusters have, and a second node.
@@ -30,13 +34,29 @@ cluster.shutdown()
 """
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 def addresses(processes):
     ends = [end for p in processes for c in p.net_connections() for end in (c.laddr, c.raddr)]
     return {ipaddress.ip_address(end.ip.removeprefix("::ffff:")) for end in ends if end}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _the_patch_still_holds():
+    """No Ray is started here unless its source shows that the dashboard cannot start with it."""
+    folder = Path(importlib.util.find_spec("ray").origin).parent
+    callers = {
+        ast.unparse(call.func): f"ray._private.{path.stem}.{holder.name}.{method.name}"
+        for path in folder.glob("_private/*.py")
+        if "start_api_server" in (source := path.read_text("utf-8"))
+        for holder in ast.parse(source).body
+        if isinstance(holder, ast.ClassDef | ast.FunctionDef)
+        for method in (holder.body if isinstance(holder, ast.ClassDef) else [holder])
+        for call in ast.walk(method)
+        if isinstance(call, ast.Call) and ast.unparse(call.func).endswith("start_api_server")
+    }
+    assert callers == {
+        "self.start_api_server": "ray._private.node.Node.start_head_processes",
+        "ray._private.services.start_api_server": STARTS_DASHBOARD,
+    }, "Ray now starts its dashboard in another way. Mend `without_dashboard`."
 
 
 @pytest.fixture(scope="module")
@@ -54,13 +74,21 @@ def cluster(address, monkeypatch):
     return ["--engine", "ray", "--ray-address", address]
 
 
-def test_a_worker_and_then_the_run_are_killed(command, start, write_notes, model, tmp_path):
-    words = ["tag", write_notes("in.jsonl", 240, PADDING), "--model", model, "--shard-size", 8]
-    command(*words, "--out", "local")
-    out = tmp_path / "ray"
-    words += ["--out", out, "--engine", "ray", "--workers", 1]
+def test_a_ray_that_cannot_be_patched_is_refused(monkeypatch):
+    monkeypatch.setattr("mentionary.engines.ray.session.STARTS_DASHBOARD", "json.JSONDecoder.gone")
+    with pytest.raises(MentionaryError, match="cannot be kept from calling outside"):
+        without_dashboard()
 
-    run = start(*words, stdout=subprocess.PIPE)
+
+def test_a_worker_and_then_the_run_are_killed(
+    invoke, start, write_notes, model, contents, tmp_path
+):
+    words = ["tag", write_notes("in.jsonl", 240, PADDING), "--model", model, "--shard-size", 8]
+    invoke(*words, "--out", "local")
+    out = tmp_path / "ray"
+    words += ["--out", out]
+
+    run = start(*words, "--engine", "ray", "--workers", 1, stdout=subprocess.PIPE)
     wait_for_chunks(run, out)
     kill_worker(run)
     wait_for_chunks(run, out, len(finished_chunks(out)) + 2)  # so the only worker was replaced
@@ -72,20 +100,20 @@ def test_a_worker_and_then_the_run_are_killed(command, start, write_notes, model
     assert not out.exists()
 
     finished = 8 * len(finished_chunks(out))
-    assert command(*words).stderr.splitlines()[-2:] == [
+    assert invoke(*words).stderr.splitlines()[-2:] == [
         f"Resumed: an earlier run had tagged {finished} documents.",
         f"Tagged 240 documents: 240 mentions, in {out}.",
     ]
     assert contents(out) == contents(tmp_path / "local")
 
 
-def test_parquet_shards_on_a_cluster(command, cluster, tmp_path):
+def test_parquet_shards_on_a_cluster(command, invoke, cluster, contents, tmp_path):
     (tmp_path / "in").mkdir()
     for name in "ab":
         texts = [f"Ines met Tomas, and she left {name}{n}." for n in range(3)]
         pd.DataFrame({"text": texts, "site": name}).to_parquet(tmp_path / f"in/{name}.parquet")
     words = ["tag", "in", "--model", "people", "--shard-size", 2, "--out-format", "parquet"]
-    command(*words, "--out", "local")
+    invoke(*words, "--out", "local")
     assert "has no speakers" in command(*words, "--out", "ray", *cluster).stderr
     assert contents(tmp_path / "ray") == contents(tmp_path / "local")
     assert set(pd.read_parquet(tmp_path / "ray")["site"]) == {"a", "b"}
@@ -98,9 +126,9 @@ def test_a_worker_s_error_is_a_message(command, cluster, write_notes, model):
     assert "Error: The document 'She took Velmarin 0.' has no mentions" in result.stderr
 
 
-def test_an_address_where_nothing_listens_is_refused(command):
+def test_an_address_where_nothing_listens_is_refused(invoke):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}"
-        result = command("tag", "-", "--engine", "ray", "--ray-address", address, input="")
+        result = invoke("tag", "-", "--engine", "ray", "--ray-address", address, input="")
     assert (result.returncode, f"No Ray answers at {address}" in result.stderr) == (1, True)

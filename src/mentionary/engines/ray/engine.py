@@ -8,10 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from mentionary.engines.chunks import Chunk
 from mentionary.engines.ray.session import check_address, ray_session
-from mentionary.engines.resuming import Results
-from mentionary.engines.tagger import Tagged, Tagger
+from mentionary.engines.tagger import Chunk, Results, Tagged, Tagger
 from mentionary.errors import MentionaryError
 from mentionary.utils.extras import require
 from mentionary.utils.progress import logger
@@ -19,7 +17,15 @@ from mentionary.utils.progress import logger
 
 @dataclass(frozen=True)
 class RayEngine:
-    """Without an address it starts a local Ray. By default there is a worker for each core."""
+    """The `Engine` that tags on Ray's workers.
+
+    Attributes:
+        address: The cluster to join, as HOST:PORT or "auto". With None, a local Ray is started.
+        workers: How many to start. With None, one for each core.
+
+    Raises:
+        MentionaryError: If Ray is not installed, or nothing answers at the address.
+    """
 
     address: str | None = None
     workers: int | None = None
@@ -30,6 +36,7 @@ class RayEngine:
             check_address(self.address)
 
     def __call__(self, tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
+        """Yield each chunk's key and result. If Ray gives up, raise `MentionaryError`."""
         # All input is read first: Ray Data must know its blocks, and a bad record costs no tagging.
         paths = []
         for chunk in chunks:

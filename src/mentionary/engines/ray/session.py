@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import pkgutil
 import re
 import secrets
 import socket
@@ -18,11 +19,12 @@ _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
 # routes a socket to a public DNS server to learn its own address.
 LOOPBACK = _NO_REPORTS | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 NO_ACCELERATORS = {"TPU": 0}  # Ray would ask the cloud's metadata service about any that it found
+STARTS_DASHBOARD = "ray._private.node.Node.start_api_server"
 _JOINING = "Run this on one of the cluster's machines, with --ray-address auto or its HOST:PORT."
 
 
 def check_address(address: str) -> None:
-    """Ray would go on trying a wrong address for many minutes."""
+    """Raise `MentionaryError` unless something listens there. Ray would try for many minutes."""
     if address == "auto":
         return
     host, _, port = address.rpartition(":")
@@ -36,7 +38,17 @@ def check_address(address: str) -> None:
 
 @contextmanager
 def ray_session(address: str | None, cpus: int | None) -> Iterator[None]:
-    """Ray reads its settings when it is imported, so nothing may import it before this."""
+    """Connect to Ray for the length of a block.
+
+    Ray reads its settings when it is imported, so nothing may import it before this.
+
+    Args:
+        address: The cluster to join. With None, a local Ray starts and stops with the block.
+        cpus: The cores of that local Ray. With None, all.
+
+    Raises:
+        MentionaryError: If Ray cannot be joined or started.
+    """
     # Without a token, any user of this machine could run code through the local Ray's ports.
     token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
     os.environ.update(_NO_REPORTS if address else LOOPBACK | token)
@@ -53,9 +65,22 @@ def ray_session(address: str | None, cpus: int | None) -> Iterator[None]:
 
 
 def without_dashboard() -> AbstractContextManager[object]:
-    """With the dashboard and usage reports both off, Ray still starts the dashboard's process,
-    which asks three clouds' metadata services where it is. No setting prevents that."""
-    return patch("ray._private.node.Node.start_api_server")
+    """Keep a Ray that starts within this block from starting its dashboard's process.
+
+    With the dashboard and usage reports both off, Ray still starts that process, which asks three
+    clouds' metadata services where it is. No setting prevents that, so a private method is patched.
+
+    Raises:
+        MentionaryError: If this version of Ray has no such method.
+    """
+    try:
+        pkgutil.resolve_name(STARTS_DASHBOARD)
+    except (ImportError, AttributeError) as error:
+        raise MentionaryError(
+            "This version of Ray cannot be kept from calling outside this machine. Use --engine "
+            "local with --workers, or join a cluster with --ray-address."
+        ) from error
+    return patch(STARTS_DASHBOARD)
 
 
 class _Notices(io.StringIO):

@@ -6,8 +6,7 @@ from pathlib import Path
 import pyarrow as pa  # type: ignore[import-untyped]
 import ray
 
-from mentionary.engines.tagger import Tagger
-from mentionary.engines.worker import Worker
+from mentionary.engines.tagger import Tagger, Worker
 from mentionary.errors import MentionaryError
 
 
@@ -18,14 +17,15 @@ def fetch(block: pa.Table) -> pa.Table:
 
 
 class Actor:
-    """Loads the model once."""
+    """A Ray actor that loads the tagger once, and refuses another version of Mentionary."""
 
     def __init__(self, tagger: "ray.ObjectRef[Tagger]", expected_version: str) -> None:
-        if (own := version("mentionary")) != expected_version:
-            raise MentionaryError(f"a worker has Mentionary {own}, not {expected_version}.")
+        if (installed := version("mentionary")) != expected_version:
+            raise MentionaryError(f"a worker has Mentionary {installed}, not {expected_version}.")
         self._worker = Worker(ray.get(tagger))
 
     def __call__(self, block: pa.Table) -> pa.Table:
+        """Tag the chunk that `fetch` read. The row holds the result, or else an `error`."""
         [chunk] = block.to_pylist()
         try:
             tagged, warnings = self._worker(chunk["records"])
