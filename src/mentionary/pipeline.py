@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.link.exact import ExactLinker
 from mentionary.storage import hub
 from mentionary.storage.folder import Model, load_model, save_model
+from mentionary.utils.chunks import chunked
 from mentionary.utils.progress import logger
 
 LexiconSource = Lexicon | str | PathLike[str]
@@ -59,7 +61,7 @@ class Pipeline:
         """
         if self.is_dialogue:
             return self
-        prose, people = self._model, load_model(PEOPLE_FOLDER)
+        prose, people = self._model, _people()
         finder = CombinedFinder(prose.finder, people.finder)
         linker = CombinedLinker(prose.linker, people.linker)
         return Pipeline(replace(prose, finder=finder, linker=linker))
@@ -128,7 +130,10 @@ class Pipeline:
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
         if self.is_dialogue and not self._is_combined:
             documents = _warn_if_no_speakers(documents)
-        for group in _groups(documents, model.finder.characters_at_once):
+        full_at = model.finder.characters_at_once
+        for group in chunked(
+            documents, _GROUP_DOCUMENTS, size=lambda d: len(d.text), full_at=full_at
+        ):
             find = model.finder.find
             found = map(_given, group) if given_mentions else find(group, model.matcher, threshold)
             for document, mentions in zip(group, found, strict=True):
@@ -151,7 +156,7 @@ def load(model: str | PathLike[str]) -> Pipeline:
     """Load a model folder, "hf:owner/name" from the hub, or "people" for conversations."""
     if isinstance(model, str) and model.startswith(hub.PREFIX):
         return Pipeline(load_model(hub.download(model)))
-    return Pipeline(load_model(PEOPLE_FOLDER if model == "people" else Path(model)))
+    return Pipeline(_people() if model == "people" else load_model(Path(model)))
 
 
 def lookup(lexicon: LexiconSource) -> Pipeline:
@@ -162,6 +167,11 @@ def lookup(lexicon: LexiconSource) -> Pipeline:
 
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
     return source if isinstance(source, Lexicon) else read_lexicon(Path(source), type=default_type)
+
+
+@cache
+def _people() -> Model:
+    return load_model(PEOPLE_FOLDER)
 
 
 def _warn_if_no_speakers(documents: Iterable[Document]) -> Iterator[Document]:
@@ -184,16 +194,3 @@ def _given(document: Document) -> list[Mention]:
             "Give labelled input, or leave out --given-mentions."
         )
     return [Mention(m.start, m.end, m.text, m.type) for m in document.mentions]
-
-
-def _groups(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
-    group: list[Document] = []
-    characters = 0
-    for document in documents:
-        group.append(document)
-        characters += len(document.text)
-        if characters >= size or len(group) >= _GROUP_DOCUMENTS:
-            yield group
-            group, characters = [], 0
-    if group:
-        yield group

@@ -1,7 +1,7 @@
 import pytest
 
-from mentionary import Entry, Lexicon
-from mentionary.dialogue.cast import Cast
+from mentionary import Document, Entity, Entry, Lexicon, Mention, MentionaryError, Turn
+from mentionary.dialogue.cast import Cast, vote_on_speakers
 from mentionary.dialogue.names import Fit, Label, Name, parse_label
 
 
@@ -12,6 +12,13 @@ from mentionary.dialogue.names import Fit, Label, Name, parse_label
         ("Tomas | Ops", Label("Tomas", "Ops", "")),
         ("ines.kowal@example.com", Label("Ines Kowal", "", "")),
         ("Kowal, Ines (she/her)", Label("Ines Kowal", "", "she/her")),
+        ("Garcia Lopez, Maria", Label("Maria Garcia Lopez", "", "")),
+        ("Ruth Adler, Head of Sales", Label("Ruth Adler", "Head of Sales", "")),
+        ("Carys Pugh AM", Label("Carys Pugh", "", "")),
+        ("Omar Haddad, M.D., PhD", Label("Omar Haddad", "", "")),
+        ("Hon. Paula Brandt (Minister)", Label("Paula Brandt", "Minister", "")),
+        ("Peter Nash, Jr.", Label("Peter Nash Jr.", "", "")),
+        ("Mrs. Nash", Label("Mrs. Nash", "", "")),
         ("RUTH (V.O.)", Label("Ruth", "", "")),
         ("Omar's iPhone", Label("Omar", "", "")),
         ("SPEAKER_01", Label("SPEAKER_01", "", "")),
@@ -62,3 +69,27 @@ def test_a_label_finds_its_entry_by_first_name_but_not_a_namesake():
         "ines (Acme)": True,
         "Ruth Brandt": False,
     }
+
+
+def test_a_numbered_speaker_is_compared_with_few_others(monkeypatch):
+    compared = []
+    fit = Name.fit
+    monkeypatch.setattr(Name, "fit", lambda said, full: compared.append(full) or fit(said, full))
+    labels = [f"{prefix}{number}" for number in range(300) for prefix in ("Speaker ", "user")]
+    assert len(set(Cast(Lexicon([]), labels, {}).speakers.values())) == 600
+    assert len(compared) < 10 * len(labels)
+
+
+def test_too_many_speakers_are_refused():
+    with pytest.raises(MentionaryError, match="5,001 speakers, and the limit is 5,000"):
+        Cast(Lexicon([]), (f"Speaker {number}" for number in range(5001)), {})
+
+
+def test_a_quoted_i_has_no_vote_on_who_speaks():
+    text = 'I heard "I quit, I do".'
+    meant = {0: "ines", 9: "ruth", 17: "ruth"}
+    mentions = [
+        Mention(at, at + 1, "I", "Person", entities=[Entity(i, i)]) for at, i in meant.items()
+    ]
+    document = Document(text, turns=[Turn(0, len(text), ["SPEAKER_00"])], mentions=mentions)
+    assert vote_on_speakers([document]) == {"speaker_00": "ines"}

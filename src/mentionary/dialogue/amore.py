@@ -1,20 +1,85 @@
-"""The AMORE-UPF linker: an ensemble of BiLSTMs, with or without entity libraries."""
+"""The AMORE-UPF linker (Aina et al. 2018): BiLSTMs that read a word and its speakers a step."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mentionary.component import Linker, LinkOptions
-from mentionary.dialogue.amore_inputs import Chunk, Vocabulary, batch_inputs
+from mentionary.dialogue.english import plain
 from mentionary.dialogue.scores import as_entity
 from mentionary.document import Document, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.entity_library import EntityLibrary
 from mentionary.link.exact import Links
+from mentionary.text.words import split_words
 from mentionary.utils.onnx import Graph, on_all_cores
 from mentionary.utils.vectors import Floats, softmax
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A stretch of one conversation. Id 0 stands for an unknown word, or for no speaker."""
+
+    words: NDArray[np.int64]  # (steps,)
+    speakers: NDArray[np.int64]  # (steps, most speakers of a turn)
+    mentions: list[int]  # indices into the document's mentions
+    positions: list[int]  # the step of each mention's last word
+
+
+class Vocabulary:
+    """The words and speakers that have an embedding, both without case."""
+
+    def __init__(self, words: Sequence[str], speakers: Sequence[str]) -> None:
+        self.word_list, self.speaker_list = words, speakers
+        self.words = {word: index for index, word in enumerate(words, 1)}
+        self.speakers = {speaker: index for index, speaker in enumerate(speakers, 1)}
+
+    def chunks(self, document: Document, size: int) -> list[Chunk]:
+        """Cut a document into chunks of at most `size` words, and keep those with a mention."""
+        words = split_words(document.text)
+        word_ids = np.array([self.words.get(plain(form), 0) for form in words.forms], np.int64)
+        most_speakers = max((len(turn.speakers) for turn in document.turns), default=0)
+        speaker_ids = np.zeros((len(words), most_speakers or 1), np.int64)
+        for turn in document.turns:
+            steps = slice(bisect_left(words.starts, turn.start), bisect_right(words.ends, turn.end))
+            for column, speaker in enumerate(turn.speakers):
+                speaker_ids[steps, column] = self.speakers.get(plain(speaker), 0)
+
+        chunks = [
+            Chunk(word_ids[start : start + size], speaker_ids[start : start + size], [], [])
+            for start in range(0, len(words), size)
+        ]
+        for index, mention in enumerate(document.mentions if chunks else []):
+            number, position = divmod(max(bisect_left(words.starts, mention.end) - 1, 0), size)
+            chunks[number].mentions.append(index)
+            chunks[number].positions.append(position)
+        return [chunk for chunk in chunks if chunk.mentions]
+
+
+def batch_inputs(chunks: Sequence[Chunk]) -> dict[str, NDArray[np.int64]]:
+    """The arrays that the network takes, with a column for each chunk.
+
+    Returns:
+        `words` (steps, chunks) and `speakers` (steps, chunks, speakers of a turn), padded with 0;
+        `lengths` (chunks,); and `steps` and `columns` (mentions,), where each mention ends.
+    """
+    lengths = np.array([len(chunk.words) for chunk in chunks])
+    words = np.zeros((lengths.max(), len(chunks)), np.int64)
+    speakers = np.zeros((*words.shape, max(chunk.speakers.shape[1] for chunk in chunks)), np.int64)
+    for column, chunk in enumerate(chunks):
+        words[: lengths[column], column] = chunk.words
+        speakers[: lengths[column], column, : chunk.speakers.shape[1]] = chunk.speakers
+    return {
+        "words": words,
+        "speakers": speakers,
+        "lengths": lengths,
+        "steps": np.concatenate([chunk.positions for chunk in chunks]),
+        "columns": np.repeat(np.arange(len(chunks)), [len(chunk.positions) for chunk in chunks]),
+    }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +116,10 @@ class AmoreLinker(Linker):
         return linked
 
     def _distributions(self, chunk: Chunk) -> Floats:
-        """Equation 3, or without a library equation 5, averaged: (mentions, entities)."""
+        """The members' mean of equation 3 of the paper, or of 5 if they have no library.
+
+        Its shape is (mentions, entities).
+        """
         logits = [graph(batch_inputs([chunk]))[0] for graph in self.graphs]
         if self.libraries:
             logits = list(map(EntityLibrary.cosines, self.libraries, logits))

@@ -46,10 +46,10 @@ class FrozenEncoder:
             tokens = np.stack([passages[index].tokens for index in batch])
             states = self._graph(encoder_inputs(tokens))[0]
             kept = []
-            for index, own in zip(batch, states, strict=True):
+            for index, sequence in zip(batch, states, strict=True):
                 passage = passages[index]
                 firsts, stops = passage.edges[passage.spans].T
-                vectors = (own[firsts] + own[stops - 1]) / 2
+                vectors = (sequence[firsts] + sequence[stops - 1]) / 2
                 kept.append(keep(passage.first_word + passage.spans[:, 0], vectors))
             return kept
 
@@ -69,6 +69,7 @@ class FrozenEncoder:
 
     @cached_property
     def size(self) -> int:
+        """The length of a word's vector."""
         tokens = np.array([self._subwords.prefix + self._subwords.of("a") + self._subwords.suffix])
         return int(self._graph(encoder_inputs(tokens))[0].shape[-1])
 
@@ -86,9 +87,9 @@ class FrozenEncoder:
         hub = settings["hub_encoder"]
         key = repr(hub) if hub else hashlib.sha256(files[_GRAPH] + files[_TOKENIZER]).hexdigest()
         if (encoder := _loaded.get(key)) is None:
-            own = _fetch(hub) if hub else files
+            stored = _fetch(hub) if hub else files
             encoder = _loaded[key] = cls(
-                Graph(own[_GRAPH]), SubwordTokenizer(own[_TOKENIZER].decode()), hub
+                Graph(stored[_GRAPH]), SubwordTokenizer(stored[_TOKENIZER].decode()), hub
             )
         return encoder
 

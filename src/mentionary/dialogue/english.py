@@ -1,5 +1,6 @@
 """English words for people. A gender is 1 for masculine, -1 for feminine and 0 for neither."""
 
+import re
 from enum import StrEnum
 
 
@@ -23,6 +24,12 @@ TITLES = _gendered(
     "mr mister sir uncle lord", "mrs ms miss madam aunt auntie lady", "dr doctor nurse prof "
     "professor officer detective captain judge coach president senator reverend mx",
 )  # fmt: skip
+# Further words before a name. They state no gender, and no network has them as a feature.
+HONORIFICS = _words(
+    "hon honourable honorable rt right rev revd dame baron baroness justice chief councillor cllr "
+    "minister governor gov sen rep representative congressman congresswoman mayor ambassador "
+    "general gen colonel col major lieutenant lt sergeant sgt capt inspector rabbi imam pastor"
+)
 RELATIONS = _gendered(
     "dad daddy father papa pop grandpa grandfather brother son husband boyfriend nephew boy man",
     "mom mum mommy mummy mother ma mama grandma grandmother granny nana sister daughter wife "
@@ -36,6 +43,7 @@ PERSON_TYPES = _words(
     "staff colleague member contact patient doctor clinician author politician"
 )
 _NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
+QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
 CONDITIONS = _words("if when whenever once unless")
 HOW_OFTEN = _words("never always usually often normally typically generally")
 SPEECH_VERBS = _words(
@@ -45,6 +53,8 @@ SPEECH_VERBS = _words(
 
 
 class Kind(StrEnum):
+    """The form of a mention."""
+
     FIRST = "first person"
     SECOND = "second person"
     THIRD = "third person"
@@ -53,6 +63,7 @@ class Kind(StrEnum):
 
     @property
     def is_pronoun(self) -> bool:
+        """Whether it is a pronoun of any person."""
         return self not in (Kind.NAME, Kind.NOUN)
 
 

@@ -32,6 +32,7 @@ _PAST = re.compile(
 
 
 def is_plural(scene: Scene, reference: Reference) -> bool:
+    """Whether a reference is "we", "they", or a "you" for several, such as "you two"."""
     if reference.kind == Kind.SECOND:
         context = _context(scene, reference)
         is_several = _PAIR.search(context) or _GROUP.search(context)
@@ -39,10 +40,25 @@ def is_plural(scene: Scene, reference: Reference) -> bool:
     return reference.word in english.FIRST_PLURAL or reference.word in english.THIRD_PLURAL
 
 
+def sounds_like_an_organisation(scene: Scene, reference: Reference) -> bool:
+    """Whether a "we" stands as a company's does: "we sell…", "our customers"."""
+    return bool(_ORGANISATION.search(_context(scene, reference)))
+
+
 def plural_referents(
-    scene: Scene, index: int, belief: ReferentScores, meant: Sequence[Meant]
+    scene: Scene, index: int, scores: ReferentScores, meant: Sequence[Meant]
 ) -> Meant:
-    """Who a plural means, given the references before it. `belief` is who is addressed."""
+    """Who a plural pronoun means.
+
+    Args:
+        scene: The conversation.
+        index: Which of its references is the pronoun.
+        scores: Whom the model takes to be addressed there.
+        meant: Who each of the references before it means.
+
+    Returns:
+        Two or more people, or none where it is an organisation or nobody known.
+    """
     reference = scene.references[index]
     speakers = scene.speakers[reference.turn]
     context = _context(scene, reference)
@@ -50,14 +66,14 @@ def plural_referents(
     earlier = range(index - 1, max(index - _MENTIONS_REMEMBERED, 0) - 1, -1)
     recent = [at for at in earlier if scene.references[at].turn >= oldest]
     groups = [group for at in recent if (group := _coordinated(scene, at, meant))]
-    listeners = _listeners(scene, reference, belief)
+    listeners = _listeners(scene, reference, scores)
 
     if reference.word in english.THIRD_PLURAL:
         people = next((group for group in groups if not set(group) & set(speakers)), [])
         people = people or _last_they(scene, recent, meant)
     elif reference.kind == Kind.SECOND:
         people = _you_all(listeners, groups, speakers, is_pair=bool(_PAIR.search(context)))
-    elif _ORGANISATION.search(context) or not speakers:
+    elif sounds_like_an_organisation(scene, reference) or not speakers:
         people = []
     elif len(speakers) > 1:
         people = speakers
@@ -66,7 +82,7 @@ def plural_referents(
     elif _PAST.search(context) and (partner := _talked_about(scene, recent, meant)):
         people = list(dict.fromkeys([*speakers, partner]))
     else:
-        people = [*speakers, *_addressed(listeners, belief, is_pair=bool(_PAIR.search(context)))]
+        people = [*speakers, *_addressed(listeners, scores, is_pair=bool(_PAIR.search(context)))]
     return dict.fromkeys(people, _RULE_SCORE) if len(people) > 1 else {}
 
 
@@ -78,18 +94,20 @@ def _context(scene: Scene, reference: Reference) -> str:
     )
 
 
-def _listeners(scene: Scene, reference: Reference, belief: ReferentScores) -> list[Entry]:
+def _listeners(scene: Scene, reference: Reference, scores: ReferentScores) -> list[Entry]:
     """The others who speak nearby, the likeliest to be addressed first."""
     first = max(reference.turn - _TURNS_PRESENT, 0)
     turns = scene.speakers[first : reference.turn + _TURNS_PRESENT + 1]
-    present = {person for own in turns for person in own} - set(scene.speakers[reference.turn])
-    return sorted(present, key=lambda person: (-belief.people.get(person, 0), person.id))
+    present = {person for speakers in turns for person in speakers} - set(
+        scene.speakers[reference.turn]
+    )
+    return sorted(present, key=lambda person: (-scores.people.get(person, 0), person.id))
 
 
-def _addressed(listeners: list[Entry], belief: ReferentScores, *, is_pair: bool) -> list[Entry]:
+def _addressed(listeners: list[Entry], scores: ReferentScores, *, is_pair: bool) -> list[Entry]:
     """One listener where the talk is clearly between two, and else all of them."""
-    scores = [belief.people.get(person, 0) for person in listeners]
-    return listeners[:1] if is_pair or (scores and scores[0] > 0.8 * sum(scores)) else listeners
+    shares = [scores.people.get(person, 0) for person in listeners]
+    return listeners[:1] if is_pair or (shares and shares[0] > 0.8 * sum(shares)) else listeners
 
 
 def _you_all(

@@ -1,20 +1,26 @@
 """A conversation with each mention placed: its turn, its form, and who it could name."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mentionary.dialogue.cast import Cast
-from mentionary.dialogue.english import POSSESSIVE, TITLES, Kind, kind_of, plain, stated_gender
+from mentionary.dialogue.english import (
+    POSSESSIVE,
+    QUOTATION,
+    TITLES,
+    Kind,
+    kind_of,
+    plain,
+    stated_gender,
+)
 from mentionary.dialogue.names import Fit, Name
 from mentionary.document import Document, Mention
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.text.sentences import split_sentences
 from mentionary.text.words import Words, split_words
 
-_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
 _BEFORE_AN_ADDRESS = frozenset(
     "hey hi hello bye goodbye thanks oh ok okay so well yes yeah no sorry look listen morning "
     "welcome please and but now right".split()
@@ -23,17 +29,29 @@ _BEFORE_AN_ADDRESS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """A mention in its place. `start` and `stop` count words."""
+    """A mention in its place in a conversation.
+
+    Attributes:
+        mention: The mention itself.
+        start, stop: The range of its words.
+        turn, sentence: The numbers of those that it stands in.
+        word: Its text, without case.
+        kind: Whether it is a name, a noun, or a pronoun of some person.
+        gender: What its word or title states: 1 for masculine, -1 for feminine, or 0.
+        is_address: True in "Thanks, Ines", and not in "Ines left".
+        is_quoted: Whether it stands within quotation marks.
+        fits: Everyone who could be called this.
+    """
 
     mention: Mention
     start: int
     stop: int
     turn: int
     sentence: int
-    word: str  # its text, without case
+    word: str
     kind: Kind
     gender: int
-    is_address: bool  # "Thanks, Ines", and not "Ines left"
+    is_address: bool
     is_quoted: bool
     fits: Mapping[Entry, Fit]
 
@@ -42,6 +60,9 @@ class Scene:
     """A document's mentions as `references`, in the order of the text.
 
     Attributes:
+        words, forms: The document's words, and each without case.
+        cast: Everyone who is listed, speaks or is named.
+        sentences: The words of each sentence.
         turns: The words of each turn. Text outside any turn is a turn without a speaker.
         speakers: Who speaks each turn.
         order: For each reference, the index of its mention in the document.
@@ -50,21 +71,21 @@ class Scene:
     def __init__(
         self, document: Document, lexicon: Lexicon, known_speakers: Mapping[str, str]
     ) -> None:
+        """Place a document's mentions. `known_speakers` maps labels without case to entry ids."""
         self.words = split_words(document.text)
         self.forms = list(map(plain, self.words.forms))
         self.turns, labels = split_turns(document, self.words)
         self.sentences = split_sentences(self.words, document.turns)
-        self.cast = Cast(lexicon, (label for own in labels for label in own), known_speakers)
-        self.speakers = [list(dict.fromkeys(self.cast.speakers[n] for n in own)) for own in labels]
         self._quoted = self._quoted_words()
-
         mentions = document.mentions if len(self.words) else []
         self.order = sorted(
             range(len(mentions)), key=lambda i: (mentions[i].start, mentions[i].end)
         )
-        names = {self._with_title(m) for m in mentions if kind_of(m.text) == Kind.NAME}
-        for name in sorted(names, key=lambda name: (-len(name), name)):
-            self.cast.meet(name)
+        names = [mention for mention in mentions if self._kind(mention) == Kind.NAME]
+        self.cast = self._gather_cast(lexicon, labels, known_speakers, names)
+        self.speakers = [
+            list(dict.fromkeys(map(self.cast.speakers.__getitem__, n))) for n in labels
+        ]
         self._fits: dict[str, dict[Entry, Fit]] = {}
         self.references = [self._place(mentions[index]) for index in self.order]
 
@@ -72,10 +93,25 @@ class Scene:
         """The word at an index, without case, or nothing if it is outside the turn."""
         return self.forms[index] if index in self.turns[turn] else ""
 
+    def _kind(self, mention: Mention) -> Kind:
+        return kind_of(mention.text)
+
+    def _gather_cast(
+        self,
+        lexicon: Lexicon,
+        labels: Sequence[list[str]],
+        known_speakers: Mapping[str, str],
+        names: Sequence[Mention],
+    ) -> Cast:
+        cast = Cast(lexicon, chain.from_iterable(labels), known_speakers)
+        for name in sorted(set(map(self._with_title, names)), key=lambda name: (-len(name), name)):
+            cast.meet(name)
+        return cast
+
     def _place(self, mention: Mention) -> Reference:
         start, stop = self._word_span(mention)
-        turn = bisect_right(self.turns, start, key=lambda own: own.start) - 1
-        kind = kind_of(mention.text)
+        turn = bisect_right(self.turns, start, key=lambda run: run.start) - 1
+        kind = self._kind(mention)
         written = self._with_title(mention) if not kind.is_pronoun else ""
         if written not in self._fits:
             self._fits[written] = self.cast.fits(Name.parse(written))
@@ -89,7 +125,7 @@ class Scene:
             start,
             stop,
             turn,
-            sentence=bisect_right(self.sentences, start, key=lambda own: own.start) - 1,
+            sentence=bisect_right(self.sentences, start, key=lambda run: run.start) - 1,
             word=plain(mention.text),
             kind=kind,
             gender=TITLES.get(Name.parse(written).title) or stated_gender(self.forms[stop - 1]),
@@ -120,7 +156,7 @@ class Scene:
         return {
             index
             for turn in self.turns
-            for quote in _QUOTATION.finditer(
+            for quote in QUOTATION.finditer(
                 self.words.text, *self.words.offsets(turn.start, turn.stop)
             )
             for index in range(bisect_left(starts, quote.start()), bisect_left(starts, quote.end()))

@@ -1,11 +1,10 @@
 """Who speaks in a conversation, who is addressed, and who is talked about."""
 
 from bisect import bisect_right
-from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from mentionary.dialogue.cast import Cast
-from mentionary.dialogue.english import FIRST_SINGULAR, Kind, plain
+from mentionary.dialogue.cast import Cast, vote_on_speakers
+from mentionary.dialogue.english import Kind
 from mentionary.dialogue.scene import Reference, Scene
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon import Entry, Lexicon
@@ -34,9 +33,10 @@ class Roles:
         self._starts = [turn.start for turn in document.turns]
         mentions = [mention for mention in document.mentions if mention.type == PERSON]
         cast = Lexicon({Entry(e.name, PERSON, e.id) for m in mentions for e in m.entities})
-        scene = Scene(replace(document, mentions=mentions), cast, {})
+        document = replace(document, mentions=mentions)
+        scene = Scene(document, cast, {})
         labels = (label for turn in document.turns for label in turn.speakers)
-        self.speakers = Cast(cast, labels, self._own_ids(scene)).speakers
+        self.speakers = Cast(cast, labels, vote_on_speakers([document])).speakers
         self.people: dict[str, Person] = {}
         for number, turn in enumerate(document.turns):
             for entry in dict.fromkeys(self.speakers[label] for label in turn.speakers):
@@ -56,16 +56,6 @@ class Roles:
             person = self.people.setdefault(entity.id, Person(entity.name))
             is_addressed = is_address and not reference.is_quoted
             (person.addressed if is_addressed else person.talked_about).append((number, mention))
-
-    def _own_ids(self, scene: Scene) -> dict[str, str]:
-        """Who each label's own "I" means, since a record does not tie labels to ids."""
-        votes: Counter[tuple[str, str]] = Counter()
-        for reference in scene.references:
-            labels = self._turns[self._turn_number(reference.mention)].speakers
-            is_own = reference.word in FIRST_SINGULAR and not reference.is_quoted
-            if is_own and len(labels) == 1:
-                votes.update((plain(labels[0]), e.id) for e in reference.mention.entities)
-        return dict(pair for pair, _ in reversed(votes.most_common()))
 
     def _turn_number(self, mention: Mention) -> int:
         return max(bisect_right(self._starts, mention.start) - 1, 0)

@@ -7,7 +7,7 @@ import torch
 
 import mentionary
 from mentionary import Entity, Entry, Lexicon, Mention, MentionaryError
-from mentionary.dialogue.amore_inputs import Vocabulary, batch_inputs
+from mentionary.dialogue.amore import Vocabulary, batch_inputs
 from mentionary.formats.conversation.turns import Conversation
 from mentionary.training.core.loop import as_tensors
 from mentionary.training.dialogue import linker as dialogue
@@ -56,9 +56,9 @@ def test_each_method_learns_and_survives_saving(method, words, encoder, tmp_path
         "folds": 2,
         "batch_size": 8,
     }
-    monkeypatch.setattr(dialogue, "AmoreSettings", lambda **own: AmoreSettings(**own, **small))
+    monkeypatch.setattr(dialogue, "AmoreSettings", lambda **given: AmoreSettings(**given, **small))
     monkeypatch.setattr(
-        dialogue, "PointerSettings", lambda **own: PointerSettings(**own, members=2)
+        dialogue, "PointerSettings", lambda **given: PointerSettings(**given, members=2)
     )
     scenes = [*map(scene, range(40)), mentionary.Document("", labelled=True)]
     epochs = 6 if method == "pointer" else 20

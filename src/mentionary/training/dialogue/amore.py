@@ -9,8 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mentionary.dialogue.amore import AmoreLinker
-from mentionary.dialogue.amore_inputs import Chunk, Vocabulary, batch_inputs
+from mentionary.dialogue.amore import AmoreLinker, Chunk, Vocabulary, batch_inputs
 from mentionary.dialogue.english import plain
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
@@ -78,15 +77,15 @@ def fit_ensemble(
     """Train a model on all folds but one, stopped by macro-F1 on that one, for each fold."""
     examples = [_examples(document, cast, vocabulary, settings) for document in documents]
     folds = np.random.default_rng(run.seed).permutation(len(documents)) % settings.folds
-    if len({fold for fold, own in zip(folds, examples, strict=True) if own}) < settings.folds:
+    if len({fold for fold, chunks in zip(folds, examples, strict=True) if chunks}) < settings.folds:
         raise MentionaryError(
             f"{len(documents)} conversations are too few for AMORE-UPF's {settings.folds} folds. "
             "Split them into scenes, or use the pointer method."
         )
     data = [
         (e.chunk.words.tolist(), e.chunk.speakers.tolist(), e.chunk.positions, e.targets)
-        for own in examples
-        for e in own
+        for chunks in examples
+        for e in chunks
     ]
     models = []
     for fold in range(settings.folds):

@@ -34,8 +34,8 @@ class AmoreModel(nn.Module):
         self, word_vectors: Tensor, *, speakers: int, entities: int, settings: AmoreSettings
     ) -> None:
         super().__init__()
-        rows, size = word_vectors.shape
-        self.words = nn.Embedding(rows, size, _weight=word_vectors.clone())
+        size = word_vectors.shape[1]
+        self.words = nn.Embedding.from_pretrained(word_vectors.clone(), freeze=False)
         self.speakers = nn.Embedding(speakers + 1, settings.entity_size, padding_idx=0)
         self.input_dropout = nn.Dropout(settings.input_dropout)
         self.hidden_dropout = nn.Dropout(settings.hidden_dropout)
@@ -46,8 +46,8 @@ class AmoreModel(nn.Module):
         output_size = settings.entity_size if settings.library else entities
         self.output = nn.Linear(2 * settings.hidden_size, output_size)
         # Not tied, but starting alike, so that "I" can find a speaker who is rarely mentioned.
-        own_speakers = self.speakers.weight[1 : entities + 1].detach().clone()
-        self.library = nn.Parameter(own_speakers) if settings.library else None
+        listed_speakers = self.speakers.weight[1 : entities + 1].detach().clone()
+        self.library = nn.Parameter(listed_speakers) if settings.library else None
 
     def forward(
         self, words: Tensor, speakers: Tensor, lengths: Tensor, steps: Tensor, columns: Tensor

@@ -1,7 +1,6 @@
 """Training the pointer, for one cast or for any."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mentionary.dialogue.alias_priors import AliasPriors, count_alias_priors
+from mentionary.dialogue.cast import vote_on_speakers
 from mentionary.dialogue.encoder import FrozenEncoder
-from mentionary.dialogue.english import FIRST_PLURAL, FIRST_SINGULAR, plain
+from mentionary.dialogue.english import FIRST_PLURAL
 from mentionary.dialogue.features import Block
-from mentionary.dialogue.pointer import LIBRARY_SCALE, NOBODY, PointerLinker, scene_blocks
+from mentionary.dialogue.pointer.alias_priors import AliasPriors, count_alias_priors
+from mentionary.dialogue.pointer.linker import NIL, PointerConstants, PointerLinker, scene_blocks
 from mentionary.dialogue.scene import Scene
 from mentionary.document import Document
 from mentionary.lexicon import Lexicon
@@ -29,6 +29,7 @@ from mentionary.training.dialogue.pointer_model import (
 )
 
 _IGNORED = -100
+_CONSTANTS = PointerConstants()
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ def train_pointer(
 ) -> PointerLinker:
     """Train on conversations, each with its cast. Without `learn_cast`, nobody is remembered."""
     mentioned = {e.id for d, _ in conversations for m in d.mentions for e in m.entities}
-    ids = [NOBODY, *sorted(mentioned)] if learn_cast else []
-    speakers = _learn_speakers([document for document, _ in conversations]) if learn_cast else {}
+    ids = [NIL, *sorted(mentioned)] if learn_cast else []
+    speakers = vote_on_speakers(d for d, _ in conversations) if learn_cast else {}
     scenes = [Scene(document, cast, speakers) for document, cast in conversations]
     alias_priors = (
         AliasPriors(speakers, count_alias_priors(scenes)) if learn_cast else AliasPriors()
@@ -60,7 +61,7 @@ def train_pointer(
     rows = {entity: row for row, entity in enumerate(ids)}
     examples = []
     for done, (scene, (_, cast)) in enumerate(zip(scenes, conversations, strict=True), 1):
-        blocks = scene_blocks(scene, cast, encoder, alias_priors, training=True)
+        blocks = scene_blocks(scene, cast, encoder, alias_priors, _CONSTANTS.blocks, training=True)
         examples += [_example(scene, block, rows) for block in blocks]
         run.progress.advance("Reading conversations", done, len(scenes))
     return fit_pointer(examples, ids, encoder, alias_priors, settings, run)
@@ -97,25 +98,11 @@ def fit_pointer(
     library = EntityLibrary(ids, torch.cat(libraries, dim=1).numpy())
     checks = [
         example.block.inputs
-        | {"vectors": library.vectors([*(person.id for person in example.block.people), NOBODY])}
+        | {"vectors": library.vectors([*(person.id for person in example.block.people), NIL])}
         for example in examples[:3]
     ]
     graph = export(PointerEnsemble(members), checks)
     return PointerLinker(graph=graph, encoder=encoder, library=library, alias_priors=alias_priors)
-
-
-def _learn_speakers(documents: Sequence[Document]) -> dict[str, str]:
-    """A label is whoever its "I" mostly means."""
-    selves: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for document in documents:
-        turns = iter(document.turns)
-        turn = next(turns, None)
-        for mention in sorted(document.mentions, key=lambda mention: mention.start):
-            while turn and turn.end <= mention.start:
-                turn = next(turns, None)
-            if turn and len(turn.speakers) == 1 and plain(mention.text) in FIRST_SINGULAR:
-                selves[plain(turn.speakers[0])].update(entity.id for entity in mention.entities)
-    return {label: ids.most_common(1)[0][0] for label, ids in sorted(selves.items()) if ids}
 
 
 def _example(scene: Scene, block: Block, rows: dict[str, int]) -> Example:
@@ -125,7 +112,7 @@ def _example(scene: Scene, block: Block, rows: dict[str, int]) -> Example:
     for index in block.references:
         reference = scene.references[index]
         entities = reference.mention.entities
-        entity = entities[0].id if entities else NOBODY
+        entity = entities[0].id if entities else NIL
         is_target = (
             index in block.owned and len(entities) < 2 and reference.word not in FIRST_PLURAL
         )
@@ -136,6 +123,7 @@ def _example(scene: Scene, block: Block, rows: dict[str, int]) -> Example:
 
 class _PointerObjective(Objective[Example]):
     max_gradient_norm = 1.0
+    warm_up = 0
 
     def __init__(
         self,
@@ -161,9 +149,6 @@ class _PointerObjective(Objective[Example]):
     def batches(self, rng: np.random.Generator) -> list[Example]:
         return [self._examples[index] for index in rng.permutation(len(self._examples))]
 
-    def rate(self, elapsed: float) -> float:
-        return 1 - elapsed
-
     def loss(self, batch: Example, elapsed: float, rng: np.random.Generator) -> Tensor:
         library = functional.normalize(self.library.weight)
         shown = np.where(rng.random(len(batch.rows)) < self._entity_dropout, -1, batch.rows)
@@ -181,6 +166,6 @@ class _PointerObjective(Objective[Example]):
             is_near = torch.as_tensor(
                 np.isin(range(len(library)), batch.rows), device=library.device
             )
-            scores = (LIBRARY_SCALE * queries @ library.T).masked_fill(is_near, -1e4)
+            scores = (_CONSTANTS.library_scale * queries @ library.T).masked_fill(is_near, -1e4)
             total = total + functional.cross_entropy(scores, far, reduction="sum")
         return total / self._mean_size

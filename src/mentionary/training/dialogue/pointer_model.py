@@ -10,6 +10,8 @@ from torch.nn import functional
 
 @dataclass(frozen=True, kw_only=True)
 class PointerSettings:
+    """The pointer's hyperparameters. `members` networks are trained, and averaged."""
+
     hidden_size: int = 64
     state_size: int = 32
     entity_size: int = 32
@@ -28,7 +30,7 @@ class PointerModel(nn.Module):
     """Scores mention and person pairs, then lets mentions revise each other for a few rounds.
 
     Each head attends from a mention to others, such as the one that a pronoun continues, and
-    passes on who those are believed to mean.
+    passes on who those are scored as meaning.
     """
 
     def __init__(self, sizes: dict[str, int], settings: PointerSettings) -> None:
@@ -69,7 +71,7 @@ class PointerModel(nn.Module):
         states = self.dropout(states)
         mentions = torch.relu(self.mention(torch.cat([self.state(states), traits], -1)))
         people = vectors.expand(pairs.shape[0], -1, -1)
-        evidence = (
+        pair_states = (
             self.pair(torch.cat([pairs, people], -1)) + self.mention_in_pair(mentions)[:, None]
         )
 
@@ -86,20 +88,22 @@ class PointerModel(nn.Module):
         queries = functional.normalize(queries + attention[0] @ queries)
         from_library = functional.softplus(self.query_weight(mentions)) * 3 * (queries @ vectors.T)
 
-        logits = [self.score(evidence)[..., 0] + from_library]
+        logits = [self.score(pair_states)[..., 0] + from_library]
         for _ in range(self.rounds - 1):
-            beliefs = logits[-1].softmax(-1)
-            continued = attention @ beliefs
+            scores = logits[-1].softmax(-1)
+            continued = attention @ scores
             # Someone who has just meant the speaker is likely to be answered.
-            answered = (attention * (speakers @ beliefs.T)) @ speakers
-            agreement = genders[:, None] * torch.tanh(others @ (genders[:, None] * beliefs))
+            answered = (attention * (speakers @ scores.T)) @ speakers
+            agreement = genders[:, None] * torch.tanh(others @ (genders[:, None] * scores))
             support = torch.cat([continued, answered, agreement[None]]).permute(1, 2, 0)
-            logits.append(self.score(evidence + self.support(3 * support))[..., 0] + from_library)
+            logits.append(
+                self.score(pair_states + self.support(3 * support))[..., 0] + from_library
+            )
         return torch.stack(logits), queries
 
 
 class PointerEnsemble(nn.Module):
-    """The members' mean belief. Their vectors stand side by side, so cosines are means too."""
+    """The members' mean scores. Their vectors stand side by side, so cosines are means too."""
 
     def __init__(self, members: Sequence[PointerModel]) -> None:
         super().__init__()
@@ -107,10 +111,11 @@ class PointerEnsemble(nn.Module):
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """Takes what a member does. Returns probabilities (m, p) and queries."""
-        *evidence, vectors = inputs
-        own_vectors = (vectors * len(self.members) ** 0.5).chunk(len(self.members), -1)
+        *features, vectors = inputs
+        member_vectors = (vectors * len(self.members) ** 0.5).chunk(len(self.members), -1)
         outputs = [
-            member(*evidence, own) for member, own in zip(self.members, own_vectors, strict=True)
+            member(*features, part)
+            for member, part in zip(self.members, member_vectors, strict=True)
         ]
-        beliefs = torch.stack([logits[-1].softmax(-1) for logits, _ in outputs]).mean(0)
-        return beliefs, torch.cat([queries for _, queries in outputs], -1)
+        scores = torch.stack([logits[-1].softmax(-1) for logits, _ in outputs]).mean(0)
+        return scores, torch.cat([queries for _, queries in outputs], -1)

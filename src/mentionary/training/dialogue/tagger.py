@@ -43,6 +43,7 @@ class _Tagger(nn.Module):
 
 class _TaggerObjective(Objective[NDArray[np.int64]]):
     model: _Tagger
+    warm_up = 0
 
     def __init__(
         self, states: Floats, shapes: Floats, tags: NDArray[np.int64], device: str
@@ -55,9 +56,6 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
     def batches(self, rng: np.random.Generator) -> list[NDArray[np.int64]]:
         words = len(self._arrays[0])
         return np.array_split(rng.permutation(words), math.ceil(words / _BATCH_SIZE))
-
-    def rate(self, elapsed: float) -> float:
-        return 1 - elapsed
 
     def loss(self, batch: NDArray[np.int64], elapsed: float, rng: np.random.Generator) -> Tensor:
         states, shapes, tags = (
@@ -74,8 +72,8 @@ def train_people_finder(
     words = 0
     for done, index in enumerate(np.random.default_rng(run.seed).permutation(len(documents)), 1):
         if words < _MOST_WORDS:
-            parts += (own := list(_tagged_words(documents[index], encoder)))
-            words += sum(len(tags) for _, _, tags in own)
+            parts += (passages := list(_tagged_words(documents[index], encoder)))
+            words += sum(len(tags) for _, _, tags in passages)
         run.progress.advance("Reading words", done, len(documents))
     states, shapes, tags = map(np.concatenate, zip(*parts, strict=True))
     del parts

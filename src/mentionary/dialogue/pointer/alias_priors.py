@@ -1,21 +1,14 @@
-"""What labelled conversations show of one cast: who a label is, and who words tend to mean."""
+"""Alias priors: whom each name or noun meant in the labelled conversations of one cast."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from mentionary.dialogue.features import AliasPrior
 from mentionary.dialogue.scene import Reference, Scene
 from mentionary.lexicon import Entry, Lexicon
 
-_LEAST_SHARE = 0.08
-
-
-class Hint(NamedTuple):
-    """The share of times that a mention's words meant a person in training."""
-
-    from_anyone: float = 0.0
-    from_speaker: float = 0.0
+_LEAST_SHARE = 0.08  # part of what the network was trained on, as its features are
 
 
 @dataclass(frozen=True)
@@ -25,24 +18,28 @@ class AliasPriors:
     speakers: Mapping[str, str] = field(default_factory=dict)  # label to id
     counts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
-    def hints(self, scene: Scene, lexicon: Lexicon, *, training: bool) -> list[dict[Entry, Hint]]:
+    def shares(
+        self, scene: Scene, lexicon: Lexicon, *, training: bool
+    ) -> list[dict[Entry, AliasPrior]]:
         """For each reference, the people that its words have meant.
 
         In training a scene's own labels are left out, or they would give the answer away.
         """
-        own = count_alias_priors([scene]) if training else {}
-        hints = []
+        left_out = count_alias_priors([scene]) if training else {}
+        priors = []
         for reference in scene.references:
-            shares = [self._shares(key, own.get(key, Counter())) for key in _keys(scene, reference)]
+            shares = [
+                self._shares(key, left_out.get(key, Counter())) for key in _keys(scene, reference)
+            ]
             entries = {entity: lexicon.get(entity) for entity in sorted(set().union(*shares))}
-            hints.append(
+            priors.append(
                 {
-                    entry: Hint(*(each.get(entity, 0.0) for each in shares))
+                    entry: AliasPrior(*(each.get(entity, 0.0) for each in shares))
                     for entity, entry in entries.items()
                     if entry
                 }
             )
-        return hints
+        return priors
 
     def _shares(self, key: str, left_out: Counter[str]) -> dict[str, float]:
         counts = Counter(self.counts.get(key, {})) - left_out
@@ -51,6 +48,7 @@ class AliasPriors:
 
 
 def count_alias_priors(scenes: Iterable[Scene]) -> dict[str, Counter[str]]:
+    """How often each name or noun means each id, alone and keyed with its speakers' ids."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for scene in scenes:
         for reference in scene.references:

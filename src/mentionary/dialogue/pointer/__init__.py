@@ -1,0 +1,1 @@
+"""The `pointer` method: a linker that is trained for one cast, and learns a vector for each."""

@@ -1,0 +1,45 @@
+"""Direct speech within a turn, where "I" is not the speaker."""
+
+from mentionary.dialogue import english
+from mentionary.dialogue.scene import Reference, Scene
+
+_LONGEST_QUOTATION = 100  # words
+_FORMS_OF_BE = ("was", "were", "is", "'s", "'m", "'re")
+
+
+def verb_of_saying(scene: Scene, reference: Reference) -> int | None:
+    """The index of the verb that opens the direct speech around a reference, or else None.
+
+    That is `said, "…` or `was like, "…`. Speech recognisers write no quotation marks, so a comma
+    after the verb opens a quotation too.
+    """
+    within = (
+        scene.turns[reference.turn] if reference.is_quoted else scene.sentences[reference.sentence]
+    )
+    before = range(reference.start - 1, max(within.start, reference.start - _LONGEST_QUOTATION), -1)
+    if reference.is_quoted:
+        opening = next((at for at in before if scene.forms[at] in ('"', "“")), within.start)
+        places = [opening - 1, opening - 2, opening - 3]
+    else:
+        places = [at - 1 for at in before if scene.forms[at] in (",", ":")]
+    for at in places:
+        verb, previous = scene.form(at, reference.turn), scene.form(at - 1, reference.turn)
+        if (
+            verb == "like"
+            and previous in _FORMS_OF_BE
+            and scene.form(at - 2, reference.turn) != "it"
+        ):
+            return at
+        if verb in english.SPEECH_VERBS and (
+            reference.is_quoted or _is_reporting(scene, at, reference)
+        ):
+            return at
+    return None
+
+
+def _is_reporting(scene: Scene, verb: int, reference: Reference) -> bool:
+    """Whether "said," opens a quotation, unlike in "as you said," or "that said,"."""
+    lead_in = [scene.form(at, reference.turn) for at in range(verb - 3, verb)]
+    return scene.forms[verb] in ("said", "says") and not {"as", "like", "that", "what"} & set(
+        lead_in
+    )
