@@ -16,8 +16,7 @@ from mentionary.training.core import encoder as encoders
 from mentionary.training.core import loop
 from mentionary.training.data.labels import Label, Sentence
 from mentionary.training.data.scan import CorpusScan
-from mentionary.training.nli import reranker as judge
-from mentionary.training.nli import tedc
+from mentionary.training.nli import reranker, tedc
 from mentionary.training.nli.model import Entailer
 from mentionary.training.nli.objective import PairObjective, PairSettings, draw_negatives
 from tests.notes import Notes
@@ -75,8 +74,9 @@ def test_the_head_starts_from_the_checkpoints_own_entailment_label(make_encoder,
     [logits] = original(input_ids=tokens, token_type_ids=segments).logits.tolist()
     expected = logits.pop(label) - sum(logits) / 2
     assert entailer.heads(pairs)[0].item() == pytest.approx(expected, abs=1e-6)
+    entailer.model.two_way.bias.data[1] += 1  # near 0.5, an inverted probability would pass too
     [exported] = entailer.exported(pairs)[0].entailment(pairs)
-    assert exported == pytest.approx(1 / (1 + math.exp(-expected)), abs=2e-3)
+    assert exported == pytest.approx(1 / (1 + math.exp(-expected - 1)), abs=2e-3)
 
 
 def test_equation_2(entailer, monkeypatch):
@@ -111,12 +111,48 @@ def test_negatives_are_distinct_and_never_labelled(hard_share):
     assert not {positive, Claim(0, 1, "Drug"), Claim(0, 1, "Illness")} & set(negatives)
 
 
-def test_it_learns_a_name_that_the_list_lacks(drugs, notes, nli_encoder, tmp_path):
-    run = loop.Run()
-    scan = CorpusScan.take(drugs, map(Document, notes), run, budget=10_000)
-    settings = PairSettings(learning_rate=2e-3, max_width=2)  # the encoder starts from noise
+def test_gradients_are_clipped_and_the_rate_warms_up(entailer):
+    entailer.model.two_way.weight.data *= 1000  # for gradients far above the limit
+    objective = PairObjective(entailer, [SENTENCE], PairSettings(), steps=20)
+    norms, rates = [], []
+
+    def record(optimizer, *_):
+        gradients = [p.grad for p in entailer.model.parameters() if p.grad is not None]
+        norms.append(torch.nn.utils.get_total_norm(gradients).item())
+        rates.append(optimizer.param_groups[0]["lr"])
+
+    objective.optimizer.register_step_pre_hook(record)
+    loop.fit(objective, loop.Run(), task="", fingerprint="", epochs=1)
+    assert max(norms) == pytest.approx(1, abs=1e-4)
+    assert [rates[step] / 1e-5 for step in (0, 1, 2, 19)] == pytest.approx(
+        [0.01, 0.05 / 0.06 + 0.01, 0.9, 0.05]
+    )
+
+
+def test_the_positives_of_a_step_are_of_like_length(entailer):
+    sentences = [SENTENCE, SENTENCE._replace(text=SENTENCE.text + " daily" * 30, size=34)] * 8
+    objective = PairObjective(entailer, sentences, PairSettings(positives_a_step=4), steps=4)
+    batches = objective.batches(np.random.default_rng(0))
+    assert sorted(index for batch in batches for index, _ in batch) == list(range(16))
+    assert [len({index % 2 for index, _ in batch}) for batch in batches] == [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("seed", "precision"), [(0, torch.float32), (1, torch.bfloat16), (2, torch.float32)]
+)
+def test_it_learns_a_name_that_the_list_lacks(
+    drugs, notes, nli_encoder, tmp_path, monkeypatch, seed, precision
+):
+    monkeypatch.setattr(encoders, "mixed_precision", lambda _: precision)
+    # Negatives come only from sentences with a match. The encoder starts from noise, so it would
+    # know nothing of "ward" and "quiet", and score them by chance, if none of those had them.
+    frames = ["The ward was quiet today after {}.", "After {} the ward was quiet."]
+    texts = notes + [frame.format(entry.name) for entry in drugs for frame in frames]
+    run = loop.Run(seed=seed)
+    scan = CorpusScan.take(drugs, map(Document, texts), run, budget=10_000)
+    settings = PairSettings(learning_rate=3e-3, max_width=2, positives_a_step=3)
     finder, _ = tedc.train_tedc(
-        scan, tedc.Plan(encoder=nli_encoder, settings=settings, steps=400), run
+        scan, tedc.Plan(encoder=nli_encoder, settings=settings, steps=300), run
     )
     model = replace(mentionary.lookup(drugs)._model, finder=finder)
     mentionary.Pipeline(model).save(tmp_path / "model")
@@ -192,11 +228,11 @@ def test_options_that_do_not_go_together(drugs, notes, options, message):
         mentionary.train(drugs, notes, **options)
 
 
-def test_best_asks_the_judge_only_where_the_scorer_is_unsure(
+def test_best_asks_the_reranker_only_where_the_scorer_is_unsure(
     drugs, notes, encoder, nli_encoder, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(encoders, "NLI_ENCODER", nli_encoder)
-    monkeypatch.setattr(judge, "_WORDS_A_STEP", 5000)
+    monkeypatch.setattr(reranker, "_WORDS_A_STEP", 5000)
     described = Lexicon(replace(entry, type_description="a medicine") for entry in drugs)
     trained = mentionary.train(described, notes, preset="best", encoder=encoder, budget=20_000)
     trained.save(tmp_path / "model")

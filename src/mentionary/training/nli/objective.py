@@ -12,7 +12,7 @@ from mentionary.text.pairs import Claim, Pair
 from mentionary.text.passages import candidate_spans
 from mentionary.text.words import word_forms
 from mentionary.training.choices import Contrastive
-from mentionary.training.core.loop import Objective
+from mentionary.training.core.loop import Objective, batches_by_length
 from mentionary.training.core.losses import contrastive_weight, tedc_loss
 from mentionary.training.data.labels import Sentence
 from mentionary.training.nli.model import Entailer
@@ -23,22 +23,46 @@ _CHECKED_POSITIVES = 200
 
 @dataclass(frozen=True, kw_only=True)
 class PairSettings:
-    """TEDC's hyperparameters. The paper gives no `temperature` and no `max_width`."""
+    """TEDC's hyperparameters. The first four are the paper's, and it does not give the next four.
+
+    Attributes:
+        negatives: How many are drawn for each positive, r.
+        learning_rate: Adam's, at its peak.
+        dropout: On the first token's vector, h.
+        contrastive: How the contrastive loss is weighted over time.
+        temperature: Of the contrastive loss, τ.
+        max_width: The most words of a span, L.
+        warm_up: The share of the steps in which the learning rate rises, before it falls to 0.
+            RoBERTa's share (Liu et al. 2019). With None the rate is constant.
+        max_gradient_norm: The first gradients are twenty times the later ones. Unclipped, they
+            inflate Adam's second moments, which damps the steps that follow.
+        positives_a_step: 1 in the paper.
+        hard_share: The share of negatives that overlap the positive, or give it another type.
+            With 0, as in the paper, all spans are equally likely.
+    """
 
     negatives: int = 20
     learning_rate: float = 1e-5
     dropout: float = 0.2
+    contrastive: Contrastive = Contrastive.DYNAMIC
     temperature: float = 1.0
     max_width: int = 5
-    contrastive: Contrastive = Contrastive.DYNAMIC
-    # The rest departs from the paper, and is off.
+    warm_up: float | None = 0.06
+    max_gradient_norm: float | None = 1.0
     positives_a_step: int = 1
-    hard_share: float = 0  # of the negatives: those that overlap the positive, or mistype it
-    warm_up: float | None = None  # then the rate falls to 0
+    hard_share: float = 0
 
 
 class PairObjective(Objective[list[Positive]]):
-    """A positive and its negatives share a batch. All the steps make up one epoch."""
+    """TEDC's loss, where a positive and its negatives share a batch. All steps make one epoch.
+
+    Args:
+        entailer: The model to train.
+        sentences: Labelled text. Those without a positive are never read.
+        settings: The hyperparameters.
+        steps: How many batches there are. The positives repeat if there are too few.
+        substitute: Augments a sentence each time that it is drawn, keeping its labels in order.
+    """
 
     def __init__(
         self,
@@ -53,15 +77,17 @@ class PairObjective(Objective[list[Positive]]):
         self.optimizer = torch.optim.Adam(
             self.model.parameters(), lr=settings.learning_rate, fused=True
         )
-        self.warm_up = settings.warm_up
+        self.warm_up, self.max_gradient_norm = settings.warm_up, settings.max_gradient_norm
         self.entailer, self._sentences, self._settings = entailer, sentences, settings
         self._positives = positives_of(sentences, settings.max_width)
         self.steps, self._substitute = steps, substitute
 
     def batches(self, rng: np.random.Generator) -> list[list[Positive]]:
-        shape = self.steps, self._settings.positives_a_step
-        order = np.resize(rng.permutation(len(self._positives)), shape)
-        return [[self._positives[index] for index in batch] for batch in order]
+        size = self._settings.positives_a_step
+        order = np.resize(rng.permutation(len(self._positives)), self.steps * size)
+        drawn = [self._positives[index] for index in order]
+        lengths = [len(self._sentences[index].text) for index, _ in drawn]
+        return [[drawn[at] for at in batch] for batch in batches_by_length(lengths, size, rng)]
 
     def loss(self, batch: list[Positive], elapsed: float, rng: np.random.Generator) -> Tensor:
         groups = [self.pairs(positive, rng) for positive in batch]
@@ -83,7 +109,7 @@ class PairObjective(Objective[list[Positive]]):
         return [pair for index in chosen for pair in self.pairs(self._positives[index], rng)[:2]]
 
     def pairs(self, positive: Positive, rng: np.random.Generator) -> list[Pair]:
-        """The positive's pair, and then those of its negatives."""
+        """The entailment pair of a positive, and then those of newly drawn negatives."""
         sentence = self._sentences[positive[0]]
         if self._substitute:
             sentence = self._substitute(sentence, rng)
@@ -94,7 +120,7 @@ class PairObjective(Objective[list[Positive]]):
 
 
 def positives_of(sentences: Sequence[Sentence], max_width: int) -> list[Positive]:
-    """The labels that have one type, and that inference could find."""
+    """The labels that have one type, and lie within their sentence and `max_width` words."""
     return [
         (index, number)
         for index, sentence in enumerate(sentences)
@@ -110,7 +136,18 @@ def draw_negatives(
     settings: PairSettings,
     rng: np.random.Generator,
 ) -> list[Claim]:
-    """Distinct claims about the sentence that no label allows. A short one may have too few."""
+    """Sample claims about a sentence that none of its labels allows.
+
+    Args:
+        sentence: The positive's sentence.
+        positive: What the negatives are contrasted with.
+        types: All the lexicon's types.
+        settings: How many to draw, how wide, and what share of hard ones.
+        rng: The source of randomness.
+
+    Returns:
+        Distinct claims: `settings.negatives` of them, or all there are in a short sentence.
+    """
     spans = candidate_spans(word_forms(sentence.text), settings.max_width)
     starts, stops = spans.T
     weights = np.ones((len(spans), len(types)))

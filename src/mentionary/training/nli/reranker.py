@@ -1,4 +1,4 @@
-"""Training the judge of `best`: TEDC's model, on audited labels and harder negatives."""
+"""Training the NLI reranker: TEDC's model, on audited labels and harder negatives."""
 
 import math
 from collections.abc import Sequence
@@ -26,9 +26,12 @@ _SUBSTITUTION = 0.3
 
 
 def start_reranker(encoder: str, lexicon: Lexicon) -> Entailer:
-    """Load it before the scorer trains, so that a failed download costs no time."""
+    """Load the reranker's encoder. Call it first, so that a failed download costs no time.
+
+    The arguments and errors are those of `Entailer.start`.
+    """
     entailer = Entailer.start(encoder, lexicon, dropout=_SETTINGS.dropout)
-    entailer.model.encoder.get_input_embeddings().requires_grad_(False)  # as the scorer's are
+    entailer.model.encoder.get_input_embeddings().requires_grad_(False)  # as the span scorer's are
     return entailer
 
 
@@ -39,12 +42,22 @@ def train_reranker(
     budget: int,
     run: Run,
 ) -> tuple[NliModel, str]:
-    """The exported judge, and the name of its precision."""
+    """Fine-tune the reranker and export it.
+
+    Args:
+        entailer: From `start_reranker`.
+        sentences: The labelled training text.
+        names: Pairs of a name and its type, which take the place of some matches.
+        budget: About how many words to read.
+        run: The seed, device, checkpoints and progress.
+
+    Returns:
+        The model in ONNX, and its precision: "int8" or "float32".
+    """
     steps = math.ceil(budget / _WORDS_A_STEP)
     substitute = Substitution(names, probability=_SUBSTITUTION, max_width=_SETTINGS.max_width)
     objective = PairObjective(entailer, sentences, _SETTINGS, steps=steps, substitute=substitute)
-    objective.max_gradient_norm = 1.0
-    run.progress.note(f"The judge should take about {minutes_for(objective, steps, run)} min.")
+    run.progress.note(f"The reranker should take about {minutes_for(objective, steps, run)} min.")
     history = fingerprint(entailer, _SETTINGS, steps, sentences, names)
-    fit(objective, run, task="Judge", fingerprint=history, epochs=1)
+    fit(objective, run, task="Reranker", fingerprint=history, epochs=1)
     return entailer.exported(objective.sample())

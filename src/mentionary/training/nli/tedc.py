@@ -1,8 +1,11 @@
-"""TEDC as its paper has it: plain lookup for labels, and no audit."""
+"""Training TEDC: distant supervision from plain lookup, with no audit of the list.
+
+The paper is "Textual Entailment with Dynamic Contrastive Learning for Zero-shot NER".
+"""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ import torch
 
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import listed_mentions
-from mentionary.find.nli import EntailmentFinder
+from mentionary.find.nli import EntailmentFinder, NliModel
 from mentionary.formats.documents.mnli import read_mnli
 from mentionary.text.words import split_words
 from mentionary.training.core.checkpoint import fingerprint
@@ -20,13 +23,25 @@ from mentionary.training.data.scan import CorpusScan
 from mentionary.training.nli.mnli import pretrain
 from mentionary.training.nli.model import Entailer
 from mentionary.training.nli.objective import PairObjective, PairSettings, positives_of
+from mentionary.training.nli.threshold import held_out_threshold, hold_out_names
 from mentionary.utils.files import staged
 from mentionary.utils.progress import counted
+
+# Scoring a sentence costs about as much as a few steps, so a short run scores fewer.
+_STEPS_A_HELD_OUT_SENTENCE, _FEWEST_HELD_OUT_SENTENCES = 10, 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """Without `steps` or `minutes`, fine-tuning takes one epoch. With both, the shorter holds."""
+    """What to train, and for how long. By default fine-tuning takes one epoch.
+
+    Attributes:
+        encoder: A hub name or folder. Without `mnli`, it must have been trained on NLI.
+        settings: The hyperparameters.
+        mnli: A file of entailment pairs to pre-train on, as the paper's first phase does.
+        steps: In place of one epoch.
+        minutes: Take fewer steps if need be, so as to fine-tune for about this long.
+    """
 
     encoder: str
     settings: PairSettings
@@ -36,22 +51,45 @@ class Plan:
 
 
 def train_tedc(scan: CorpusScan, plan: Plan, run: Run) -> tuple[EntailmentFinder, dict[str, Any]]:
-    """The finder, and facts for the model card."""
-    objective = fit_tedc(scan, plan, run)
+    """Train TEDC, export it to ONNX, and set its threshold.
+
+    Args:
+        scan: The lexicon and the sample of raw text.
+        plan: What to train, and for how long.
+        run: The seed, device, checkpoints and progress.
+
+    Returns:
+        The finder, and facts for the model card.
+
+    Raises:
+        MentionaryError: As `fit_tedc` does.
+    """
+    objective, held_out = fit_tedc(scan, plan, run)
     nli, precision = objective.entailer.exported(objective.sample())
-    facts = {
+    finder = calibrated_finder(nli, plan.settings.max_width, held_out, run)
+    return finder, {
         "encoder": plan.encoder,
         "weights": precision,
         "steps": objective.steps,
         "contrastive": str(plan.settings.contrastive),
+        "threshold": round(finder.threshold, 4),
     }
-    return EntailmentFinder(nli=nli, max_width=plan.settings.max_width), facts
 
 
-def fit_tedc(scan: CorpusScan, plan: Plan, run: Run) -> PairObjective:
-    """Both phases. The trained model is the objective's."""
+def fit_tedc(scan: CorpusScan, plan: Plan, run: Run) -> tuple[PairObjective, list[Sentence]]:
+    """Run both phases of training, and leave the model in torch. Arguments as for `train_tedc`.
+
+    Returns:
+        The objective, whose `entailer` is the trained model, and held-out sentences to set the
+        threshold on.
+
+    Raises:
+        MentionaryError: If lookup finds no positive, the encoder cannot be loaded or knows no
+            entailment, or the file of pairs is malformed.
+    """
     inferences = read_mnli(plan.mnli) if plan.mnli else None
-    sentences = list(lookup_sentences(scan))
+    labelled = list(lookup_sentences(scan))
+    sentences, held_out = hold_out_names(labelled, plan.settings.max_width, run.seed)
     epoch = len(positives_of(sentences, plan.settings.max_width))
     if not epoch:
         raise MentionaryError(
@@ -76,11 +114,38 @@ def fit_tedc(scan: CorpusScan, plan: Plan, run: Run) -> PairObjective:
         f"about {minutes_for(objective, objective.steps, run):,} min."
     )
     fit(objective, run, task="Fine-tuning", fingerprint=history, epochs=1)
-    return objective
+    affordable = max(objective.steps // _STEPS_A_HELD_OUT_SENTENCE, _FEWEST_HELD_OUT_SENTENCES)
+    return objective, held_out[:affordable]
+
+
+def calibrated_finder(
+    nli: NliModel, max_width: int, held_out: Sequence[Sentence], run: Run
+) -> EntailmentFinder:
+    """Make a finder whose threshold is set on held-out names, or is 0.5 if none was found.
+
+    Args:
+        nli: The trained model, in the form that will tag.
+        max_width: The most words of a mention.
+        held_out: The sentences that `fit_tedc` set aside.
+        run: Where to report.
+    """
+    finder = EntailmentFinder(nli=nli, max_width=max_width)
+    if held_out:
+        run.progress.note(
+            f"Setting the threshold on {counted(len(held_out), 'held-out sentence')}."
+        )
+    if (threshold := held_out_threshold(finder, held_out)) is None:
+        cause = "The model finds no held-out name" if held_out else "Too few names matched"
+        run.progress.note(f"{cause}, so the threshold stays at {finder.threshold}.")
+        return finder
+    return replace(finder, threshold=threshold)
 
 
 def lookup_sentences(scan: CorpusScan) -> Iterator[Sentence]:
-    """The longest matches are positives. No other match may be a negative."""
+    """Label the sample by lookup. The longest matches are positives.
+
+    Any other match gets a label with no type, which keeps it from being drawn as a negative.
+    """
     for excerpt in scan.excerpts:
         words = split_words(excerpt.text)
         matches = list(scan.matcher.find(words))
