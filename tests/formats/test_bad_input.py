@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from mentionary import MentionaryError, read_documents, read_lexicon
+from mentionary import MentionaryError, read_documents
 
 ARTICLE = "<PubmedArticle><M><PMID>{}</PMID><ArticleTitle>{}</ArticleTitle></M></PubmedArticle>"
 PART = "#begin document\n0 0 0 {} - - - - - Ines * {}\n#end document\n"
@@ -143,10 +143,7 @@ def test_an_unknown_encoding_is_named(read):
         read("a.txt", "a", encoding="rot13")
 
 
-def test_a_missing_extra_gives_the_command(write, read, monkeypatch):
-    for module in ("fastobo", "pyarrow"):
-        monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(MentionaryError, match=r"pip install 'mentionary\[obo\]'"):
-        read_lexicon(write("a.obo", "[Term]"))
+def test_a_missing_extra_gives_the_command(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(MentionaryError, match=r"pip install 'mentionary\[parquet\]'"):
         read("a.parquet", "PAR1")

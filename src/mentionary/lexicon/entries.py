@@ -49,13 +49,25 @@ class Lexicon:
 
     A missing id becomes the name, or "name (type)" where two types share the name. Entries with
     one id merge.
+
+    Args:
+        entries: In any order.
+
+    Raises:
+        MentionaryError: If entries with one id differ in type.
     """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        rows: defaultdict[str, list[Entry]] = defaultdict(list)
+        by_id: dict[str, Entry] = {}
+        repeated: defaultdict[str, list[Entry]] = defaultdict(list)
         for entry in _with_ids(list(entries)):
-            rows[entry.id].append(entry)
-        self.entries = tuple(_merge(rows[entry_id]) for entry_id in sorted(rows))
+            if entry.id in by_id:
+                repeated[entry.id].append(entry)
+            else:
+                by_id[entry.id] = entry
+        for entry_id, rows in repeated.items():
+            by_id[entry_id] = _merge([by_id[entry_id], *rows])
+        self.entries = tuple(map(by_id.__getitem__, sorted(by_id)))
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
@@ -109,8 +121,6 @@ def _with_ids(entries: Sequence[Entry]) -> Iterator[Entry]:
 
 def _merge(rows: Sequence[Entry]) -> Entry:
     """One entry from the rows of one id. The most repeated name leads, then the first by sort."""
-    if len(rows) == 1:
-        return rows[0]
     types = sorted({row.type for row in rows})
     if len(types) > 1:
         raise MentionaryError(

@@ -91,7 +91,7 @@ CELLS = st.text("ab|\\\"'=+,; é", min_size=1).map(lambda text: " ".join(text.sp
 @given(st.lists(st.tuples(CELLS, CELLS, st.lists(CELLS, max_size=3)), min_size=1, max_size=5))
 def test_a_written_table_reads_back_and_holds_no_formula(write, rows):
     lexicon = Lexicon(
-        Entry(name, kind, str(n), tuple(own)) for n, (name, kind, own) in enumerate(rows)
+        Entry(name, kind, str(n), tuple(more)) for n, (name, kind, more) in enumerate(rows)
     )
     table = "".join(lexicon_lines(lexicon))
     assert list(read_lexicon(write("a.tsv", table))) == list(lexicon)
@@ -159,6 +159,7 @@ def test_a_written_table_keeps_semicolons_and_any_blocked_name(write, caplog):
         ('id,name,synonyms\n007,pump,"Pumpe, P-1"\n', {"separator": ","}),
         ("id,name,synonyms\n007,pump,\"['Pumpe', 'P-1']\"\n", {}),
         ("id,name,Synonym 1,Synonym 2\n007,pump,Pumpe,P-1\n", {}),
+        ("id,name,synonyms\n007,pump,['Pumpe' 'P\\x2d1']\n", {}),
         ("id,name,German,Part number\n007,pump,Pumpe,P-1\n", {}),
         ("id,name,synonym\n007,pump,Pumpe\n007,pump,P-1\n", {}),
         ("Part ID,Part name,Aliases\n007,pump,Pumpe|P-1\n", {}),
@@ -202,7 +203,7 @@ def test_a_large_saved_model_loads_without_folding_or_checking_each_name(tmp_pat
     entries = (Entry(f"part {n}", "Part", str(n), (f"p{n}",)) for n in range(3000))
     lookup(Lexicon(entries)).save(tmp_path / "model")
     monkeypatch.delattr("mentionary.lexicon.matching.name_key")
-    for slow in ("_separator", "_without_false_rulings", "with_rulings"):
+    for slow in ("_separator", "_without_false_overrides", "with_overrides", "clear_placeholders"):
         monkeypatch.delattr(f"mentionary.formats.lexicon.rows.{slow}")
     assert len(load(tmp_path / "model").lexicon) == 3000
 

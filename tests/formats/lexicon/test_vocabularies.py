@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from mentionary import Entry, MentionaryError, read_lexicon
+from mentionary import Entry, Lexicon, MentionaryError, read_lexicon
 
 OBO = r"""format-version: 1.2
 default-namespace: part
@@ -51,7 +51,7 @@ def test_obo(write, caplog, name, content):
         Entry("valve", "part", "P:1", ('2" tap', "stopcock"), ("P:7", "P:3")),
         Entry("leak", "fault", "P:2"),
     ]
-    assert "left out 1 narrow synonym, 1 obsolete term, 1 related synonym" in caplog.text
+    assert "1 related synonym (see --scope), 1 narrow synonym (see --scope), 1 obs" in caplog.text
 
 
 def test_obo_takes_further_scopes_and_one_type(write):
@@ -120,3 +120,107 @@ def test_a_pattern_that_is_a_rule_is_refused_or_skipped(write):
     with pytest.raises(MentionaryError, match=r"line 3: the token .* is a rule"):
         read_lexicon(path)
     assert list(read_lexicon(path, on_error=print)) == [Entry("x", "A", "x")]
+
+
+def test_spacy_s_tokens_are_put_together_again_and_its_case_is_a_warning(entries, told, lookup):
+    patterns = [
+        [{"LOWER": "do"}, {"LOWER": "n't"}],
+        [{"LOWER": "hello"}, {"IS_PUNCT": True}, {"LOWER": "world"}],
+        [{"ORTH": "10"}, {"ORTH": "mg"}],
+    ]
+    content = "\n".join(json.dumps({"label": "A", "pattern": pattern}) for pattern in patterns)
+    found = lookup(Lexicon(entries("a.jsonl", content)), "Hello, world. I don't take 10mg.")
+    assert [mention.text for mention in found] == ["Hello, world", "don't", "10mg"]
+    assert "line 3: spaCy matches a string, ORTH or TEXT in its exact case" in told.warnings[-1]
+
+
+STANZAS = r"""! a comment
+synonymtypedef: UK "British" EXACT
+synonymtypedef: LAY "Lay"
+
+[Term] ! the first
+id: X:1
+name: heart\Wattack {source="PMID:1"} ! common
+alt_id: X:8
+
+[Term]
+id: X:2
+name: N-{2-ethyl} \{a=b\} \
+amide\!
+synonym: "tumour \"T\"" UK []
+synonym: "lump" LAY []
+synonym: "growth" RELATED UK [a:b] {x="y"}
+
+[Term]
+id: X:1
+namespace: fault
+synonym: "MI" EXACT LAY []
+
+[Term]
+id: X:3
+name: gone
+
+[Term]
+id: X:3
+is_obsolete: true ! since May
+replaced_by: X:4
+
+[Term]
+id: X:4
+is_obsolete: true
+replaced_by: X:8
+
+[Term]
+id: X:5
+is_obsolete: true
+replaced_by: X:5
+"""
+
+
+def test_obo_by_its_specification(entries):
+    assert entries("x.obo", STANZAS) == [
+        Entry("heart attack", "fault", "X:1", ("MI",), ("X:8", "X:3", "X:4")),
+        Entry("N-{2-ethyl} {a=b} amide!", "x", "X:2", ('tumour "T"', "growth")),
+    ]
+
+
+def test_a_second_obo_file_adds_to_a_term(write):
+    more = write("b.obo", '[Term]\nid: P:2\nsynonym: "drip" EXACT []\n')
+    assert read_lexicon(write("a.obo", OBO), more).get("P:2").names == ("leak", "drip")
+
+
+ESCO = (
+    "conceptType,conceptUri,skillType,preferredLabel,altLabels,hiddenLabels,status,code\n"
+    'Skill,urn:1,knowledge,Python (computer programming),"Python3\nPy; 3",Pyhton,released,2.1\n'
+)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ESCO,
+        ESCO.replace("3\nPy", "3 | Py"),
+        "URI\tskos:prefLabel@en\tskos:altLabel@en\tskos:prefLabel@de\n"
+        "urn:1\tPython (computer programming)@en\tPython3|Py; 3\tPyhton@de\n",
+    ],
+)
+def test_skos(entries, content):
+    synonyms = ("Python3", "Py; 3", "Pyhton", "Python")
+    entry = Entry("Python (computer programming)", "Skill", "urn:1", synonyms)
+    assert entries("Skill.csv", content) == [entry]
+
+
+def test_a_taxonomy_s_type_is_its_concept_type_unless_one_is_given(entries, told):
+    assert entries("a.csv", ESCO)[0].type == "Skill"
+    assert entries("a.csv", ESCO, type="Tech")[0].type == "Tech"
+    assert told.notes[0].endswith(
+        "a.csv, as a table: 1 entry, 4 synonyms, 1 type (Skill); 1 row, read as "
+        "conceptType = type, conceptUri = id, preferredLabel = name, altLabels = synonyms, "
+        "hiddenLabels = synonyms; unused: skillType, status, code; "
+        "a label also counts without its qualifier in brackets."
+    )
+
+
+def test_rdf_is_not_taken_for_a_list(entries):
+    with pytest.raises(MentionaryError, match="cannot be XML, RDF"):
+        entries("a.txt", "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")

@@ -16,7 +16,7 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 
 
 def json_lines(lines: Lines) -> Iterator[Any]:
-    """The value on each line."""
+    """Stream the value on each line that is not blank. One that is no JSON is rejected."""
     for line in lines.readable():
         try:
             if not line.isspace():
@@ -27,7 +27,11 @@ def json_lines(lines: Lines) -> Iterator[Any]:
 
 
 def json_items(lines: Lines) -> Iterator[Any]:
-    """The items of a file's list, or its one other value. `lines.number` is where each starts."""
+    """The items of a file's list, or its one other value. `lines.number` is where each starts.
+
+    Raises:
+        MentionaryError: If the file is no JSON, or too large.
+    """
     text, decoder = lines.rest(), json.JSONDecoder()
     try:
         content = decoder.decode(text)
@@ -57,9 +61,9 @@ def plain_value(value: Any, depth: int = 0) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, Mapping):
-        return {str(name): plain_value(own, depth + 1) for name, own in value.items()}
+        return {str(name): plain_value(item, depth + 1) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain_value(own, depth + 1) for own in value]
+        return [plain_value(item, depth + 1) for item in value]
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays
         return plain_value(value.tolist(), depth + 1)
     return value.isoformat() if isinstance(value, date | time) else str(value)
@@ -67,7 +71,11 @@ def plain_value(value: Any, depth: int = 0) -> Any:
 
 @contextmanager
 def expecting(what: str) -> Iterator[None]:
-    """Turn a wrong shape in another tool's JSON into a message."""
+    """Wrap code that picks another tool's JSON apart, so that a wrong shape gets a message.
+
+    Raises:
+        MentionaryError: "expected `what`, but ...", in place of a `KeyError` and the like.
+    """
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:

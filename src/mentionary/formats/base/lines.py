@@ -23,7 +23,19 @@ Block = list[tuple[int, str]]
 class Lines:
     """An iterator of lines that knows where it is, so that errors can say so.
 
-    A reader of a binary format takes `binary` instead, and reads no line.
+    Attributes:
+        binary: The file. A reader of a binary format takes this, and reads no line.
+        path: Where it lies, or "-".
+        options: What the caller said about reading.
+        name: What messages call the file.
+        stem: Its name without extensions.
+        suffix: The extension that tells its format, in lower case.
+        head: Its first bytes, up to 64 KB.
+        unit: What `number` counts in messages: "line", or "row" in a workbook.
+        number: The line that was read last, from 1.
+        kind: What the file is read as, such as "csv". Files of one kind share a note, and one
+            with no kind gets none.
+        found: What the reader has to say for that note.
     """
 
     def __init__(self, binary: io.BufferedReader, path: Path, options: ReadOptions) -> None:
@@ -34,9 +46,8 @@ class Lines:
         self.head = binary.peek()
         self.unit = "line"
         self.number = 0
-        self.kind = ""  # what the file is read as. If set, `found` goes into the summary
+        self.kind = ""
         self.found = Findings()
-        self._stream = decoding.text_stream(binary, options.encoding)
         self._lines = self._decode()
         self._warned: set[str] = set()
 
@@ -71,7 +82,11 @@ class Lines:
         return first
 
     def rest(self, limit: int = MAX_RECORD) -> str:
-        """All that is left, as one string."""
+        """All that is left, as one string.
+
+        Raises:
+            MentionaryError: If that is over `limit` characters.
+        """
         text = io.StringIO(newline="")
         for line in self:
             if text.tell() + len(line) > limit:
@@ -83,7 +98,14 @@ class Lines:
         return text.getvalue()
 
     def blocks(self, opens: Callable[[str], object] | None = None) -> Iterator[Block]:
-        """Runs of numbered lines, parted by blank ones, or else before each that `opens` one."""
+        """Group the lines that are not blank into records, as pairs of number and text.
+
+        Args:
+            opens: Whether a line starts a record. Without it, blank lines part the records.
+
+        Raises:
+            MentionaryError: If a record passes the size limits.
+        """
         block: Block = []
         size = 0
         for line in self:
@@ -101,14 +123,18 @@ class Lines:
 
     @contextmanager
     def record(self, number: int | None = None) -> Iterator[None]:
-        """Parse a record that is read already. An error gets its place, and may be skipped."""
+        """Wrap the parsing of one record, so that an error in it can be skipped.
+
+        A `MentionaryError` in the block gets the file's name and the line `number`, by default the
+        one read last, and goes to `reject`.
+        """
         try:
             yield
         except MentionaryError as error:
             self.reject(error if isinstance(error, _Placed) else self.error(str(error), number))
 
     def reject(self, error: MentionaryError) -> None:
-        """Stop at a bad record, unless the caller asked to go on."""
+        """Raise the error of a bad record, or hand it to the caller's `on_error` and go on."""
         if self.options.on_error is None:
             raise error
         self.options.on_error(error)
@@ -127,12 +153,16 @@ class Lines:
         return f"{self.name}, {self.unit} {number or self.number or 1}"
 
     def _decode(self) -> Iterator[str | MentionaryError]:
-        fallback = decoding.Fallback(self.name, self.options.encoding, self.head)
+        def warn(problem: str) -> None:
+            self.warn_once(problem, number)
+
+        # The stream is kept, as one that is collected closes the file under it.
+        self._decoder = decode = decoding.Decoder(self.binary, self.options.encoding, warn)
         for number in count(1):
             try:
-                line = self._stream.readline(MAX_RECORD + 1)
+                line = decode.stream.readline(MAX_RECORD + 1)
             except UnicodeError as error:
-                problem = f"from about here, this is not {self._stream.encoding}. {decoding.FIX}"
+                problem = f"from about here, this is not {decode.stream.encoding}. {decoding.FIX}"
                 raise self.error(problem, number) from error
             if not line:
                 return
@@ -143,7 +173,7 @@ class Lines:
                 yield self.error(_BINARY, number)
                 continue
             try:
-                yield line if line.isascii() else fallback(line)
+                yield line if line.isascii() else decode(line)
             except UnicodeError:
                 names = " or ".join(filter(None, ["UTF-8", self.options.encoding]))
                 yield self.error(f"this is not {names}. {decoding.FIX}", number)
@@ -155,7 +185,11 @@ class _Placed(MentionaryError):
 
 @contextmanager
 def open_lines(path: Path, options: ReadOptions | None = None) -> Iterator[Lines]:
-    """Open a file, or standard input for "-"."""
+    """Open a file, or standard input for "-". On leaving, its findings go to the summary.
+
+    Raises:
+        MentionaryError: If the file cannot be opened.
+    """
     with open_bytes(path) as binary:
         lines = Lines(binary, path, options or ReadOptions())
         try:

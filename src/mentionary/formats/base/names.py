@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Format(StrEnum):
+    """The formats of documents."""
+
     TEXT = "text"
     LINES = "lines"
     JSONL = "jsonl"

@@ -1,5 +1,6 @@
 """Telling the user how their files were understood, in a line for each kind of input."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -34,7 +35,10 @@ class Notes(Progress):
 
 
 class Findings:
-    """What a reader found in one file, or in all files of one kind. Nouns are singular."""
+    """What a reader found in one file, or in all files of one kind.
+
+    Nouns are singular. A bar marks where the plural ending goes, as in "row| with no text".
+    """
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -96,11 +100,13 @@ class Summary:
 
     Args:
         progress: Gets the notes and warnings. By default they go to the `mentionary` logger.
+        by_file: Whether each file gets a note, and not each kind.
     """
 
-    def __init__(self, progress: Progress | None = None) -> None:
+    def __init__(self, progress: Progress | None = None, *, by_file: bool = False) -> None:
+        self._by_file = by_file
         self._progress = progress or Progress()
-        self._kinds: dict[str, _Kind] = {}
+        self._kinds: dict[tuple[str, str], _Kind] = {}
         self._problems: Counter[str] = Counter()
         self._told = 0
         self._untold: list[str] = []
@@ -111,7 +117,7 @@ class Summary:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if error not in (None, GeneratorExit):  # a caller may stop reading early
             return
-        for name, kind in self._kinds.items():
+        for (name, _file), kind in self._kinds.items():
             others = f" and {counted(kind.files - 1, 'more file')}" if kind.files > 1 else ""
             self._progress.note(f"{kind.first_file}{others}, as {name}: {kind.findings}.")
         if untold := self._problems.total() - self._told:
@@ -119,7 +125,7 @@ class Summary:
 
     def add(self, kind: str, file: str, findings: Findings) -> None:
         """Count a file that was read as `kind`, such as "csv"."""
-        files = self._kinds.setdefault(kind, _Kind(file))
+        files = self._kinds.setdefault((kind, file if self._by_file else ""), _Kind(file))
         files.files += 1
         files.findings.add(findings)
 
@@ -137,7 +143,7 @@ class Summary:
 def _counted(number: int, noun: str) -> str:
     """Like `counted`, where the noun may go on after a bar: "row| with no text"."""
     head, _, tail = noun.partition("|")
-    return counted(number, head) + tail
+    return re.sub("(?<=[^aeou])ys$", "ies", counted(number, head)) + tail
 
 
 def _listed(noun: str, names: dict[str, None]) -> str:

@@ -24,7 +24,13 @@ class ChoiceError(MentionaryError):
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """The keyword arguments of `read_documents`, as each reader gets them."""
+    """The keyword arguments of `read_documents`, as each reader gets them.
+
+    `summary` stands for `progress`: it gathers the notes and warnings of all files.
+
+    Raises:
+        MentionaryError: If `encoding` names none.
+    """
 
     encoding: str | None = None
     sheet: str | None = None

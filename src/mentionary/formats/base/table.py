@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from mentionary.document import MAX_CHARACTERS
@@ -17,6 +18,13 @@ _QUOTED_CELL = re.compile(rf"(?<![^\t;,|\r\n]) *{_QUOTED.pattern}")
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[\r\n]*$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\w\r\n])"?[\t;,]*', re.IGNORECASE)
 _COMMENT = re.compile(r'"?#(?: .*|"?[\s;,]*)', re.DOTALL)
+_FENCE = re.compile(r"(?:```|~~~)\w*")
+_MARKDOWN_RULE = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|?\s*")
+# The commas of "1,2-dichloroethane", "N,N'-dimethylurea" and "10,000 Maniacs" part no cells.
+COMMA_IN_A_NAME = re.compile(
+    r"(?<!\w)(?:(?:\d{1,2}[a-zA-Z]?|[NOSomp])['′]*,){1,12}(?:\d{1,2}[a-zA-Z]?|[NOSomp])['′]*\)?-"
+    r"(?=[^\W\d]|[(\[])|(?<![\w,])\d{1,3}(?:,000){1,3}(?= \w)"
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -27,11 +35,23 @@ class Row(NamedTuple):
     cells: list[str]
 
     def cell(self, column: int) -> str:
+        """The cell in a column, counted from 0. Past the row's end it is empty."""
         return self.cells[column] if column < len(self.cells) else ""
 
 
 def read_rows(lines: Lines, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
-    """The rows that hold something. Comments at the top are left out, except for a header."""
+    """Stream the rows that hold something, at the delimiter that the first lines suggest.
+
+    Comments at the top are left out, and so are a Markdown table's rule and a code fence around
+    the table.
+
+    Args:
+        lines: The file.
+        is_header: Whether these cells are the header, which may be written as a comment.
+
+    Raises:
+        MentionaryError: If a quote is broken, or a cell is too long.
+    """
     head = list(islice(lines, 100))
     hint = _SEPARATOR_HINT.fullmatch(head[0].strip("\r\n ")) if head else None
     if hint:
@@ -40,15 +60,35 @@ def read_rows(lines: Lines, is_header: Callable[[list[str]], bool]) -> Iterator[
         if _COMMENT.fullmatch(line):
             bare = line.replace("# ", "", 1)
             head[position] = bare if is_header(re.split(r"[\t;,]", bare)) else "\n"
-        elif _is_past_the_top(line, head[position:]):
+            lines.found.skip("comment line", head[position] != bare)
+        elif is_header([line.strip()]) or _is_past_the_top(line, head[position:]):
             break
-    delimiter = hint[1] if hint else _delimiter(head, lines.suffix)
+    is_fenced = _open_fence(head, is_header)
+    if hint:
+        delimiter = hint[1]
+    else:
+        delimiter = "|" if _drop_markdown_rule(head) else _delimiter(head, lines.suffix, is_header)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     rows = _rows(enumerate(chain(head, lines), 1), delimiter, lines)
-    return (row for row in rows if any(row.cells) and not row.cells[0].startswith("```"))
+    if is_fenced:
+        rows = (row for row in rows if not _FENCE.fullmatch("".join(row.cells)))
+    return (row for row in rows if any(row.cells))
+
+
+def table_lines(rows: Iterable[Iterable[str]], delimiter: str = "\t") -> Iterator[str]:
+    """Write rows as lines of CSV or TSV: one line a row, and no cell that runs as a formula."""
+    # `writerow` returns what `write` does, so no file is needed.
+    writer = csv.writer(SimpleNamespace(write=str), delimiter=delimiter, lineterminator="\n")
+    for row in rows:
+        yield writer.writerow([cell and protect(" ".join(cell.split())) for cell in row])
 
 
 def check_width(row: Row, width: int) -> None:
+    """Refuse a row that has something past the header's `width`.
+
+    Raises:
+        MentionaryError: If it has.
+    """
     if any(row.cells[width:]):
         raise MentionaryError(
             f"the row has more than {width} cells. "
@@ -62,21 +102,42 @@ def squeeze(header: str) -> str:
 
 
 def protect(cell: str) -> str:
-    """A spreadsheet takes a leading apostrophe to mean text, where it would run a formula."""
+    """Put an apostrophe before a cell that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def unprotect(cell: str) -> str:
+    """Undo `protect`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _is_past_the_top(line: str, rest: list[str]) -> bool:
-    """A title may stand among the comments. A lone cell is none unless wider rows follow."""
-    filled = (len(re.findall(r"[^\t;,\r\n]+", own)) for own in rest)
+    """Whether a line ends the comments. A title does not: a lone cell above wider rows."""
+    filled = (len(re.findall(r"[^\t;,\r\n]+", later)) for later in rest)
     return not line.isspace() and (next(filled) > 1 or max(filled, default=0) < 2)
 
 
-def _delimiter(head: list[str], suffix: str) -> str:
+def _open_fence(head: list[str], is_header: Callable[[list[str]], bool]) -> bool:
+    """Blank a code fence above the header, as a chat leaves one. Below it, a fence is data."""
+    for position, line in enumerate(head[:TITLE_ROWS]):
+        if _FENCE.fullmatch(line.strip("\t;, \r\n")):
+            head[position] = "\n"
+            return True
+        if is_header(re.split(r"[\t;,|]", line)):
+            break
+    return False
+
+
+def _drop_markdown_rule(head: list[str]) -> bool:
+    """Blank the `|---|---|` under the first line with a bar, and say if there was one."""
+    above = next((n for n, line in enumerate(head[:-1][:TITLE_ROWS]) if "|" in line), None)
+    if above is None or not ("|" in (rule := head[above + 1]) and _MARKDOWN_RULE.fullmatch(rule)):
+        return False
+    head[above + 1] = "\n"
+    return True
+
+
+def _delimiter(head: list[str], suffix: str, is_header: Callable[[list[str]], bool]) -> str:
     """The delimiter that splits the most lines, and most alike. A plain list gets a tab."""
     bare = _QUOTED_CELL.sub("x", "".join(head))
     filled = [line for line in re.split(r"[\r\n]", bare) if line.strip()]
@@ -86,9 +147,17 @@ def _delimiter(head: list[str], suffix: str) -> str:
         return counts.total(), max(counts.values(), default=0)
 
     best = max("\t;,|", key=evidence)
+    if best == "," and not any("," in COMMA_IN_A_NAME.sub("", line) for line in filled):
+        return "\t"
     if suffix == ".csv":
         return best if evidence(best)[0] > len(filled) / 2 else ","
-    is_punctuation = any(f"{best} " in line for line in filled)  # as in "Bearing, ball"
+    if not evidence("\t")[0] and any(
+        best in line and is_header(line.split(best)) for line in filled[:TITLE_ROWS]
+    ):
+        return best
+    is_punctuation = best != "|" and any(
+        f"{best} " in line for line in filled
+    )  # as in "Bearing, ball"
     is_table = evidence(best)[0] == len(filled) and not is_punctuation and not evidence("\t")[0]
     return best if is_table else "\t"
 

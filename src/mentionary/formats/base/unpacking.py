@@ -18,6 +18,11 @@ _MAX_RATIO = 200  # prose packs about 4 times and a spreadsheet 10, but a bomb 1
 
 
 def check_unpacked(name: object, packed: int, unpacked: int) -> None:
+    """Refuse the file `name` if it grows from `packed` to `unpacked` bytes as a zip bomb does.
+
+    Raises:
+        MentionaryError: If it does.
+    """
     if unpacked > max(_ANY_RATIO_UP_TO, packed * _MAX_RATIO):
         raise MentionaryError(
             f"{name} unpacks to over {_MAX_RATIO} times its size, as a zip bomb does. "
@@ -32,7 +37,11 @@ def format_suffix(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """Open a file, or standard input for "-". Gzip is known by its first bytes."""
+    """Open a file, or standard input for "-". Gzip is known by its first bytes, and unpacked.
+
+    Raises:
+        MentionaryError: If the file cannot be opened. Reading raises it for a damaged gzip file.
+    """
     try:
         source = sys.stdin.fileno() if path == STDIN else path
         file: io.BufferedReader = io.BufferedReader(
@@ -46,7 +55,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 
 
 class _Counted:
-    """A pipe cannot tell how much of it was read."""
+    """Counts the bytes that are read from a file, which a pipe cannot tell."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file

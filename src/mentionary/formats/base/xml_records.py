@@ -17,7 +17,14 @@ _MAX_ELEMENTS = 1_000_000  # of one record
 
 
 def xml_records(lines: Lines) -> Iterator[tuple[str, Element]]:
-    """Each child of the root, after the root's name. `lines.number` is where it starts."""
+    """Stream the children of the root element. `lines.number` is where each starts.
+
+    Yields:
+        The root's tag, and the child.
+
+    Raises:
+        MentionaryError: If the XML is broken, declares entities, or passes the size limits.
+    """
     records = _Records(lines)
     parser: Any = DefusedXMLParser(target=records)
     records.position = expat = parser.parser

@@ -1,18 +1,26 @@
 """Several names in one cell of a lexicon."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterable
 
-_ITEM = re.compile(r"(?:\\[\\|]|[^|])+")
+_ITEM = re.compile(r"(?:\\[\\|]|[^|])++")
 _ESCAPED = re.compile(r"\\([\\|])")
-_QUOTED = re.compile("'[^']*'|\"[^\"]*\"")
-_LIST = re.compile(rf"\[(?:(?:{_QUOTED.pattern}),? *)*\]")
+_STRING = re.compile(r"""'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+\"""")
+_LITERAL = re.compile(rf"(?:c?\(|[\[{{])\s*+(?:(?:{_STRING.pattern})[,\s]*+)*+[\])}}]")
 
 
 def split_items(cell: str, separator: str | None = None) -> tuple[str, ...]:
-    """The names of a cell, which bars, line breaks and the `separator` part."""
-    if separator and _LIST.fullmatch(cell):  # as pandas writes one
-        cell = "\n".join(item[1:-1] for item in _QUOTED.findall(cell))
+    """Split a cell at bars and line breaks. A backslash before a bar makes it text.
+
+    Args:
+        cell: The cell.
+        separator: A further mark to split at. With one, a list as pandas, NumPy, R or JSON write
+            it gives its items too.
+    """
+    if separator and is_literal(cell):
+        cell = "\n".join(map(_string, _STRING.findall(cell)))
     elif separator and separator != "|":
         cell = cell.replace(separator, "\n")
     if "\\" in cell:
@@ -23,4 +31,22 @@ def split_items(cell: str, separator: str | None = None) -> tuple[str, ...]:
 
 
 def join_items(items: Iterable[str]) -> str:
-    return "|".join(item.replace("\\", "\\\\").replace("|", "\\|") for item in items)
+    """The cell that `split_items` reads as these items."""
+    return "|".join([item.replace("\\", "\\\\").replace("|", "\\|") for item in items])
+
+
+def is_literal(cell: str) -> bool:
+    """Whether a cell is a list of strings as a program prints it, such as ['ASA', 'Bayer']."""
+    return cell.endswith(("]", ")", "}")) and bool(_LITERAL.fullmatch(cell))
+
+
+def _string(quoted: str) -> str:
+    """One item at a time, as Python would join the items of NumPy's ['a' 'b']."""
+    if "\\" not in quoted:
+        return quoted[1:-1]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of an escape that means nothing
+            text: str = ast.literal_eval(quoted.replace("\\/", "/"))
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON halves an emoji
+    except (SyntaxError, ValueError):
+        return quoted[1:-1]

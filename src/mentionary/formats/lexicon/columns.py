@@ -1,8 +1,8 @@
 """Working out which column of a lexicon holds what."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.table import TITLE_ROWS, Row, squeeze
@@ -12,77 +12,125 @@ from mentionary.formats.lexicon.headers import (
     header_roles,
     is_header,
     is_header_word,
+    is_skos,
 )
+from mentionary.formats.lexicon.placeholders import PLACEHOLDERS
+from mentionary.utils.progress import counted
 
 Choices = Mapping[str, str | Sequence[str]]
 _UNUSED = "unused"
-_CODE = re.compile(r"\S*\d\S*")
+_MAX_COLUMNS = 16_384  # as in Excel
+_SHOWN = 8  # columns that a message names
+_BLANKS = PLACEHOLDERS | {"NA"}
+_NO_NAMES = _BLANKS - {"NULL", "None", "Unknown"}
 _FIX = (
-    "Add a header row (name, type, id, synonyms), "
+    "Give each entry a row under a header (name, type, id, synonyms), "
     "or pass --column name=HEADER (or its number), --column synonyms=HEADER and so on."
 )
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns of each role, and where the entries begin among the rows."""
+    """How a table is laid out.
+
+    Attributes:
+        columns: The columns of each role, counted from 0. Only synonyms may have several.
+        header: The header's cells, if there is one.
+        first_row: The index of the first row that holds an entry.
+        width: The number of columns.
+        is_name_numbered: Whether the user chose the names' column by its number.
+    """
 
     columns: dict[str, list[int]]
     header: list[str] | None
     first_row: int
     width: int
+    is_name_numbered: bool
 
     def describe(self) -> str:
         """The layout in words, for the user to check."""
         roles = {column: role for role, columns in self.columns.items() for column in columns}
         header = Row(0, self.header or [])
-        pairs = [
-            (header.cell(c) or f"column {c + 1}", roles.get(c, _UNUSED)) for c in range(self.width)
-        ]
-        parts = [
-            role if squeeze(title) == squeeze(role) else f"{title} = {role}"
-            for title, role in pairs
-        ]
-        skipped = self.first_row - (self.header is not None)
-        return ", ".join(parts) + (f"; {skipped} title rows skipped" if skipped else "")
+        parts, unused = [], []
+        for column in range(self.width):
+            title, role = header.cell(column), roles.get(column, _UNUSED)
+            if role == _UNUSED:
+                unused += [title] if title or self.header else [f"column {column + 1}"]
+            elif squeeze(title) == squeeze(role):
+                parts.append(role)
+            else:
+                parts.append(f"{title or f'column {column + 1}':.40} = {role}")
+        titles = self.first_row - (self.header is not None)
+        return (
+            _some(parts, 2 * _SHOWN)
+            + (f"; unused: {_some(list(filter(None, unused)))}" if any(unused) else "")
+            + (f"; {counted(titles, 'title row')} skipped" if titles else "")
+        )
 
 
-def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
+def find_layout(rows: Sequence[Row], choices: Choices, *, has_type: bool = False) -> Layout:
     """Take the user's choices, then the header's words, then what the cells make plain.
 
-    `choices` maps a role to headers or to columns' numbers, counted from 1.
+    Args:
+        rows: The first rows of a table, and a sample of the others.
+        choices: For a role, the headers of its columns, or their numbers from 1.
+        has_type: Whether the user gave a type, which goes before a taxonomy's `conceptType`.
+
+    Raises:
+        MentionaryError: If a choice names no role or no column, or the columns are not plain.
     """
     chosen = {
-        role.lower().replace(" ", "_"): [own] if isinstance(own, str) else list(own)
-        for role, own in choices.items()
+        role.lower().replace(" ", "_"): [values] if isinstance(values, str) else list(values)
+        for role, values in choices.items()
     }
     if unknown := sorted(chosen.keys() - {*ROLES, _UNUSED}):
         roles = ", ".join([*ROLES, _UNUSED])
         raise MentionaryError(f"{unknown[0]!r} is no role of a column. Use: {roles}.")
-    position = _header_position(rows, [value for own in chosen.values() for value in own])
+    width = max(len(row.cells) for row in rows)
+    if width > _MAX_COLUMNS:
+        raise MentionaryError(f"a row has over {_MAX_COLUMNS:,} cells. Put each name on a line.")
+    position = _header_position(rows, [value for values in chosen.values() for value in values])
     header = None if position is None else rows[position].cells
     first_row = 0 if position is None else position + 1
-    columns = {role: [_column(v, header, rows) for v in own] for role, own in chosen.items() if own}
+    columns = {
+        role: [_column(value, header, rows) for value in values]
+        for role, values in chosen.items()
+        if values
+    }
     _add_named(header or [], columns)
+    if header and is_skos(header) and not has_type:
+        _add_concept_type(header, columns)
     if "name" not in columns or (header is None and not chosen):
         _guess(rows[first_row:], columns, header)
     if header is None and _stands_apart(rows, columns):
         header, first_row = rows[0].cells, 1
-    return Layout(columns, header, first_row, len(header or max((r.cells for r in rows), key=len)))
+    is_numbered = any(value.isdecimal() for value in chosen.get("name", ()))
+    return Layout(columns, header, first_row, len(header) if header else width, is_numbered)
+
+
+def _some(words: Sequence[str], most: int = _SHOWN) -> str:
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(f"{word:.60}" for word in words[:most]) + more
+
+
+def _add_concept_type(header: list[str], columns: dict[str, list[int]]) -> None:
+    for column, title in enumerate(header):
+        if squeeze(title) == "concepttype" and column not in chain(*columns.values()):
+            columns.setdefault("type", [column])
 
 
 def _add_named(header: list[str], columns: dict[str, list[int]]) -> None:
     """A part number is a further name, and also the id where there is no other."""
-    chosen, taken = set(columns) - {"synonyms"}, {c for own in columns.values() for c in own}
+    chosen, taken = set(columns) - {"synonyms"}, set(chain(*columns.values()))
     for column, role in enumerate(header_roles(header)):
         if role and role not in chosen and column not in taken:
             columns.setdefault(role, []).append(column)
     for column in columns.get("synonyms", []):
         if column < len(header) and PART_NUMBER.fullmatch(squeeze(header[column])):
             columns.setdefault("id", [column])
-    for role, own in columns.items():
-        if len(own) > 1 and role not in ("synonyms", _UNUSED):
-            numbers = " and ".join(str(column + 1) for column in own)
+    for role, found in columns.items():
+        if len(found) > 1 and role not in ("synonyms", _UNUSED):
+            numbers = " and ".join(str(column + 1) for column in found[:_SHOWN])
             raise MentionaryError(
                 f"columns {numbers} look like the {role}. Pass one, as --column {role}=NUMBER."
             )
@@ -95,7 +143,7 @@ def _header_position(rows: Sequence[Row], chosen: list[str]) -> int | None:
         if is_header(row.cells) or len(known) > 1:
             return position
         # A lone "Class" or "Code" is a header only if the rest of its column is not the same.
-        repeated = any(cell in later.cells for cell in known for later in rows[position + 1 :])
+        repeated = any(known[0] in later.cells for later in rows[position + 1 :] if known)
         is_first = all(_filled(earlier) < _filled(row) for earlier in rows[:position])
         if known and is_first and not repeated and (not position or _filled(row) > 1):
             return position
@@ -113,16 +161,15 @@ def _column(value: str, header: list[str] | None, rows: Sequence[Row]) -> int:
         return names.index(squeeze(value))
     if value.isdecimal() and 1 <= int(value) <= width:
         return int(value) - 1
-    options = ", ".join(header or rows[0].cells)
+    options = _some(header or rows[0].cells, 50)
     raise MentionaryError(f"there is no column {value!r}. Use 1 to {width}, or one of: {options}.")
 
 
 def _guess(rows: Sequence[Row], columns: dict[str, list[int]], header: list[str] | None) -> None:
     """Add the roles that the cells leave no doubt about, until one column is left for the name."""
-    taken = {column for own in columns.values() for column in own}
-    width = max((len(row.cells) for row in rows), default=0)
-    free = {c: [row.cell(c) for row in rows] for c in range(width) if c not in taken}
-    free = {column: cells for column, cells in free.items() if any(cells)}
+    filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+    left = sorted(filled.difference(*columns.values()))[:_SHOWN]  # five are too many already
+    free = {column: [row.cell(column) for row in rows] for column in left}
     tests = {"type": _looks_like_types, "synonyms": _looks_like_synonyms, "id": _looks_like_ids}
     for role, test in tests.items():
         fitting = [column for column, cells in free.items() if test(cells)]
@@ -130,31 +177,39 @@ def _guess(rows: Sequence[Row], columns: dict[str, list[int]], header: list[str]
             columns[role] = fitting
             del free[fitting[0]]
     if len(free) != 1:
-        cells = ", ".join(f"{cell:.30}" for cell in header or rows[0].cells)
+        cells = _some([f"{cell:.30}" for cell in header or rows[0].cells], 50)
         raise MentionaryError(f"cannot tell which column holds the names ({cells}). {_FIX}")
     columns["name"] = list(free)
 
 
 def _looks_like_synonyms(cells: list[str]) -> bool:
     """Lists, or a column with gaps. Gaps only at the top and bottom are titles and footers."""
-    return any("|" in cell for cell in cells) or "" in "\n".join(cells).strip("\n").split("\n")
+    has_gaps = "" in "\n".join(cells).strip("\n").split("\n")
+    has_placeholders = not _NO_NAMES.isdisjoint(cells) and not _looks_like_ids(cells)
+    return any("|" in cell for cell in cells) or has_gaps or has_placeholders
 
 
 def _looks_like_types(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return len(set(filled)) <= min(len(filled) * 0.75, len(filled) * 0.1 + 20)
+    filled = [cell for cell in cells if cell and cell not in _BLANKS]
+    return 0 < len(set(filled)) <= min(len(filled) * 0.75, len(filled) * 0.1 + 20)
 
 
 def _looks_like_ids(cells: list[str]) -> bool:
-    codes = sum(bool(_CODE.fullmatch(cell)) for cell in cells[1:] or cells)
-    return codes >= 0.95 * len(cells[1:] or cells)
+    given = [cell for cell in cells if cell not in _BLANKS]
+    given = given[1:] or given  # the first may be a header
+    return sum(map(_is_code, given)) >= 0.95 * len(given) > 0
+
+
+def _is_code(cell: str) -> bool:
+    """One word with a digit in it."""
+    return len(cell.split()) == 1 and any(map(str.isdecimal, cell))
 
 
 def _stands_apart(rows: Sequence[Row], columns: Mapping[str, list[int]]) -> bool:
     """Whether the first row is a header in words of its own: unlike all below, in id or type."""
     for column in columns.get("id", []):
         first, *rest = (row.cell(column) for row in rows)
-        return not _CODE.fullmatch(first) and bool(rest) and _looks_like_ids(rest)
+        return not _is_code(first) and first not in _BLANKS and _looks_like_ids(rest)
     for column in columns.get("type", []):
         first, *rest = (row.cell(column) for row in rows)
         if first not in rest and len(rest) >= 5 * len(set(rest)) > 0:

@@ -1,6 +1,7 @@
 """The patterns of spaCy's EntityRuler, as far as they spell names out."""
 
 import math
+import re
 from itertools import product
 from typing import Any
 
@@ -8,47 +9,92 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.json_values import expecting, json_items, json_lines
 from mentionary.formats.base.lines import Lines
 from mentionary.lexicon import Entry
-from mentionary.utils.progress import counted
 
 _WORDS = ("ORTH", "TEXT", "LOWER", "NORM", "LEMMA")
-_MOST_SPELLINGS = 1000  # of one pattern
+_MAX_SPELLINGS = 1000  # of one pattern
+_MAX_GROWTH = 20_000_000  # characters that choices of words may add to a file
+_PUNCTUATION = "\0"  # stands for IS_PUNCT, which becomes each of the marks that names hold
+_MARKS = "-,/:."
+# spaCy cuts "don't" into "do" and "n't", and "10mg" into "10" and "mg". Lookup does not.
+_CUT = re.compile(r" (?=n['’]t\b)|(?<=\d) (?=[a-zA-Z]{1,4}\b)|(?<=\bcan) (?=not\b)")
+_EXACT = "spaCy matches a string, ORTH or TEXT in its exact case. Here case counts only in acronyms"
+_DIFFERENCES = {
+    **dict.fromkeys(("ORTH", "TEXT"), f"{_EXACT}, and a plural matches too."),
+    "LOWER": "unlike in spaCy, a name matches its plural too, and with or without hyphens.",
+    "NORM": "NORM is matched as it is written, without spaCy's table of exceptions.",
+    "LEMMA": "a LEMMA matches itself and its plural, and not its other forms as in spaCy.",
+    "IS_PUNCT": f"unlike in spaCy, IS_PUNCT matches only a space or one of {' '.join(_MARKS)}",
+}
 
 
-def read_patterns(lines: Lines) -> tuple[list[Entry], str]:
-    """A pattern's label is its type, and patterns of one id are synonyms."""
-    entries = []
-    for pattern in json_items(lines) if lines.peek().startswith("[") else json_lines(lines):
+def read_patterns(lines: Lines, kind: str) -> list[Entry]:
+    """Read patterns as JSON or JSON Lines, and warn of where spaCy would match otherwise.
+
+    A pattern's label is its type, and patterns of one id are synonyms.
+
+    Args:
+        lines: The file.
+        kind: The type of a bare string, as in a JSON list of names.
+
+    Raises:
+        MentionaryError: If a pattern is malformed, or is a rule such as LIKE_NUM.
+    """
+    entries, growth = [], 0
+    for item in json_items(lines) if lines.peek().startswith("[") else json_lines(lines):
         with lines.record(), expecting('a spaCy pattern, with a "label" and a "pattern"'):
-            name, *synonyms = _spellings(pattern["pattern"])
-            label, key = str(pattern["label"] or "").strip(), str(pattern.get("id") or "").strip()
+            is_name = isinstance(item, str)
+            record = {"label": kind, "pattern": item} if is_name else item
+            pattern = record["pattern"]
+            tokens = [("ORTH", [pattern])] if isinstance(pattern, str) else [*map(_token, pattern)]
+            name, *synonyms = _spellings([words for _, words in tokens])
+            label, key = str(record["label"] or "").strip(), str(record.get("id") or "").strip()
             if not label:
                 raise ValueError("the label is empty")
             "".join([name, label, key, *synonyms]).encode()  # half an emoji could not be saved
             entries.append(Entry(name, label, key, tuple(synonyms)))
-    return entries, f"{counted(len(entries), 'pattern')} of spaCy's EntityRuler"
+            growth += sum(map(len, synonyms))
+            lines.kind = "a list of names" if is_name else "patterns of spaCy's EntityRuler"
+            for attribute, _ in () if is_name else tokens:
+                if attribute == "LOWER":  # the usual kind, and the least of the differences
+                    lines.found.remark(_DIFFERENCES[attribute].rstrip("."))
+                else:
+                    lines.warn_once(_DIFFERENCES[attribute])
+        if growth > _MAX_GROWTH:
+            raise lines.error(
+                f"the patterns spell out over {_MAX_GROWTH:,} characters. Split them."
+            )
+    return entries
 
 
-def _spellings(pattern: Any) -> list[str]:
-    choices = [[pattern]] if isinstance(pattern, str) else list(map(_choices, pattern))
-    if math.prod(map(len, choices)) > _MOST_SPELLINGS:
-        raise MentionaryError(f"the pattern has over {_MOST_SPELLINGS:,} spellings. Split it.")
-    spellings = (" ".join(" ".join(words).split()) for words in product(*choices))
-    if not (names := list(dict.fromkeys(filter(None, spellings)))):
+def _spellings(choices: list[list[str]]) -> list[str]:
+    """Every name that a choice of one word for each token gives."""
+    number = math.prod(len(words) for words in choices[:_MAX_SPELLINGS])
+    size = sum(max(map(len, words), default=0) + 1 for words in choices)
+    if number > _MAX_SPELLINGS or len(choices) > _MAX_SPELLINGS or number * size > _MAX_GROWTH:
+        raise MentionaryError(
+            f"the pattern has over {_MAX_SPELLINGS:,} spellings, or is too long. Split it."
+        )
+    spaced = [" ".join(" ".join(words).split()) for words in product(*choices)]
+    names = [name.replace(_PUNCTUATION, mark) for mark in _MARKS for name in spaced]
+    if len(choices) > 1:
+        names += [_CUT.sub("", name) for name in names]
+    if not (names := list(dict.fromkeys(filter(None, names)))):
         raise ValueError("the pattern is empty")
     return names
 
 
-def _choices(token: Any) -> list[str]:
-    """The words that a token may be. Lookup ignores a hyphen, so one stands for punctuation."""
+def _token(token: Any) -> tuple[str, list[str]]:
+    """The attribute that a token tests, and the words that it may be. "" if it is optional."""
     tests = {name.upper(): value for name, value in token.items()}
     operator = tests.pop("OP", "1")
     if len(tests) == 1 and operator in ("1", "?"):
         [(name, value)] = tests.items()
+        optional = [""] * (operator == "?")
         if name == "IS_PUNCT" and value is True:
-            name, value = "ORTH", "-"
+            return name, [_PUNCTUATION, *optional]
         words = value["IN"] if isinstance(value, dict) and list(value) == ["IN"] else [value]
         if name in _WORDS and isinstance(words, list) and all(isinstance(w, str) for w in words):
-            return words + [""] * (operator == "?")
+            return name, words + optional
     raise MentionaryError(
         f"the token {token!r:.60} is a rule, not a word. List the names that it stands for, "
         "or leave such patterns out with --skip-bad."

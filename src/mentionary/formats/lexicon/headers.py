@@ -18,33 +18,54 @@ _WORDS = {
     "never": {"never"},
 }
 ROLES = tuple(_WORDS)
-RULINGS = ("force", "block")
-_ALSO_NAMES = (*RULINGS, "never")
+_LONGEST = 200  # characters of a header that are looked at
+OVERRIDES = ("force", "block")
+_ALSO_NAMES = (*OVERRIDES, "never")
 PART_NUMBER = re.compile(r"(?:part|article|item|catalog|catalogue)(?:number|no|nr)")
 _LANGUAGE = "english|german|french|spanish|italian|dutch|portuguese|polish|chinese|japanese|latin"
 _FURTHER_NAMES = re.compile(
     rf"""  .*(?:synonyms?|aliases) | (?:synonyms?|alias|name)(?:en|de|fr|es|it|nl|pt|pl|zh|ja)
          | (?:name)?(?:{_LANGUAGE}|deutsch|englisch)(?:name)? | (?:alternative|short|brand)names?
+         | (?:alt|alternate)names? | aka | alsoknownas
          | abbreviations? | acronyms? | {PART_NUMBER.pattern}
     """,
     re.VERBOSE,
 )
+# As in preferredLabel, altLabels and skos:prefLabel@en.
+_SKOS_LABEL = re.compile(
+    r"(?:.*skos(?:core)?)?(?:(pref|preferred)|alt|alternative|alternate|hidden)"
+    r"labels?(?:[a-z]{2}){0,2}"
+)
+_SKOS_IDS = ("id", "concepturi", "uri", "iri", "conceptiri", "classid", "concept", "skosconcept")
+_SKOS_CODES = ("notation", "skosnotation")
 
 
 def header_roles(cells: Sequence[str]) -> list[str | None]:
-    """The role of each column. Without a `name`, "DiseaseName" is it, and "DiseaseID" the id."""
-    words = [squeeze(cell).rstrip("0123456789") for cell in cells]
+    """The role that each cell of a header names, or None.
+
+    Without a `name`, "DiseaseName" is it, and "DiseaseID" is then the id.
+    """
+    words = list(map(_word, cells))
     roles = list(map(_role, words))
+    if is_skos(cells):
+        roles = _with_skos_roles(words, roles)
     names = [w for w, role in zip(words, roles, strict=True) if w.endswith("name") and not role]
     if "name" in roles or len(names) != 1 or names[0] in ("firstname", "lastname", "surname"):
         return roles
     thing = names[0].removesuffix("name")
-    own = {"name": "name", "id": "id", "type": "type", "symbol": "synonyms"}
-    theirs = {thing + word: role for word, role in own.items()} | {f"alt{thing}ids": "alt_ids"}
+    endings = {"name": "name", "id": "id", "type": "type", "symbol": "synonyms"}
+    theirs = {thing + word: role for word, role in endings.items()}
+    theirs[f"alt{thing}ids"] = "alt_ids"
+    taken = set(roles) - {"synonyms"}
     return [
-        role or (None if theirs.get(word) in set(roles) - {"synonyms"} else theirs.get(word))
+        role or (None if theirs.get(word) in taken else theirs.get(word))
         for word, role in zip(words, roles, strict=True)
     ]
+
+
+def is_skos(cells: Sequence[str]) -> bool:
+    """Whether a header names SKOS labels, as ESCO's and other taxonomies' do."""
+    return any(_SKOS_LABEL.fullmatch(_word(cell)) for cell in cells)
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -54,10 +75,28 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def is_header_word(cell: str) -> bool:
-    """Words such as "Block" and "English" are as often names, so they make no row a header."""
-    word = squeeze(cell).rstrip("0123456789")
+    """Whether a cell surely names a role. "Block" and "English" do not: they are as often names."""
+    word = _word(cell)
     is_plain = any(word in words for role, words in _WORDS.items() if role not in _ALSO_NAMES)
-    return is_plain or bool(PART_NUMBER.fullmatch(word))
+    return is_plain or bool(PART_NUMBER.fullmatch(word) or _SKOS_LABEL.fullmatch(word))
+
+
+def _word(cell: str) -> str:
+    return squeeze(cell[:_LONGEST]).rstrip("0123456789")
+
+
+def _with_skos_roles(words: list[str], roles: list[str | None]) -> list[str | None]:
+    """The first preferred label is the name, and the URI is the id, before any code."""
+    roles = roles.copy()
+    for column, word in enumerate(words):
+        if label := _SKOS_LABEL.fullmatch(word):
+            roles[column] = "name" if label[1] and "name" not in roles else "synonyms"
+    ids = [words.index(word) for word in _SKOS_IDS if word in words]
+    ids += [c for c, word in enumerate(words) if roles[c] == "id" or word in _SKOS_CODES]
+    roles = [None if role == "id" else role for role in roles]
+    if ids:
+        roles[ids[0]] = "id"
+    return roles
 
 
 def _role(word: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The columns `force` and `block`, and telling them from others of those names."""
+"""The columns `force` and `block`, which override the audit, and others that only bear the name."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,19 +11,29 @@ _YES = frozenset(["yes", "y", "x", "true", "1"])
 _ANSWERS = _YES | {"no", "n", "false", "0"}
 
 
-def with_rulings(entry: Entry, force: str, block: str) -> Entry:
-    """A forced name that the row lacks becomes a synonym."""
-    forced, blocked = (_ruled(split_items(cell), entry.names) for cell in (force, block))
+def with_overrides(entry: Entry, force: str, block: str) -> Entry:
+    """Apply a row's `force` and `block` cells: each lists names, or says yes for all of the row's.
+
+    Returns:
+        The entry with those names. A forced name that it lacked is now a synonym.
+
+    Raises:
+        MentionaryError: If a name is both forced and blocked.
+    """
+    forced, blocked = (_meant(split_items(cell), entry.names) for cell in (force, block))
     if both := sorted({*forced} & {*blocked}):
         raise MentionaryError(f"{both[0]!r} is both forced and blocked. Keep one.")
-    synonyms = (*entry.synonyms, *(name for name in forced if name not in entry.names))
+    listed = set(entry.names)
+    synonyms = (*entry.synonyms, *(name for name in forced if name not in listed))
     return replace(entry, synonyms=synonyms, forced=forced, blocked=blocked)
 
 
-def stranger(cells: Iterable[str], names: Iterable[str]) -> str | None:
+def unrelated_value(cells: Iterable[str], names: Iterable[str]) -> str | None:
     """A value that shows a column to be about something else, such as newtons or buildings.
 
-    Rulings are yes or no, and of their other values at least half are listed names.
+    Args:
+        cells: The column.
+        names: The listed names. Yes and no aside, at least half of an override's values are some.
     """
     values = {v for cell in cells for v in split_items(cell) if v.lower() not in _ANSWERS}
     listed = set(map(str.casefold, names)) if values else ()
@@ -31,7 +41,7 @@ def stranger(cells: Iterable[str], names: Iterable[str]) -> str | None:
     return min(unlisted) if 2 * len(unlisted) > len(values) else None
 
 
-def _ruled(cell: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
+def _meant(cell: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
     """The names that a cell means: those in it, or by a yes all of its row."""
     if len(cell) != 1 or cell[0] in names or cell[0].lower() not in _ANSWERS:
         return cell
