@@ -97,12 +97,15 @@ def entity_bomb():
         ("a.xlsx", lambda: b"PK\x03\x04 and no more", r"no sound \.xlsx"),
         ("a.parquet", lambda: b"PAR1 and no more", "no sound Parquet"),
         ("a.xml", lambda: "<html><body/></html>", r"\(BioC\), not <html>"),
-        ("a.docx", lambda: b"PK\x03\x04", "Save it as plain text"),
+        ("a.docx", lambda: b"PK\x03\x04", "no sound Word file"),
+        ("a.docx", zip_bomb, "zip bomb"),
+        ("a.pdf", lambda: b"%PDF", "Save it as plain text"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_what_is_refused_is_refused_in_little_memory(write, name, make, message):
-    import openpyxl  # noqa: F401  (so that importing it is not what is measured)
+    import docx  # noqa: F401  (so that importing them is not what is measured)
+    import openpyxl  # noqa: F401
 
     path = write(name, make())
     tracemalloc.start()

@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -7,6 +6,7 @@ from hypothesis import strategies as st
 
 from mentionary import Document, Entity, Mention, MentionaryError, Turn, read_documents
 from mentionary.formats.base.names import Format
+from mentionary.formats.base.notes import Notes
 from mentionary.formats.documents.records import from_record, to_line
 
 PUBTATOR = (
@@ -80,12 +80,12 @@ def test_records_round_trip(text, name, partial):
         ("a.jsonl", '{"a": ' * 100_000, "line 1: not JSON"),
         (
             "a.jsonl",
-            '{"text": "a", "mentions": [{"start": 0, "end": 2}]}',
+            '{"text": "a", "mentions": [{"start": 0, "end": 2, "type": "T"}]}',
             "line 1: the offsets 0 to 2",
         ),
         (
             "a.jsonl",
-            '{"text": "ab", "mentions": [{"start": 0, "end": 1, "text": "b"}]}',
+            '{"text": "ab", "mentions": [{"start": 0, "end": 1, "text": "b", "type": "T"}]}',
             "line 1: .*code points",
         ),
         ("a.pubtator", PUBTATOR.replace("\t13\t", "\t99\t"), "line 4: the offsets 6 to 99"),
@@ -127,6 +127,87 @@ FRAGMENTS = [
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(fragments=st.lists(st.sampled_from(FRAGMENTS), max_size=25))
 def test_any_file_gives_sound_offsets_or_a_clear_error(read, format, fragments):
-    with suppress(MentionaryError):
-        for document in read("a.txt", "".join(fragments), format=format):
-            assert from_record(json.loads(to_line(document))) == document
+    try:
+        documents = read("a.txt", "".join(fragments), format=format)
+    except MentionaryError as error:
+        documents, message = [], str(error)
+    else:
+        message = "a.txt"
+    assert "a.txt" in message
+    for document in documents:
+        assert from_record(json.loads(to_line(document))) == document
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        (
+            {"mentions": [{"start": 0, "end": 1}]},
+            r'"mentions\[0\].type" is missing.*has: start, end',
+        ),
+        ({"mentions": [{"start": True, "end": 1, "type": "T"}]}, 'start" must be an integer'),
+        (
+            {"mentions": [{"start": -1, "end": 1, "type": "T"}]},
+            "must be greater than or equal to 0",
+        ),
+        (
+            {"mentions": [{"start": 0, "end": 1, "type": "T", "source": "me"}]},
+            "must be 'lexicon', ",
+        ),
+        ({"turns": [{"start": 0, "end": 1, "speakers": "Ines"}]}, "must be a list, not 'Ines'"),
+        ({"turns": [{"start": 0, "end": 1, "end_time": float("nan")}]}, "must be a number"),
+        ({"turns": [3]}, r'"turns\[0\]" must be an object'),
+    ],
+)
+def test_a_wrong_field_of_a_record_is_named(fields, message):
+    with pytest.raises(MentionaryError, match=message):
+        from_record({"text": "ab", **fields})
+
+
+def test_null_counts_as_absent_and_half_an_emoji_is_kept():
+    mention = {"start": 0, "end": 1, "type": "T", "score": None, "entities": [{"id": 7}]}
+    assert from_record(
+        {"id": 1, "text": "\ud83d", "turns": None, "mentions": [mention]}
+    ) == Document(
+        "\ud83d", id="1", mentions=[Mention(0, 1, "\ud83d", "T", entities=[Entity("7", "7")])]
+    )
+
+
+def test_mentions_that_would_fill_memory_are_refused():
+    mentions = [{"start": 0, "end": 10**6, "type": "T"}] * 10_000
+    with pytest.raises(MentionaryError, match="add up to over 50,000,000 characters"):
+        from_record({"text": "a" * 10**6, "mentions": mentions})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"x": 1} was the payload. aspirin {"y": 2}\nmore text\n',
+        '[{"x": 1}] is what it sent.\n',
+        '{"text": "a"}, he typed.',
+    ],
+)
+def test_prose_that_opens_with_json_is_text(read, text):
+    assert [document.text for document in read("a.txt", text)] == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"x": 1}\nwas it.', '{"text": "a"}\nwas it.', "{\nsic", "<?xml opens a file", "WEBVTT?"],
+)
+def test_a_wrong_guess_says_how_to_overrule_it(read, text):
+    with pytest.raises(MentionaryError, match=r"line \d: .*pass --format text"):
+        read("a.txt", text)
+
+
+def test_each_kind_of_file_gets_a_note(write, tmp_path):
+    write("a.txt", "Date: May\nInes: I sent it. [laughs]\nTomas: To (Ruth)?")
+    write("b.txt", "Ines: Yes.")
+    write("c.pubtator", PUBTATOR)
+    notes = Notes()
+    list(read_documents(tmp_path, dialogue=True, progress=notes))
+    transcripts, abstracts = notes.notes
+    assert "a.txt and 1 more file, as transcript: 2 documents" in transcripts
+    for part in ("4 turns", "2 speakers (Ines, Tomas)", "(Date)", "1 stage direction", "1 bracket"):
+        assert part in transcripts
+    assert abstracts.endswith("c.pubtator, as pubtator: 1 document, 2 labelled mentions.")

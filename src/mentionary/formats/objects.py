@@ -16,6 +16,15 @@ _ROWS_AT_ONCE = 4096
 def as_documents(
     texts: Iterable[Text], parse: Callable[[str], Document] = Document
 ) -> Iterator[Document]:
+    """Make documents of what a caller passes to `tag` or `train`, one at a time.
+
+    Args:
+        texts: Strings, documents or records, or a pandas data frame with a column "text".
+        parse: Makes a document of a string. For dialogue, it reads a transcript.
+
+    Raises:
+        MentionaryError: `texts` is a single text, or one of them is malformed or too long.
+    """
     if isinstance(texts, str | Mapping | Document | PathLike):
         raise MentionaryError(
             "Expected many texts. Put a single one in a list, take one split of a dataset, "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
 
 from mentionary.document import MAX_CHARACTERS, Document
@@ -9,22 +10,34 @@ from mentionary.errors import MentionaryError
 from mentionary.formats import containers
 from mentionary.formats.base.lines import Lines, open_lines
 from mentionary.formats.base.names import Format
-from mentionary.formats.base.notes import Summary
+from mentionary.formats.base.notes import Findings, Summary
 from mentionary.formats.base.options import OnError, ReadOptions
-from mentionary.formats.conversation import conll2012, subtitles, transcript
-from mentionary.formats.detection import detect, list_files
-from mentionary.formats.documents import brat, conll, parquet, plain, pubtator, records
+from mentionary.formats.conversation import conll2012, rows, subtitles, transcript
+from mentionary.formats.detection import detect, has_telling_name, list_files
+from mentionary.formats.documents import brat, conll, parquet, pubtator
 from mentionary.formats.documents import table as document_table
 from mentionary.utils.progress import Progress
 
+
+def _read_whole(lines: Lines) -> Iterator[Document]:
+    yield Document(lines.rest(MAX_CHARACTERS), id=lines.name)
+
+
+def _read_lines(lines: Lines) -> Iterator[Document]:
+    """Blank lines are documents too, so that results line up with the file."""
+    for line in lines.readable():
+        yield Document(line.rstrip("\r\n"), id=f"{lines.name}:{lines.number}")
+
+
 _READERS: dict[Format, Callable[[Lines], Iterator[Document]]] = {
-    Format.TEXT: plain.read_whole,
-    Format.LINES: plain.read_lines,
-    Format.JSONL: records.read_records,
+    Format.TEXT: _read_whole,
+    Format.LINES: _read_lines,
+    Format.JSONL: containers.read_json_lines,
     Format.JSON: containers.read_json,
     Format.CSV: document_table.read_csv,
     Format.XLSX: document_table.read_xlsx,
     Format.PARQUET: parquet.read_parquet,
+    Format.DOCX: containers.read_word,
     Format.XML: containers.read_xml,
     Format.PUBTATOR: pubtator.read_pubtator,
     Format.BRAT: brat.read_brat,
@@ -34,6 +47,15 @@ _READERS: dict[Format, Callable[[Lines], Iterator[Document]]] = {
     Format.SUBTITLES: subtitles.read_subtitles,
 }
 _FILE_IS_THE_RECORD = (Format.TEXT, Format.BRAT, Format.TRANSCRIPT, Format.SUBTITLES)
+_HAS_ROWS = (Format.CSV, Format.XLSX, Format.PARQUET, Format.JSONL, Format.JSON)
+_GUESSED_FROM_TEXT = (
+    Format.JSONL,
+    Format.JSON,
+    Format.XML,
+    Format.PUBTATOR,
+    Format.CONLL2012,
+    Format.SUBTITLES,
+)
 
 
 def read_documents(
@@ -73,7 +95,8 @@ def read_documents(
     """
     if format is not None and format not in _READERS:
         raise MentionaryError(f"{format!r} is no format. Use one of: {', '.join(Format)}.")
-    fallback = Format.CSV if text_columns else Format.TRANSCRIPT if dialogue else Format.TEXT
+    is_table = text_columns or speaker_column or conversation_column
+    fallback = Format.CSV if is_table else Format.TRANSCRIPT if dialogue else Format.TEXT
     with Summary(progress) as summary:
         options = ReadOptions(
             dialogue=dialogue,
@@ -86,18 +109,44 @@ def read_documents(
             on_error=on_error,
             summary=summary,
         )
-        for path in list_files(list(map(Path, paths)), with_tables=bool(text_columns)):
+        for path in list_files(list(map(Path, paths)), options):
             with open_lines(path, options) as lines:
-                lines.kind = chosen = Format(format or detect(lines) or fallback)
-                with lines.record() if chosen in _FILE_IS_THE_RECORD else nullcontext():
-                    yield from _within_limit(_READERS[chosen](lines), lines)
+                chosen = Format(format or detect(lines) or fallback)
+                is_doubtful = chosen in _GUESSED_FROM_TEXT and not (
+                    format or has_telling_name(lines)
+                )
+                yield from (_read_guess if is_doubtful else _read)(lines, chosen)
 
 
-def _within_limit(documents: Iterator[Document], lines: Lines) -> Iterator[Document]:
-    for document in documents:
-        if len(document.text) <= MAX_CHARACTERS:
-            lines.found.count("document")
-            yield document
-        else:
-            problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
-            lines.reject(lines.error(problem))
+def _read(lines: Lines, format: Format) -> Iterator[Document]:
+    lines.kind = format
+    lines.found.count("document", 0)
+    with lines.record() if format in _FILE_IS_THE_RECORD else nullcontext():
+        documents = _READERS[format](lines)
+        for document in rows.group_rows(documents, lines) if format in _HAS_ROWS else documents:
+            if len(document.text) <= MAX_CHARACTERS:
+                _count(document, lines.found)
+                yield document
+            else:
+                problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
+                lines.reject(lines.error(problem))
+
+
+def _read_guess(lines: Lines, format: Format) -> Iterator[Document]:
+    """Prose may begin as another format does, so an early error says how to overrule the guess."""
+    documents = _read(lines, format)
+    try:
+        yield from islice(documents, 2)
+    except MentionaryError as error:
+        hint = f"Its start looks like {format}. If it is plain text, pass --format text."
+        raise MentionaryError(f"{error} {hint}") from error
+    yield from documents
+
+
+def _count(document: Document, found: Findings) -> None:
+    found.count("document")
+    if document.turns:
+        found.count("turn", len(document.turns))
+        found.name("speaker", (speaker for turn in document.turns for speaker in turn.speakers))
+    if document.labelled:
+        found.count("labelled mention", len(document.mentions))

@@ -183,3 +183,30 @@ def test_emory_json(read):
         (0, "We", 2),
         (12, "You", 0),
     ]
+
+
+def part(rows, speaker):
+    lines = [f"d 0 0 {word} NN * - - - {speaker} {name} {chain}" for word, name, chain in rows]
+    return "\n".join(["#begin document (d); part 000", *lines, "#end document"])
+
+
+@pytest.mark.parametrize(("speaker", "count"), [("-", 0), ("Speaker#1", 1)])
+def test_ontonotes_chains_are_not_all_people(read, speaker, count):
+    rows = [
+        ("Paris", "(GPE)", "(1)"),
+        ("it", "*", "(1)"),
+        ("-LRB-", "*", "-"),
+        ("Ruth", "(PERSON*", "(2"),
+        ("Adler", "*)", "2)"),
+        ("he", "*", "(3)"),
+        ("gout", "*", "(4)"),
+        ("/.", "*", "-"),
+    ]
+    [document] = read("a.conll", part(rows, speaker))
+    assert (document.text, len(document.turns)) == ("Paris it ( Ruth Adler he gout .", count)
+    assert [m.type for m in document.mentions] == ["GPE", "GPE", "Person", "Person", "Entity"]
+
+
+def test_semevals_chains_are_all_people(read):
+    content = part([("Paris", "(LOCATION)", "(1)")], "Ines").replace("* - - -", "* paris - -")
+    assert read("a.conll", content)[0].mentions[0].type == "Person"

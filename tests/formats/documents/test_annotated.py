@@ -1,12 +1,14 @@
 """Reading what other tools write: PubMed, BioC, brat and Label Studio."""
 
 import gzip
+import io
 import json
 
 import bioc
 import pytest
 
-from mentionary import Document, MentionaryError, read_documents
+from mentionary import Document, Mention, MentionaryError, read_documents, write_documents
+from mentionary.formats.documents.doccano import write_doccano
 
 
 def spans(document):
@@ -138,3 +140,141 @@ def test_label_studios_minimal_export(read):
     ]
     first, second = read("a.json", json.dumps(tasks))
     assert (spans(first), first.meta, second.labelled) == ([("valve", "Part")], {}, True)
+
+
+def region(target="text", **value):
+    return {"to_name": target, "value": value}
+
+
+def task(*results, **data):
+    data = data or {"text": "Take aspirin now.", "title": "Aspirin use"}
+    return {"id": 1, "data": data, "annotations": [{"result": list(results)}], "predictions": [7]}
+
+
+HYPERTEXT = {"startOffset": 5, "endOffset": 12, "hypertextlabels": ["Drug"]}
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        [region(start="/text()[1]", end="/text()[1]", **HYPERTEXT)],
+        [region(start="/p[1]/text()[1]", end="/p[1]/text()[1]", text="aspirin", **HYPERTEXT)],
+        [region(start=5, end=12, taxonomy=[["Thing", "Drug"]])],
+        [region(start=5, end=12, choices=["sure"]), region(start=5, end=12, labels=["Drug"])],
+        [region(start=5, end=12, labels=["Drug"]), region(start=5, end=12, text=["a comment"])],
+        [region("txt-1", start=5, end=12, labels=["Drug"]), {"type": "relation"}],
+    ],
+    ids=range(6),
+)
+def test_label_studios_kinds_of_region(read, results):
+    [document] = read("a.json", json.dumps(task(*results)))
+    assert spans(document) == [("aspirin", "Drug")]
+
+
+def test_label_studios_labels_are_on_the_field_that_they_name(read):
+    title, text = (
+        region("title", start=0, end=7, labels=["A"]),
+        region(start=5, end=12, labels=["B"]),
+    )
+    first, second = read("a.json", json.dumps([task(title), task()]))
+    assert (first.text, second.text, spans(first)) == (
+        "Aspirin use",
+        "Aspirin use",
+        [("Aspirin", "A")],
+    )
+    [both] = read("a.json", json.dumps([task(title, text)]))
+    assert spans(both) == [("aspirin", "B"), ("Aspirin", "A")]
+    with pytest.raises(MentionaryError, match="a region is on 'title', but the text is 'text'"):
+        read("a.json", json.dumps([task(title)]), text_columns=["text"])
+
+
+@pytest.mark.parametrize(
+    ("result", "message"),
+    [
+        (region(start=5, end=12, labels=[]), "has no label"),
+        (region(start="/p[2]", end="/p[2]", **HYPERTEXT), "no certain place"),
+    ],
+)
+def test_label_studios_regions_are_never_dropped(read, result, message):
+    with pytest.raises(MentionaryError, match=message):
+        read("a.json", json.dumps([task(result)]))
+
+
+def test_a_classified_task_is_not_labelled(read, caplog):
+    assert not read("a.json", json.dumps([task(region(choices=["urgent"]))]))[0].labelled
+    assert "no annotation marks a span" in caplog.text
+
+
+OFFSETS = {"id": 9, "start_offset": 5, "end_offset": 12}
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "labels", "type"),
+    [
+        ("text", "label", [[5, 12, "Drug"]], "Drug"),
+        ("text", "labels", [[4, 12, "Drug"]], "Drug"),
+        ("data", "label", [[5, 12, "Drug"]], "Drug"),
+        ("text", "entities", [[5, 12, "Drug"]], "Drug"),
+        ("text", "entities", [OFFSETS | {"label": "Drug"}], "Drug"),
+        ("text", "annotations", [OFFSETS | {"label": 3, "user": u} for u in (1, 2)], "3"),
+    ],
+)
+def test_doccanos_layouts(read, text, field, labels, type):
+    records = [{text: "Rest.", field: [], "site": "A"}, {text: "Take aspirin.", field: labels}]
+    for name, content in [
+        ("a.jsonl", "\n".join(map(json.dumps, records))),
+        ("a.json", json.dumps(records)),
+    ]:
+        first, second = read(name, content)
+        assert first == Document("Rest.", labelled=True, meta={"site": "A"})
+        assert spans(second) == [("aspirin", type)]
+
+
+@pytest.mark.parametrize("start", [3, 5], ids=["code points", "UTF-16"])
+def test_doccanos_offsets_after_an_emoji(read, start):
+    record = {"text": "🔧🔧 valve leaks", "label": [[start, start + 5, "Part"]]}
+    assert spans(*read("a.jsonl", json.dumps(record))) == [("valve", "Part")]
+
+
+def test_classes_are_no_spans(read):
+    documents = read("a.jsonl", '{"text": "a", "label": []}\n{"text": "b", "label": ["good"]}')
+    assert [(d.labelled, d.meta["label"]) for d in documents] == [(False, []), (False, ["good"])]
+
+
+def test_doccano_round_trip(read):
+    documents = [
+        Document("🔧 valve", id="7", mentions=[Mention(2, 7, "valve", "Part")], meta={"a": 1}),
+        Document("Rest.", labelled=True),
+    ]
+    write_doccano(documents, file := io.BytesIO())
+    assert json.loads(file.getvalue().splitlines()[0])["label"] == [[2, 7, "Part"]]
+    assert read("a.jsonl", file.getvalue()) == documents
+
+
+@pytest.mark.parametrize(
+    ("written", "ids"),
+    [
+        ("673;109880", ["673", "109880"]),
+        ("3265, 3845", ["3265", "3845"]),
+        ("MESH:D1,mesh:D2|OMIM:3;-", ["D1", "D2", "OMIM:3"]),
+        ("D1+D2", ["D1", "D2"]),
+        ("p|SUB|V|600|E", ["p|SUB|V|600|E"]),
+        ("c|DEL|1314_1328|;rs12", ["c|DEL|1314_1328|", "rs12"]),
+        ("tmVar:p|SUB|V|6|E;VariantGroup:0", ["tmVar:p|SUB|V|6|E;VariantGroup:0"]),
+        ("1,2-dichloroethane|Bearing, ball", ["1,2-dichloroethane", "Bearing, ball"]),
+    ],
+)
+def test_pubtators_ids(read, write, written, ids):
+    [document] = read("a.pubtator", f"1|t|BRAF\n1\t0\t4\tBRAF\tGene\t{written}\n")
+    assert spans(document) == [("BRAF", "Gene", *ids)]
+    write_documents([document], path := write("b.pubtator", ""))
+    assert spans(*read_documents(path)) == spans(document)
+
+
+def test_pubtators_offsets_may_count_bytes(read):
+    assert spans(*read("a.pubtator", "1|t|Ménière gout\n1\t10\t14\tgout\tT\n")) == [("gout", "T")]
+
+
+def test_a_pubtator_title_does_not_end_at_an_abbreviation(write):
+    write_documents([Document("Ask Dr. Osei. Go.")], path := write("a.pubtator", ""))
+    assert path.read_text().startswith("1|t|Ask Dr. Osei.\n1|a|Go.")

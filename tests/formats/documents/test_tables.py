@@ -135,3 +135,20 @@ def test_parquet(tmp_path):
     ]
     with pytest.raises(MentionaryError, match=r"row 1: there is no 'text'.*id, body"):
         list(read_documents(tmp_path / "a.parquet"))
+
+
+def test_parquet_with_bytes_and_nanoseconds(tmp_path):
+    time, nanoseconds = 1_700_000_000_123_456_789, pa.timestamp("ns")
+    columns = {
+        "id": [b"a1", b"a2"],
+        "text": ["café".encode(), b"\xff"],
+        "at": pa.array([time] * 2, nanoseconds),
+        "log": pa.array([[{"at": time}]] * 2, pa.list_(pa.struct({"at": nanoseconds}))),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    errors = []
+    meta = {"at": "2023-11-14T22:13:20.123456789", "log": [{"at": "2023-11-14T22:13:20.123456"}]}
+    assert list(read_documents(tmp_path / "a.parquet", on_error=errors.append)) == [
+        Document("café", id="a1", meta=meta)
+    ]
+    assert "row 2: 'text' holds bytes that are not UTF-8" in str(*errors)

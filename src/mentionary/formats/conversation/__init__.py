@@ -1,1 +1,1 @@
-"""Conversations from transcripts, subtitles and speech recognisers."""
+"""Conversations from transcripts, chats, subtitles, tables and speech recognisers."""

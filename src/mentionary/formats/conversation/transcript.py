@@ -1,111 +1,225 @@
-"""Transcripts typed as `Name: text`, or with each label on a line of its own."""
+"""Transcripts typed as `Name: text`, or with each speaker's label on a line of its own."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mentionary.document import MAX_CHARACTERS, Document
 from mentionary.formats.base.lines import Lines
-from mentionary.formats.conversation.transcript_styles import usual_lines
-from mentionary.formats.conversation.turns import CLOCK, Cue, from_cues, is_label, seconds
-
-_TIME = rf"[\[(]?({CLOCK})(?:\s*(?:-->|[-–])\s*({CLOCK}))?[\])]?"
-_LEADING_TIME = re.compile(rf"{_TIME}(?:\s+[-–]?\s*|$|(?<=\]))")
-_TRAILING_TIME = re.compile(rf"\s*(?<![\d:]){_TIME}$")
-_LABELLED = re.compile(rf"((?:{CLOCK}|[^:：]){{1,100}}?)\s*(?::(?![\d/])|：)(.*)")
-_HEADINGS = frozenset(
-    "date time title subject topic location attendees participants present agenda duration note "
-    "notes scene transcript".split()
+from mentionary.formats.base.notes import Findings
+from mentionary.formats.conversation.directions import is_bracket, is_direction_line
+from mentionary.formats.conversation.labels import (
+    MAX_LABEL,
+    Candidate,
+    Kind,
+    classify,
+    is_capitalised,
+    kind_of,
+    may_be_speaker,
 )
+from mentionary.formats.conversation.transcript_styles import Line, is_examiner, usual_lines
+from mentionary.formats.conversation.turns import CLOCK, Cue, from_cues, seconds
+from mentionary.formats.conversation.whatsapp import parse_chat
+
+_TIME = rf"[\[(@]?({CLOCK})(?:\s*(?:-->|[-–])\s*({CLOCK}))?[\])]?"
+_LEADING_TIME = re.compile(rf"{_TIME}(?:\s+[-–|]?\s*|$|(?<=\]))")
+_TRAILING_TIME = re.compile(rf"\s*(?:[-–—|•·]\s)?(?<![\d:]){_TIME}$")
+_LABELLED = re.compile(
+    rf"((?>{CLOCK}|[^:：]){{1,{MAX_LABEL}}}?)\s*(?::(?![\d/])|：|(?<=[^\W\d]):(?=(\d)))(.*)"
+)
+_LEADING_BRACKET = re.compile(r"([\[(][^\[\]()]+[\])]) (\w.*)")
+_TEAMS_NOTICE = re.compile(r".{1,100} (?:started|stopped) transcription")
+_ENDS_A_SENTENCE = re.compile(r"(?<!\b[A-Z])(?<![JS]r)\.$|[,!?…]$")
+
+
+class _Reading(NamedTuple):
+    """One way to read a transcript: the cue that a line opens, by the line's position."""
+
+    layout: str
+    openings: dict[int, Cue]
+
+    def speaking(self) -> int:
+        return sum(bool(cue.label) for cue in self.openings.values())
 
 
 def read_transcript(lines: Lines) -> Iterator[Document]:
-    """The file as one conversation."""
-    yield parse_transcript(lines.rest(MAX_CHARACTERS), lines.name)
+    """Read a file as one conversation. See `parse_transcript`."""
+    yield parse_transcript(lines.rest(MAX_CHARACTERS), lines.name, lines.found)
 
 
-def parse_transcript(text: str, identifier: str | None = None) -> Document:
-    """A conversation, or the text as it is if no line has a speaker.
+def parse_transcript(
+    text: str, identifier: str | None = None, found: Findings | None = None
+) -> Document:
+    """Read a transcript or a chat, in whichever layout finds the most speakers' labels.
 
-    Headings and action become turns without a speaker.
+    Args:
+        text: The transcript as it was typed or exported.
+        identifier: The document's id.
+        found: Told the layout, and which labels were not taken for speakers.
+
+    Returns:
+        The conversation, whose text is the speech alone. Headings, notices and a screenplay's
+        action are turns without a speaker. If no line has a speaker, the text as it is.
     """
-    lines = usual_lines(text)
-    inline, apart = (
-        _cues(lines, labels) for labels in (_inline_labels(lines), _own_line_labels(lines))
-    )
-    cues = max(inline, apart, key=lambda cues: sum(bool(cue.label) for cue in cues))
-    if not any(cue.label for cue in cues):
+    found, written = found or Findings(), text.splitlines()
+    if chat := parse_chat(written, identifier, found):
+        return chat
+    lines = usual_lines(written)
+    texts = [line.text for line in lines]
+    inline, passed_over = _inline(lines)
+    best = max([inline, *_timed(texts), _screenplay(texts), _bare(texts)], key=_Reading.speaking)
+    if best is inline:
+        found.name("label| kept as text", passed_over)
+    if not best.speaking():
+        found.remark("a text with no speakers' labels is kept as it is")
         return Document(text, id=identifier)
-    return from_cues(cues, identifier)
+    found.remark(best.layout)
+    return from_cues(_cues(texts, best.openings), identifier, found)
 
 
-def _inline_labels(lines: Sequence[str]) -> list[Cue | None]:
-    """The cue that each line opens. A label that occurs once must follow a finished sentence."""
-    cues = list(map(_inline_label, lines))
-    counts = Counter(cue.label for cue in cues if cue)
-    return [
-        None if cue and counts[cue.label] == 1 and _runs_on(before, cue.label) else cue
-        for before, cue in zip(["", *lines], cues, strict=False)
-    ]
+def _inline(lines: Sequence[Line]) -> tuple[_Reading, list[str]]:
+    """`Name: text`, and the labels of that form which were not taken for speakers."""
+    cues, candidates = {}, []
+    for position, line in enumerate(lines):
+        if parsed := _inline_cue(line.text):
+            cues[position], is_tight = parsed
+            before = lines[position - 1].text if position else ""
+            after = [line for line in lines[position + 1 : position + 3] if line.text][:1]
+            opens_list = any(line.is_item or line.is_numbered for line in after)
+            label, speech = cues[position][:2]
+            candidates.append(Candidate(label, speech, before, line.is_item, opens_list, is_tight))
+    openings, passed_over = {}, []
+    for (position, cue), kind in zip(cues.items(), classify(candidates), strict=True):
+        if kind is Kind.HEADING or is_examiner(lines[position].text):
+            openings[position] = Cue("", lines[position].text)
+        elif kind is Kind.SPEAKER:
+            openings[position] = cue
+            continue
+        passed_over.append(cue.label)
+    return _Reading("labels before the speech", openings), passed_over
 
 
-def _runs_on(before: str, label: str) -> bool:
-    last_word = label.split("(")[0].split("|")[0].split()[-1:]
-    is_wrapped = len(before) > 50 and (before[-1].isalnum() or before[-1] == ",")
-    return is_wrapped and "".join(last_word).islower()
-
-
-def _inline_label(line: str) -> Cue | None:
+def _inline_cue(line: str) -> tuple[Cue, bool] | None:
+    """A line's label, speech and time, and whether a digit follows its colon at once."""
     time = _LEADING_TIME.match(line)
-    labelled = _LABELLED.fullmatch(line[time.end() if time else 0 :])
-    if not labelled:
+    if not (labelled := _LABELLED.fullmatch(line, time.end() if time else 0)):
         return None
-    label, text = labelled[1].strip(), labelled[2].strip()
+    label, text = labelled[1].strip(), labelled[3].strip()
     if not time and (time := _TRAILING_TIME.search(label)):
         label = label[: time.start()]
     elif not time and text[:1] in "[(" and (time := _LEADING_TIME.match(text)):
         text = text[time.end() :]
+    if (leading := _LEADING_BRACKET.fullmatch(label)) and is_direction_line(leading[1]):
+        label, text = leading[2], f"{leading[1]} {text}"
     label = label[1:-1] if re.fullmatch(r"\[[^\[\]]+\]", label) else label
-    if label.casefold() in _HEADINGS:
-        return Cue("", line)
-    return Cue(label, text, *_times(time)) if is_label(label) else None
+    return Cue(label, text, *_times(time)), bool(labelled[2])
 
 
-def _own_line_labels(lines: Sequence[str]) -> list[Cue | None]:
-    """A name and a time, as Otter and Zoom save them, or a screenplay's name in capitals."""
-    cues: list[Cue | None] = []
-    is_screenplay = False
-    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        time = _TRAILING_TIME.search(line) if len(line) < 120 else None
-        label = (line[: time.start()] if time else line).strip("[]")
-        is_capitals = label.split("(")[0].isupper() and not before and label[-1] not in ".:"
-        if after and is_label(label) and ":" not in label and (time or is_capitals):
-            is_screenplay = not time
-            cues.append(Cue(label, "", *_times(time)))
-        elif line and not before and is_screenplay:
-            cues.append(Cue("", line))  # action
-        else:
-            cues.append(None)
-    return cues
+def _timed(lines: Sequence[str]) -> list[_Reading]:
+    """A name and a time above the speech, in either order, on one line or on two."""
+    filled = [position for position, line in enumerate(lines) if line]
+    trailing, leading, below, above = {}, {}, {}, {}
+    stamped = alone = 0
+    for index, position in enumerate(filled[:-1]):
+        line, after = lines[position], filled[index + 1]
+        if time := _LEADING_TIME.fullmatch(line):
+            alone += 1
+            if index + 2 < len(filled) and not _LEADING_TIME.fullmatch(lines[filled[index + 2]]):
+                below[after] = Cue(lines[after], "", *_times(time))
+            if index:
+                above[filled[index - 1]] = Cue(lines[filled[index - 1]], "", *_times(time))
+        elif time := _LEADING_TIME.match(line):
+            stamped += 1
+            if not _LEADING_TIME.match(lines[after]):
+                leading[position] = Cue(line[time.end() :], "", *_times(time))
+        elif len(line) <= MAX_LABEL and (time := _TRAILING_TIME.search(line)):
+            trailing[position] = Cue(line[: time.start()], "", *_times(time))
+    return [
+        _Reading("a name and a time above the speech", _named(trailing, 0)),
+        _Reading("a time and a name above the speech", _named(leading, stamped)),
+        _Reading("a time and a name above the speech", _named(below, alone)),
+        _Reading("a name and a time above the speech", _named(above, alone)),
+    ]
 
 
-def _cues(lines: Sequence[str], openings: Sequence[Cue | None]) -> list[Cue]:
-    """Add each wrapped line to the cue before it. A time on its own line goes to the next cue."""
+def _named(cues: dict[int, Cue], slots: int) -> dict[int, Cue]:
+    """The cues whose label is a name, if most of the `slots` for a name clearly hold one."""
+    cues = {position: cue._replace(label=cue.label.strip("[]")) for position, cue in cues.items()}
+    named = {position: cue for position, cue in cues.items() if _is_name(cue.label)}
+    counts = Counter(cue.label for cue in named.values())
+    clear = sum(count for label, count in counts.items() if count > 1 or is_capitalised(label))
+    return named if not slots or 2 * clear > slots else {}
+
+
+def _is_name(line: str) -> bool:
+    return may_be_speaker(line) and ":" not in line and not _ENDS_A_SENTENCE.search(line)
+
+
+def _screenplay(lines: Sequence[str]) -> _Reading:
+    """A name in capitals opens a paragraph of speech. Other paragraphs are action."""
+    openings: dict[int, Cue] = {}
+    label = ""
+    rows = zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+    for position, (before, line, after) in enumerate(rows):
+        if line and not before:
+            is_label = after and line.split("(")[0].isupper() and _is_name(line.strip("[]"))
+            label = line.strip("[]") if is_label else ""
+            if label or openings:
+                openings[position] = Cue(label, "" if label else line)
+        elif label and is_bracket(line) and line[-2] not in ".!?":  # a parenthetical: "(wary)"
+            openings[position] = Cue("", line, is_direction=True)
+    return _Reading("names in capitals above the speech", openings)
+
+
+def _bare(lines: Sequence[str]) -> _Reading:
+    """A name alone above the speech. It could be a heading, so names must recur and alternate."""
+    filled = [position for position, line in enumerate(lines) if line]
+    names = {
+        position: lines[position].lstrip("# ").strip("[]")
+        for position in filled[:-1]
+        if len(lines[position]) <= MAX_LABEL and not is_direction_line(lines[position])
+    }
+    names = {
+        position: name
+        for position, name in names.items()
+        if name[:1].isupper() and kind_of(name) is Kind.SPEAKER and _is_name(name)
+        if is_capitalised(name) and (lines[position + 1] or not name.isupper())
+    }
+    counts = Counter(names.values())
+    recurring = sum(count for count in counts.values() if count > 1)
+    if len(counts) < 2 or 2 * recurring < len(names):
+        names = {}
+    openings = {
+        position: Cue(name, "")
+        for position, name in names.items()
+        if counts[name] > 1 or not (position and lines[position - 1][-1:].isalnum())
+    }
+    return _Reading("names above the speech", openings)
+
+
+def _cues(lines: Sequence[str], openings: dict[int, Cue]) -> list[Cue]:
+    """Add each wrapped line to the cue before it. A time on a line of its own goes to the next."""
     cues: list[tuple[Cue, list[str]]] = []
     pending = None
-    for line, opening in zip(lines, openings, strict=True):
-        time = _LEADING_TIME.match(line)
-        if opening:
+    for position, line in enumerate(lines):
+        time, opening = _LEADING_TIME.match(line), openings.get(position)
+        current, parts = cues[-1] if cues else (Cue("", ""), [""])
+        if opening and not opening.is_direction:
             if pending and opening.start_time is None:
                 opening = Cue(opening.label, opening.text, *_times(pending))
             cues.append((opening, [opening.text]))
             pending = None
         elif time and time.end() == len(line):
             pending = time
+        elif opening or (not parts[-1][-1:].isalnum() and is_direction_line(line)):
+            cues += [(Cue("", line, is_direction=True), [line]), (current, [""])]
+        elif _TEAMS_NOTICE.fullmatch(line):
+            cues += [(Cue("", line), [line]), (Cue("", ""), [""])]
         elif line and cues:
-            cues[-1][1].append(line[time.end() :] if time and line[0] in "[(" else line)
+            parts.append(line[time.end() :] if time and line[0] in "[(" else line)
         elif line:
-            cues.append((Cue("", ""), [line]))
+            cues.append((current, [line]))
     return [cue._replace(text=" ".join(parts)) for cue, parts in cues]
 
 

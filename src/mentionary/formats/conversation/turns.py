@@ -1,37 +1,47 @@
 """Building a conversation's text and turns from its cues, whatever file they came from."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mentionary.document import Document, Mention, Turn
+from mentionary.formats.base.notes import Findings
+from mentionary.formats.conversation.directions import split_directions
+from mentionary.formats.conversation.labels import joint_speakers
 
-CLOCK = r"(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?"
-_QUALIFIERS = re.compile(r"\([^)]*\)|\[[^\]]*\]|\s?\|.*|\s[-–]\s.*")
-_JOINT = re.compile(r"\s*(?:,? and |,? AND |&|/|\+)\s*")
-_SIGN_OF_SPEECH = re.compile(r'^["“(\[]|[!?;]|\w{5}\. ')
-_MOST_LABEL_WORDS = 6
-_DIRECTION = re.compile(
-    r"""  \[[^\[\]]*\]
-        | (?:^|(?<=[.!?]\s)) \( [^()]* \)           # before a sentence
-        | \( [a-z]+ (?:s|ing|ed|ter|se|ible|talk) \) # (laughs), (pause), (inaudible)
-    """,
-    re.VERBOSE,
+# Teams leaves out leading zeros, as in 0:0:3.120.
+CLOCK = r"(?:\d{1,2}:\d\d?:\d\.\d{1,3}|(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?)"
+# Marks of writing direction and zero-width spaces, which phones put around names and dates.
+INVISIBLE = dict.fromkeys(
+    [0x200B, 0x200E, 0x200F, 0xFEFF, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 )
 
 
 class Cue(NamedTuple):
-    """Something said, under a speaker label as written. The label is empty if there is none."""
+    """Something said: a line of a transcript, a subtitle, a message or a row.
+
+    Attributes:
+        label: The speaker's label as written, or "" if there is none.
+        text: The speech.
+        start_time: When it starts, in seconds, if that is known.
+        end_time: When it ends.
+        continues: It belongs to the turn before, although neither may have a speaker.
+        is_direction: The whole of it is a stage direction.
+    """
 
     label: str
     text: str
     start_time: float | None = None
     end_time: float | None = None
+    continues: bool = False
+    is_direction: bool = False
 
 
 class Conversation:
-    """Turns stand one to a line. Cues in a row by the same speakers merge, joined by a space."""
+    """A text and its turns, built a cue at a time.
+
+    Turns stand one to a line. Cues in a row by the same speakers merge, joined by a space.
+    """
 
     def __init__(self) -> None:
         self._parts: list[str] = []
@@ -39,6 +49,7 @@ class Conversation:
 
     @property
     def length(self) -> int:
+        """The number of characters so far."""
         return self._turns[-1].end if self._turns else 0
 
     def add(
@@ -47,18 +58,32 @@ class Conversation:
         speakers: Sequence[str],
         start_time: float | None = None,
         end_time: float | None = None,
+        *,
+        continues: bool = False,
     ) -> int:
-        """Append a cue, and return the offset at which its text begins."""
+        """Append a cue.
+
+        Args:
+            text: The speech. An empty one adds nothing.
+            speakers: Who says it. There may be none.
+            start_time: When it starts, in seconds.
+            end_time: When it ends.
+            continues: Merge it with the turn before also if neither has a speaker.
+
+        Returns:
+            The offset at which its text begins.
+        """
         last = self._turns[-1] if self._turns else None
         start = last.end + 1 if last else 0
         if not text:
             return start
-        if last and speakers and last.speakers == list(speakers):
+        end = start + len(text)
+        if last and (speakers or continues) and last.speakers == list(speakers):
             self._parts += [" ", text]
-            self._turns[-1] = replace(last, end=start + len(text), end_time=end_time)
+            self._turns[-1] = Turn(last.start, end, last.speakers, last.start_time, end_time)
         else:
             self._parts += ["\n", text] if last else [text]
-            self._turns.append(Turn(start, start + len(text), list(speakers), start_time, end_time))
+            self._turns.append(Turn(start, end, list(speakers), start_time, end_time))
         return start
 
     def document(
@@ -67,7 +92,13 @@ class Conversation:
         mentions: Sequence[Mention] | None = None,
         meta: dict[str, Any] | None = None,
     ) -> Document:
-        """The finished conversation. The text of each mention is filled in from its offsets."""
+        """The finished conversation.
+
+        Args:
+            identifier: The document's id.
+            mentions: Its labels, or None if it has none. The text of each is filled in here.
+            meta: Its other fields.
+        """
         text = "".join(self._parts)
         ordered = sorted(mentions or [], key=lambda mention: (mention.start, mention.end))
         return Document(
@@ -80,40 +111,40 @@ class Conversation:
         )
 
 
-def from_cues(cues: Sequence[Cue], identifier: str | None) -> Document:
-    """A conversation from cues that people wrote. Stage directions move under `meta`."""
-    labels = {cue.label for cue in cues}
+def from_cues(cues: Sequence[Cue], identifier: str | None, found: Findings) -> Document:
+    """A conversation from cues that a person or a captioner wrote down.
+
+    Args:
+        cues: The cues, in order. A joint label such as "Ines & Tomas" gives several speakers.
+        identifier: The document's id.
+        found: Told how many stage directions were taken out, and how many brackets were kept.
+
+    Returns:
+        The conversation, with each stage direction and its offset under `meta["directions"]`.
+    """
+    speakers = joint_speakers(cue.label for cue in cues)
     conversation = Conversation()
-    directions = []
+    directions, brackets = [], 0
     for cue in cues:
         text = " ".join(cue.text.split())
-        directions += [{"offset": conversation.length, "text": d} for d in _DIRECTION.findall(text)]
-        speech = " ".join(_DIRECTION.sub("", text).split())
-        conversation.add(speech, _speakers(cue.label, labels), cue.start_time, cue.end_time)
+        speech, taken, kept = ("", [text], 0) if cue.is_direction else split_directions(text)
+        directions += [{"offset": conversation.length, "text": direction} for direction in taken]
+        brackets += kept
+        conversation.add(
+            speech, speakers[cue.label], cue.start_time, cue.end_time, continues=cue.continues
+        )
+    found.skip("stage direction| (under meta)", len(directions))
+    if brackets:
+        found.count("bracket| kept as speech", brackets)
     return conversation.document(identifier, meta={"directions": directions} if directions else {})
 
 
-def is_label(text: str) -> bool:
-    """Whether the words before a colon can be a speaker's label, rather than part of a sentence."""
-    name = _QUALIFIERS.sub("", text).strip()
-    words = _JOINT.sub(" ", name).split()
-    in_lower_case = sum(map(str.islower, words))
-    # A handle has two such words at most, and "Ruud van der Berg" does not end in one.
-    is_phrase = in_lower_case > 2 or (in_lower_case == 2 < len(words) and words[-1].islower())
-    return (
-        0 < len(words) <= _MOST_LABEL_WORDS and not is_phrase and not _SIGN_OF_SPEECH.search(name)
-    )
-
-
 def seconds(clock: str) -> float:
-    """A time such as 1:02:03.5 or 02:03,500."""
+    """The seconds in a time such as 1:02:03.5 or 02:03,500."""
     parts = reversed(clock.replace(",", ".").split(":"))
     return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
 
 
-def _speakers(label: str, labels: set[str]) -> list[str]:
-    """Joint speakers apart. A comma parts only those who also speak alone: not "Kowal, Ines"."""
-    name = _QUALIFIERS.sub("", label).strip()
-    if len(parts := _JOINT.split(name)) > 1 or labels & set(re.split(r",\s*", name)) - {name}:
-        return [each.strip() for part in parts for each in part.split(",") if each.strip()]
-    return [label] if label else []
+def hour_of_day(hour: str, half: str | None) -> int:
+    """The hour from 0 to 23, where `half` is the "a" or "p" of a twelve-hour clock, or None."""
+    return int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)

@@ -1,6 +1,7 @@
 """BioC XML: documents of passages, with annotations at offsets into the whole."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -10,9 +11,9 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines
 from mentionary.formats.base.xml_records import all_text
 from mentionary.formats.documents.annotations import (
+    Locator,
     Span,
     joined_ids,
-    locate,
     parse_ids,
     title_end,
     whole_span,
@@ -28,19 +29,32 @@ _OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def from_document(element: Element, lines: Lines) -> Document | None:
-    """The passages are joined by spaces, as in PubTator. Relations go under `meta`."""
+    """Read a `<document>`, whose passages are joined by spaces as in PubTator.
+
+    Args:
+        element: A child of the `<collection>`.
+        lines: The file, which is warned of mentions that are left out.
+
+    Returns:
+        The document, with its relations under `meta`, or None for any other element.
+
+    Raises:
+        MentionaryError: An annotation lacks its type or place, or its offsets miss its text.
+    """
     if element.tag != "document":
         return None
-    text = ""
-    shifts: list[tuple[int, int]] = []
     meta: dict[str, Any] = _infons(element)
+    texts, shifts, start = list[str](), list[tuple[int, int]](), 0
     for part in _parts(element):
-        text += " " if shifts else ""
-        shifts.append((_number(part.findtext("offset"), "<offset>"), len(text)))
-        text += all_text(part.find("text"))
-        if len(shifts) == 1 and _infons(part).get("type") == "title":
-            meta["title_end"] = len(text)
-    mentions = [m for own in element.iter("annotation") for m in _mention(own, text, shifts, lines)]
+        shifts.append((_number(part.findtext("offset"), "<offset>"), start))
+        texts.append(all_text(part.find("text")))
+        start += len(texts[-1]) + 1
+        if len(texts) == 1 and _infons(part).get("type") == "title":
+            meta["title_end"] = len(texts[0])
+    shifts.sort()
+    locator = Locator(text := " ".join(texts))
+    annotations = element.iter("annotation")
+    mentions = [m for each in annotations for m in _mention(each, locator, shifts, lines)]
     if relations := [list(_infons(relation).values()) for relation in element.iter("relation")]:
         meta["relations"] = relations
     identifier = element.findtext("id", "").strip() or None
@@ -48,7 +62,7 @@ def from_document(element: Element, lines: Lines) -> Document | None:
 
 
 def write_bioc(documents: Iterable[Document], file: BinaryIO) -> None:
-    """A title and an abstract, or one passage. What XML cannot hold becomes a space."""
+    """Write BioC: a title and an abstract, or one passage. Control codes become spaces."""
     file.write(_OPENING)
     for number, document in enumerate(documents, 1):
         element = _element(document, number)
@@ -65,7 +79,7 @@ def _parts(document: Element) -> Iterator[Element]:
 
 
 def _mention(
-    annotation: Element, text: str, shifts: list[tuple[int, int]], lines: Lines
+    annotation: Element, locator: Locator, shifts: list[tuple[int, int]], lines: Lines
 ) -> Iterator[Mention]:
     infons = {key.lower(): value for key, value in _infons(annotation).items()}
     if infons.get("compositerole") == "IndividualMention":
@@ -74,21 +88,23 @@ def _mention(
     if not locations or not infons.get("type"):
         raise MentionaryError('an annotation needs a <location> and an <infon key="type">.')
     quoted = annotation.findtext("text") if len(locations) == 1 else None
-    pieces = [_span(location, quoted, text, shifts) for location in locations]
-    if span := whole_span(text, pieces, lines, lines.number):
+    pieces = [_span(location, quoted, locator, shifts) for location in locations]
+    if span := whole_span(locator.text, pieces, lines, lines.number):
         entities = parse_ids(next((infons[key] for key in _ID_KEYS if key in infons), ""))
-        yield Mention(*span, text[slice(*span)], infons["type"], entities=entities)
+        yield Mention(*span, locator.text[slice(*span)], infons["type"], entities=entities)
 
 
-def _span(location: Element, quoted: str | None, text: str, shifts: list[tuple[int, int]]) -> Span:
-    """`shifts` pairs each passage's stated offset with its place in the text."""
+def _span(
+    location: Element, quoted: str | None, locator: Locator, shifts: list[tuple[int, int]]
+) -> Span:
+    """`shifts`, in order, pairs each passage's stated offset with its place in the text."""
     start, length = (_number(location.get(name), name) for name in ("offset", "length"))
-    offset, base = max((shift for shift in shifts if shift[0] <= start), default=(0, 0))
+    passage = bisect_right(shifts, start, key=lambda shift: shift[0])
+    offset, base = shifts[passage - 1] if passage else (0, 0)
     try:
-        first, last = locate(text[base:], (start - offset, start - offset + length), quoted)
+        return locator.locate((start - offset, start - offset + length), quoted, base)
     except MentionaryError:  # NCBI counts "&apos;" as six in the offset of a passage, only
-        return locate(text, (start, start + length), quoted)
-    return base + first, base + last
+        return locator.locate((start, start + length), quoted)
 
 
 def _infons(element: Element) -> dict[str, str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -11,7 +10,7 @@ from urllib.parse import quote, unquote
 from mentionary.document import MAX_CHARACTERS, Document, Entity, Mention
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines, open_lines
-from mentionary.formats.documents.annotations import Span, locate, parse_ids, whole_span
+from mentionary.formats.documents.annotations import Locator, Span, parse_ids, whole_span
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _LINK = re.compile(r"N\S*\s+\S+ (\S+) (\S+)(?:\s+(.*))?")
@@ -21,7 +20,7 @@ _DATABASE = "lexicon"  # brat wants one before each id
 
 
 def partner(path: Path) -> Path | None:
-    """The other file of a pair, if it is there."""
+    """The `.ann` file beside a `.txt` file of the same name, or the reverse, if it is there."""
     if not (parts := re.fullmatch(r"(?i)(.*\.)(ann|txt)(\.gz)?", path.name)):
         return None
     other = "txt" if parts[2].lower() == "ann" else "ann"
@@ -30,7 +29,11 @@ def partner(path: Path) -> Path | None:
 
 
 def read_brat(lines: Lines) -> Iterator[Document]:
-    """The pair as one document. Relations, events and notes go under `meta`, as written."""
+    """Read a pair, given either file, as one document. Relations and notes go under `meta`.
+
+    Raises:
+        MentionaryError: The other file is missing, a row is malformed, or offsets miss their text.
+    """
     if (path := partner(lines.path)) is None:
         raise lines.error("brat needs a .txt and an .ann file of one name, side by side.")
     with open_lines(path, lines.options) as other:
@@ -40,7 +43,7 @@ def read_brat(lines: Lines) -> Iterator[Document]:
 
 
 def write_brat(documents: Iterable[Document], folder: Path) -> None:
-    """A pair of files for each document, numbered to keep their order, and the list of types."""
+    """Write a numbered pair of files for each document, and the list of types, into a folder."""
     types: set[str] = set()
     for number, document in enumerate(documents, 1):
         name = re.sub(r"[^A-Za-z0-9]+", "_", document.id or "")[-60:].strip("_")
@@ -55,10 +58,10 @@ def write_brat(documents: Iterable[Document], folder: Path) -> None:
 
 def _annotated(document: Document, rows: Lines) -> Document:
     mentions: dict[str, Mention] = {}
-    links, others = [], []
+    links, others, locator = [], [], Locator(document.text)
     for row in filter(None, map(str.strip, rows)):
         if span := _SPAN.fullmatch(row):
-            mentions.update(_mention(span, document.text, rows))
+            mentions.update(_mention(span, locator, rows))
         elif link := _LINK.fullmatch(row):
             links.append(link)
         elif _OTHER.match(row):
@@ -72,14 +75,14 @@ def _annotated(document: Document, rows: Lines) -> Document:
     return replace(document, mentions=ordered, meta={"brat": others} if others else {})
 
 
-def _mention(row: re.Match[str], text: str, rows: Lines) -> dict[str, Mention]:
+def _mention(row: re.Match[str], locator: Locator, rows: Lines) -> dict[str, Mention]:
     pieces = [(int(start), int(end)) for start, end in map(str.split, row[3].split(";"))]
     try:
-        located = list(map(partial(locate, text), pieces, _quotes(row[4] or "", pieces)))
+        located = list(map(locator.locate, pieces, _quotes(row[4] or "", pieces)))
     except MentionaryError as error:
         raise rows.error(str(error)) from error
-    span = whole_span(text, located, rows, rows.number)
-    return {row[1]: Mention(*span, text[slice(*span)], row[2])} if span else {}
+    span = whole_span(locator.text, located, rows, rows.number)
+    return {row[1]: Mention(*span, locator.text[slice(*span)], row[2])} if span else {}
 
 
 def _quotes(quoted: str, pieces: list[Span]) -> list[str]:
@@ -95,7 +98,7 @@ def _entities(reference: str, name: str | None) -> list[Entity]:
         ids = [unquote(reference.partition(":")[2])]
     else:
         ids = [entity.id for entity in parse_ids(reference)]
-    return [Entity(own, name or own) for own in ids]
+    return [Entity(identifier, name or identifier) for identifier in ids]
 
 
 def _rows(document: Document) -> Iterator[str]:

@@ -16,7 +16,13 @@ _TAG = re.compile(r"O|([BIESLU])-(.+)")
 
 
 def read_bio(lines: Lines) -> Iterator[Document]:
-    """Each sentence is a document, its tokens joined by spaces. IOB1, BIOES and BILOU read too."""
+    """Read each sentence as a labelled document, its tokens joined by spaces.
+
+    The tags stand in the last column, in BIO, IOB1, BIOES or BILOU.
+
+    Raises:
+        MentionaryError: A line has no tag.
+    """
     for block in lines.blocks():
         with lines.record():
             if tokens := list(_tokens(block, lines)):
@@ -24,15 +30,18 @@ def read_bio(lines: Lines) -> Iterator[Document]:
 
 
 def write_bio(documents: Iterable[Document], file: BinaryIO) -> None:
-    """Of mentions that overlap, the longer is written. Text read from CoNLL keeps its tokens."""
+    """Write a token and its BIO tag on each line.
+
+    Of mentions that overlap, the longer is written. Text read from CoNLL keeps its tokens.
+    """
     for document in documents:
         tokens, breaks = _split(document)
         starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
         tags = ["O"] * len(tokens)
         for mention in keep_longest(document.mentions):
-            own = range(bisect_right(ends, mention.start), bisect_left(starts, mention.end))
-            for index in own if own and tags[own[0]] == "O" else ():
-                tags[index] = f"{'BI'[index > own[0]]}-{'_'.join(mention.type.split())}"
+            covered = range(bisect_right(ends, mention.start), bisect_left(starts, mention.end))
+            for index in covered if covered and tags[covered[0]] == "O" else ():
+                tags[index] = f"{'BI'[index > covered[0]]}-{'_'.join(mention.type.split())}"
         rows = [
             "\n" * (start in breaks and tag[0] != "I") + f"{document.text[start:end]}\t{tag}\n"
             for (start, end), tag in zip(tokens, tags, strict=True)
@@ -53,7 +62,8 @@ def _split(document: Document) -> tuple[list[tuple[int, int]], set[int]]:
             [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
         )
     ]
-    return tokens, {words.starts[own.start] for own in split_sentences(words, document.turns)[1:]}
+    sentences = split_sentences(words, document.turns)
+    return tokens, {words.starts[sentence.start] for sentence in sentences[1:]}
 
 
 def _tokens(block: Block, lines: Lines) -> Iterator[tuple[str, str, str]]:

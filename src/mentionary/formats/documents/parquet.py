@@ -1,15 +1,17 @@
 """Parquet, a batch of rows at a time."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any, BinaryIO
 
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines
 from mentionary.formats.base.unpacking import check_unpacked
+from mentionary.formats.documents.fields import describe_columns
 from mentionary.formats.documents.records import from_columns
+from mentionary.utils.chunks import chunked
 from mentionary.utils.extras import require
 
 MAGIC = b"PAR1"
@@ -17,7 +19,11 @@ _READ_ROWS, _WRITTEN_ROWS = 64, 20_000
 
 
 def read_parquet(lines: Lines) -> Iterator[Document]:
-    """A document a row."""
+    """Read each row of a Parquet file as a document.
+
+    Raises:
+        MentionaryError: pyarrow is missing, the file is damaged, or no column holds the text.
+    """
     lines.unit = "row"
     for row in _rows(lines):
         lines.number += 1
@@ -27,6 +33,13 @@ def read_parquet(lines: Lines) -> Iterator[Document]:
 
 
 def write_rows(columns: Mapping[str, type], rows: Iterable[Sequence[Any]], file: BinaryIO) -> None:
+    """Write a table as Parquet.
+
+    Args:
+        columns: Each column's name and its type: `str`, `int` or `float`.
+        rows: The cells, in the order of the columns. A cell may be None.
+        file: Where to write.
+    """
     import pyarrow as pa  # type: ignore[import-untyped]
     import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
@@ -37,7 +50,7 @@ def write_rows(columns: Mapping[str, type], rows: Iterable[Sequence[Any]], file:
         for row in rows
     )
     with pq.ParquetWriter(file, schema) as writer:
-        while batch := list(islice(encodable, _WRITTEN_ROWS)):
+        for batch in chunked(encodable, _WRITTEN_ROWS):
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
 
 
@@ -51,10 +64,47 @@ def _rows(lines: Lines) -> Iterator[dict[str, Any]]:
         # Not by column: pyarrow aborts the process when asked about a damaged one.
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_unpacked(lines.name, lines.binary.seek(0, 2), sum(g.total_byte_size for g in groups))
+        names = file.schema_arrow.names
+        describe_columns(names, lines)
         for batch in file.iter_batches(_READ_ROWS, use_threads=False):
-            yield from batch.to_pylist()
+            for cells in zip(*map(_cells, batch.columns), strict=True):
+                yield dict(zip(names, cells, strict=True))
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise MentionaryError(
             f"{lines.name} is no sound Parquet file ({str(error).strip():.100}). "
             "Write it again, and give it by its path."
         ) from error
+
+
+def _cells(column: Any) -> list[Any]:
+    """Python's times stop at microseconds, and pyarrow needs pandas to give finer ones."""
+    import pyarrow as pa
+
+    if "[ns" not in str(column.type):
+        return list(column.to_pylist())
+    coarse = column.cast(_in_microseconds(column.type), safe=False).to_pylist()
+    if not pa.types.is_timestamp(column.type):
+        return list(coarse)
+    return list(map(_iso_time, coarse, column.cast(pa.int64()).to_pylist()))
+
+
+def _iso_time(time: Any, nanoseconds: int | None) -> Any:
+    if not nanoseconds or not nanoseconds % 1000:
+        return time
+    return re.sub(r"\.\d+", f".{nanoseconds % 10**9:09}", time.isoformat(timespec="microseconds"))
+
+
+def _in_microseconds(kind: Any) -> Any:
+    import pyarrow as pa
+
+    if "[ns" not in str(kind):
+        return kind
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_in_microseconds(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_in_microseconds(kind.key_type), _in_microseconds(kind.item_type))
+    if hasattr(kind, "value_type"):  # a list of any kind
+        return pa.large_list(_in_microseconds(kind.value_type))
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")

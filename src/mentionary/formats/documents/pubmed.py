@@ -17,7 +17,14 @@ _FACTS = {
 
 
 def from_article(article: Element) -> Document | None:
-    """The title and each section of the abstract, joined by spaces as in PubTator."""
+    """Read an article: its title and its abstract's sections, joined by spaces as in PubTator.
+
+    Returns:
+        The document, with the PMID as its id, or None if the element is no article.
+
+    Raises:
+        MentionaryError: It has no PMID.
+    """
     if article.tag not in ("PubmedArticle", "PubmedBookArticle"):
         return None
     if not (pmid := _line(article.find("*/PMID"))):

@@ -1,22 +1,31 @@
 """Documents as the rows of a table. The columns that hold no text go under `meta`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
 from mentionary.document import Document
 from mentionary.formats.base.lines import Lines
+from mentionary.formats.base.options import ChoiceError, ReadOptions
 from mentionary.formats.base.table import TITLE_ROWS, Row, check_width, read_rows, squeeze
 from mentionary.formats.base.workbook import workbook_rows
+from mentionary.formats.documents.fields import describe_columns, text_column
 from mentionary.formats.documents.records import from_columns
+
+_MAX_COLUMNS = 16_384  # Excel's own limit
 
 
 def read_csv(lines: Lines) -> Iterator[Document]:
-    wanted = lines.options.text_columns or ["text"]
-    return _documents(read_rows(lines, lambda cells: _holds(cells, wanted)), lines)
+    """Read each row of a CSV or TSV file as a document.
+
+    Raises:
+        MentionaryError: No header names the text, or a row is malformed.
+    """
+    return _documents(read_rows(lines, lambda cells: _is_header(cells, lines.options)), lines)
 
 
 def read_xlsx(lines: Lines) -> Iterator[Document]:
+    """Read each row of a workbook's sheet as a document. It fails as `read_csv` does."""
     return _documents(workbook_rows(lines), lines)
 
 
@@ -24,10 +33,17 @@ def _documents(rows: Iterator[Row], lines: Lines) -> Iterator[Document]:
     if not (head := list(islice(rows, TITLE_ROWS))):
         return
     header, first_row = _header(head, lines)
+    if len(header) > _MAX_COLUMNS:
+        raise lines.error(
+            f"the table has over {_MAX_COLUMNS:,} columns. Remove some.", head[0].line
+        )
     names = _distinct(header)
+    describe_columns(names, lines)
+    lines.found.skip("row| above the header", max(first_row - 1, 0))
     for row in chain(head[first_row:], rows):
         if first_row and [cell.removeprefix("\ufeff") for cell in row.cells] == header:
-            continue  # files that were joined end to end
+            lines.found.skip("repeated header")  # files that were joined end to end
+            continue
         with lines.record(row.line):
             check_width(row, len(names))
             cells = {name: row.cell(c) for c, name in enumerate(names) if header[c] or row.cell(c)}
@@ -37,28 +53,34 @@ def _documents(rows: Iterator[Row], lines: Lines) -> Iterator[Document]:
 
 def _header(head: list[Row], lines: Lines) -> tuple[list[str], int]:
     """The header is the first row that names the text. Columns go by number if there is none."""
-    wanted = lines.options.text_columns or ["text"]
     for position, row in enumerate(head):
-        if _holds(row.cells, wanted):
+        if _is_header(row.cells, lines.options):
             return row.cells, position + 1
+    wanted = lines.options.text_columns or ["text"]
     widest = max(head, key=lambda row: sum(map(bool, row.cells)))
     if all(name.isdecimal() for name in wanted):
         return [str(number + 1) for number in range(len(widest.cells))], 0
-    raise lines.error(
+    headers = list(filter(None, widest.cells))
+    problem = (
         f"no header has {' and '.join(map(repr, wanted))}. Pass --text-column with one or more "
-        f"of: {', '.join(f'{cell:.40}' for cell in widest.cells if cell)}. "
-        "Without a header, pass the column's number.",
-        widest.line,
+        f"of: {', '.join(f'{cell:.40}' for cell in headers)}. "
+        "Without a header, pass the column's number."
     )
+    raise lines.error(problem, widest.line) from ChoiceError(problem, "text_columns", headers)
 
 
-def _holds(cells: list[str], wanted: Sequence[str]) -> bool:
-    return set(map(squeeze, wanted)) <= set(map(squeeze, filter(None, cells)))
+def _is_header(cells: list[str], options: ReadOptions) -> bool:
+    if not options.text_columns:
+        return text_column(cells) is not None
+    return set(map(squeeze, options.text_columns)) <= set(map(squeeze, filter(None, cells)))
 
 
 def _distinct(header: list[str]) -> list[str]:
     """A name for each column, so that none is lost under `meta`."""
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
-        names[f"{cell or 'column'} {number}" if not cell or cell in names else cell] = None
+        name = cell
+        while not name or name in names:
+            name = f"{name or 'column'} {number}"
+        names[name] = None
     return list(names)

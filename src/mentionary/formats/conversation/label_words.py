@@ -1,0 +1,69 @@
+"""English words that tell a speaker's label from the other things that stand before a colon.
+
+They were listed from how minutes, letters and manuals are written, and from no data set. Words
+that are common surnames too (Page, Price, Day) are left out. Nouns are singular.
+"""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What follows one of these belongs to the document, and to no speaker.
+HEADINGS = _words("""
+    absent absentee act action address agenda announcement aob apologies appendix
+    assignee attachment attendance attendee attending background bcc category cc chapter conclusion
+    confidential copyright date deadline decision deliverable description disclaimer discussion due
+    duration email episode excused file filename followup follow-up highlight id invitee item
+    keyword language length location meeting milestone minutes note objective outcome
+    overview participant present priority purpose recap recorded recording reference regrets
+    resource scene section session setting source status subject summary takeaway task time
+    timestamp title to-do todo topic transcribed transcript transcription url
+    website venue version
+""")
+# With one of these a speaker goes on, as in "First: the contract is late."
+LEAD_INS = _words("""
+    actually additionally advice again agreed also alternatively answer anyway approach aside
+    attention basically besides beware blocker btw but careful catch cause caution caveat challenge
+    comment con concern consider context correction danger detail edit eg error example fact fifth
+    finally first firstly fix following fourth furthermore fyi goal hello hi hint honestly however
+    idea ie imagine important instead issue last lastly lesson line list listen look meanwhile
+    message moreover namely nb news next no note notice now number oh ok okay option otherwise
+    overall part phase plan please plus point pps pro problem proposal ps question quote re reason
+    recommendation remember reminder reply request response result right risk rule second secondly
+    see solution sorry step suggestion sure thanks then therefore thing third thirdly thought tip
+    tldr today tomorrow translation update urgent verdict view warning well why yeah yes yesterday
+    eight five four nine one seven six ten three two
+""")
+# A heading or lead-in that keeps taking turns is a speaker: an interview's "Subject".
+ALSO_SPEAKERS = _words("answer line question recording reply response source subject")
+# In a label of several words, one of these makes it part of a sentence.
+SENTENCE_WORDS = _words("""
+    about are asked asks be because been but could did does follows got had has have he her here
+    here's him his how i i'd i'll i'm i've if is it it's just like me means namely need not replied
+    said says she should that that's their them there there's these they think this those told us
+    want was we we'll we're were what what's when where which why would wrote you your
+""")
+PREPOSITIONS = _words("after as at before by for from in of on to with")
+NAME_PARTICLES = _words(
+    "abu al ben bin bint da das de del della den der des di dos du el ibn la las le los ten ter "
+    "van von y zu"
+)
+# A post, a department or a firm. A label with one is a single speaker, whatever joins its words.
+ROLES = _words("""
+    account admin adviser advisor agent analyst architect assistant associate attorney audience
+    board boardroom caller candidate centre ceo cfo chair chief child clerk client co committee
+    company compliance consultant coordinator corp counsel crew crowd cto customer department
+    design desk development director doctor engineer engineering executive female finance founder
+    gmbh group guest head health host hr inc judge lab lead legal limited llc llp logistic ltd male
+    man manager marketing member minister moderator nurse office officer operation operator ops
+    participant partner patient people person plc president procurement product professor quality
+    rep representative research room safety sale secretary security service son speaker specialist
+    staff student support team tech user voice vp witness woman
+""")
+
+
+def is_among(word: str, words: frozenset[str]) -> bool:
+    """Whether a word is in a set, whatever its case, its stops or a plural ending."""
+    bare = word.casefold().replace(".", "").replace("’", "'").strip("#*_,")
+    return bare in words or (len(bare) > 3 and bare.removesuffix("s") in words)

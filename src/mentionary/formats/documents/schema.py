@@ -1,0 +1,103 @@
+"""The fields of a record and their kinds. They check what is read, and describe the API."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from mentionary.document import MatchKind, Source
+from mentionary.errors import MentionaryError
+from mentionary.formats.base.options import ChoiceError
+
+_EXPECTED = {
+    "string_type": "a string",
+    "int_type": "an integer",
+    "float_type": "a number",
+    "finite_number": "a number",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "an object",
+    "model_type": "an object",
+}
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_tables_export_it(cls, written: Any) -> Any:
+        """Null counts as absent, an id may be a number, and an offset may be written as 3.0."""
+        if not isinstance(written, dict | Mapping):
+            return written
+        fields = {name: value for name, value in written.items() if value is not None}
+        if type(fields.get("id")) is int:
+            fields["id"] = str(fields["id"])
+        for name in ("start", "end"):
+            if isinstance(fields.get(name), float) and fields[name].is_integer():
+                fields[name] = int(fields[name])
+        return fields
+
+
+class Entity(_Fields):
+    """A link to an entry of the lexicon."""
+
+    id: str
+    name: str | None = Field(None, description="By default, the id.")
+    score: float = 1.0
+    match: MatchKind | None = Field(None, description="How the mention relates to the entry.")
+
+
+class Mention(_Fields):
+    """A typed span. Offsets count code points, and `text[start:end]` is the mention."""
+
+    start: int = Field(ge=0)
+    end: int = Field(ge=1)
+    text: str | None = None
+    type: str
+    score: float = 1.0
+    source: Source = Field("given", description="Why it was found.")
+    entities: list[Entity] = Field([], description="None where no entry fits, several for 'we'.")
+    candidates: list[Entity] = Field([], description="The runners-up.")
+
+
+class Turn(_Fields):
+    """The stretch of a conversation that the same people speak. Times are in seconds."""
+
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+    speakers: list[str] = []
+    start_time: float | None = None
+    end_time: float | None = None
+
+
+class Record(_Fields):
+    """A document. Fields that are not named here come back under `meta`."""
+
+    id: str | None = None
+    text: str
+    turns: list[Turn] = Field([], description="For a conversation.")
+    mentions: list[Mention] | None = Field(None, description="If absent, nobody has looked.")
+    partial: bool = Field(False, description="The text may have other mentions too.")
+    meta: dict[Any, Any] = {}
+
+
+def check_record(written: Mapping[str, Any]) -> Record:
+    """Check that a record has the fields that it needs, each of the right kind.
+
+    Raises:
+        MentionaryError: It names the first field that is wrong, as in "mentions[2].start".
+    """
+    try:
+        return Record.model_validate(written)
+    except ValidationError as error:
+        first = error.errors(include_url=False)[0]
+    path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"]).lstrip(".")
+    if first["type"] != "missing":
+        expected = _EXPECTED.get(first["type"]) or first["msg"].removeprefix("Input should be ")
+        raise MentionaryError(f'"{path}" must be {expected}, not {first["input"]!r:.60}.')
+    present = list(map(str, written if path == "text" else first["input"]))
+    problem = f'"{path}" is missing or null; the object has: {", ".join(present) or "nothing"}.'
+    if path == "text":
+        raise ChoiceError(f"{problem} Add it, or pass --text-column.", "text_columns", present)
+    raise MentionaryError(f"{problem} Add it.")
