@@ -13,7 +13,7 @@ setup: .venv/.installed
 	python3 -m venv .venv
 	$(BIN)/pip install --quiet --upgrade 'pip>=25.1'
 	$(BIN)/pip install --quiet --no-compile --group dev
-	$(BIN)/pip install --quiet --no-compile --editable '.[obo,parquet,ray,serve,spacy,train]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[parquet,ray,serve,spacy,train]'
 	touch $@
 
 # Side by side, so that the checks use the time in which tests wait for other processes.

@@ -43,7 +43,7 @@ def names(options: Namespace) -> Iterator[Row]:
         [" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(5)]
         for _ in range(_NAMES // 5)
     )
-    entries = (Entry(own[0], "Chemical", str(n), tuple(own[1:])) for n, own in enumerate(drawn))
+    entries = (Entry(row[0], "Chemical", str(n), tuple(row[1:])) for n, row in enumerate(drawn))
     pipeline.with_lexicon(Lexicon(entries)).save(work / "large", overwrite=True)
     cost = run(
         "tag", work / "sentence.txt", "--model", work / "large", "--out", work / "tagged.jsonl"

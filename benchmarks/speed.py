@@ -138,7 +138,7 @@ def main() -> None:
         read, last = gold[:: system.step], turns[-1][title]
         words = sum(len(document.text.split()) for document in read)
         speed = speeds[title] = words / median(turn[title].seconds for turn in turns)
-        pairs = [(d, replace(d, mentions=own)) for d, own in zip(read, last.found, strict=True)]
+        pairs = [(d, replace(d, mentions=found)) for d, found in zip(read, last.found, strict=True)]
         f1 = score_finding(pairs)["overall"]["f1"]
         if f1 and title != FAST_ON_ALL:
             points[title] = speed, f1

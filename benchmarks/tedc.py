@@ -1,7 +1,8 @@
 """The TEDC paper's Tables 2 and 3 with our rows: lookup, a token tagger, TEDC and its ablations."""
 
+import random
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +16,14 @@ from mentionary import Document, Mention
 from mentionary.evaluation.finding import score_finding
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.find.lookup import LookupFinder
-from mentionary.find.nli import EntailmentFinder
+from mentionary.text.sentences import split_sentences
+from mentionary.text.words import split_words
 from mentionary.training.choices import DEFAULT_BUDGET, Contrastive
 from mentionary.training.core.encoder import NLI_ENCODER
 from mentionary.training.core.loop import Run, fit
 from mentionary.training.data.scan import CorpusScan
 from mentionary.training.nli.objective import PairSettings, positives_of
-from mentionary.training.nli.tedc import Plan, fit_tedc, lookup_sentences
+from mentionary.training.nli.tedc import Plan, calibrated_finder, fit_tedc, lookup_sentences
 
 DATA_SETS = ("bc5cdr", "ncbi")
 # The paper's F1 in Table 2 and then in Table 3, each on those two data sets.
@@ -39,7 +41,6 @@ TITLES = {
     "fixed": "TEDC, fixed weight",
     "dynamic": "TEDC",
 }
-_SLICE_STEPS, _SLICE_TITLES = 100, 50
 
 
 def found_by(
@@ -49,7 +50,7 @@ def found_by(
         return list(LookupFinder().find(documents, scan.matcher, None))
     run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(scan))
     settings = PairSettings(temperature=options.temperature)
-    steps = len(positives_of(sentences, settings.max_width)) if options.full else _SLICE_STEPS
+    steps = len(positives_of(sentences, settings.max_width)) if options.full else options.steps
     if system == "tagger":
         torch.manual_seed(options.seed)
         tagger = TokenTagger(options.encoder, scan.matcher.lexicon.types, sentences, steps)
@@ -57,17 +58,23 @@ def found_by(
         tagger.model.to(options.device)
         return [list(tagger.mentions(document)) for document in documents]
     settings = replace(settings, contrastive=Contrastive(system))
-    objective = fit_tedc(scan, Plan(encoder=options.encoder, settings=settings, steps=steps), run)
-    judge = objective.entailer.live(options.device)
-    finder = EntailmentFinder(judge=judge, max_width=settings.max_width)
+    plan = Plan(encoder=options.encoder, settings=settings, steps=steps)
+    objective, held_out = fit_tedc(scan, plan, run)
+    entailer = objective.entailer
+    nli = entailer.live(run.device) if options.full else entailer.exported(objective.sample())[0]
+    finder = calibrated_finder(nli, settings.max_width, held_out, run)
     return finder.find(documents, scan.matcher, None)
 
 
-def title(document: Document) -> Document:
-    """TEDC's cost grows with the square of a sentence's length, so titles are cheap to score."""
-    end = document.meta["title_end"]
-    mentions = [mention for mention in document.mentions if mention.end <= end]
-    return Document(document.text[:end], mentions=mentions, labelled=True)
+def labelled_sentences(document: Document) -> Iterator[Document]:
+    """Each sentence, with the gold mentions that start in it. One that runs over lengthens it."""
+    words = split_words(document.text)
+    for sentence in split_sentences(words):
+        start, end = words.offsets(sentence.start, sentence.stop)
+        mentions = [m for m in document.mentions if start <= m.start < end]
+        text = document.text[start : max([end, *(m.end for m in mentions)])]
+        shifted = [replace(m, start=m.start - start, end=m.end - start) for m in mentions]
+        yield Document(text, mentions=shifted, labelled=True)
 
 
 def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
@@ -77,7 +84,9 @@ def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
         lexicon, raw_text(name, data), Run(seed=options.seed), budget=DEFAULT_BUDGET
     )
     gold = list(mentionary.read_documents(data / setting.gold.format(options.split)))
-    gold = gold if options.full else list(map(title, gold[:_SLICE_TITLES]))
+    if not options.full:
+        sentences = [sentence for document in gold for sentence in labelled_sentences(document)]
+        gold = random.Random(0).sample(sentences, options.sentences)  # the same for every seed
     found = found_by(system, scan, [Document(document.text) for document in gold], options)
     tagged = (replace(d, mentions=mentions) for d, mentions in zip(gold, found, strict=True))
     pairs = pair_documents(gold, tagged, {"*": "Disease"} if name == "ncbi" else {})
@@ -90,6 +99,8 @@ def main() -> None:
     parser.add_argument("--settings", nargs="+", choices=DATA_SETS, default=DATA_SETS)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--temperature", type=float, default=PairSettings.temperature)
+    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--sentences", type=int, default=300, help="how many to score")
     parser.add_argument(
         "--full", action="store_true", help="one epoch and the whole test sets, on a GPU"
     )

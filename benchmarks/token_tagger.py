@@ -15,12 +15,15 @@ from mentionary.text.words import split_words, word_forms
 from mentionary.training.core.encoder import load_encoder, training_precision
 from mentionary.training.core.loop import Objective
 from mentionary.training.data.labels import Sentence
+from mentionary.training.nli.objective import PairSettings
 
 _SENTENCES_A_STEP = 21  # as many sequences as a step of TEDC has
 
 
 class TokenTagger(Objective[list[Sentence]]):
     """A word's first token has its tag: 0 outside, then a begin and an inside for each type."""
+
+    max_gradient_norm, warm_up = PairSettings.max_gradient_norm, PairSettings.warm_up
 
     def __init__(
         self, encoder_name: str, types: Sequence[str], sentences: Sequence[Sentence], steps: int
@@ -47,7 +50,7 @@ class TokenTagger(Objective[list[Sentence]]):
     @torch.no_grad()
     def mentions(self, document: Document) -> Iterator[Mention]:
         words = split_words(document.text)
-        sentences = [words.forms[own.start : own.stop] for own in short_sentences(words, [])]
+        sentences = [words.forms[s.start : s.stop] for s in short_sentences(words, [])]
         tags = [*torch.cat(self._logits(sentences)).argmax(1).tolist(), 0]
         for first in (word for word, tag in enumerate(tags) if tag % 2):
             stop = next(w for w in range(first + 1, len(tags)) if tags[w] != tags[first] + 1)
@@ -65,9 +68,9 @@ class TokenTagger(Objective[list[Sentence]]):
     def _logits(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         subwords, device = self._subwords, self.model.encoder.device
         ids = [list(map(subwords.of, forms)) for forms in sentences]
-        rows = [torch.tensor([*chain(subwords.prefix, *own, subwords.suffix)]) for own in ids]
+        rows = [torch.tensor([*chain(subwords.prefix, *row, subwords.suffix)]) for row in ids]
         tokens = pad_sequence(rows, batch_first=True, padding_value=self._padding).to(device)
         with training_precision(self.model, device):
             states = self.model.encoder(tokens, attention_mask=tokens != self._padding)[0]
-        firsts = [[*accumulate(map(len, own[:-1]), initial=len(subwords.prefix))] for own in ids]
-        return [row[own] for row, own in zip(self.model.head(states.float()), firsts, strict=True)]
+        firsts = [[*accumulate(map(len, row[:-1]), initial=len(subwords.prefix))] for row in ids]
+        return [row[at] for row, at in zip(self.model.head(states.float()), firsts, strict=True)]

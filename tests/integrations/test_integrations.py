@@ -7,6 +7,7 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -77,18 +78,22 @@ def test_a_hugging_face_dataset(trained, drugs, notes, encoder):
 
 
 @pytest.fixture
-def hub(model_folder):
-    """Serves the model as acme/drugs, and yields the environment that points to it."""
-    commit, contents = "a" * 40, {path.name: path.read_bytes() for path in model_folder.iterdir()}
-    digests = {name: hashlib.sha1(content).hexdigest() for name, content in contents.items()}
-    tree = [
-        {"type": "file", "path": name, "size": len(contents[name]), "oid": digests[name]}
-        for name in contents
-    ]
-    info = {"id": "acme/drugs", "sha": commit, "siblings": [{"rfilename": n} for n in contents]}
+def hub(tmp_path):
+    """Serves the folder `upload` as acme/drugs, and yields the environment that points to it."""
+    commit = "a" * 40
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            contents = {path.name: path.read_bytes() for path in (tmp_path / "upload").iterdir()}
+            digests = {
+                name: hashlib.sha1(content).hexdigest() for name, content in contents.items()
+            }
+            tree = [
+                {"type": "file", "path": name, "size": len(contents[name]), "oid": digests[name]}
+                for name in contents
+            ]
+            siblings = [{"rfilename": name} for name in contents]
+            info = {"id": "acme/drugs", "sha": commit, "siblings": siblings}
             name = self.path.rpartition("/")[2]
             body = (
                 contents.get(name) or json.dumps(tree if "/tree/" in self.path else info).encode()
@@ -109,6 +114,7 @@ def hub(model_folder):
         }
         yield others | {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path / "cache"),
             "HF_HUB_DISABLE_TELEMETRY": "1",
         }
         server.shutdown()
@@ -116,13 +122,27 @@ def hub(model_folder):
 
 def test_a_hub_model_is_downloaded_and_then_works_offline(command, hub, trained, tmp_path):
     def tag(name, **more):
-        environment = hub | {"HF_HOME": str(tmp_path / "cache")} | more
-        return command("tag", "-", "--model", name, input=TEXT, env=environment)
+        return command("tag", "-", "--model", name, input=TEXT, env=hub | more)
 
+    trained.save(tmp_path / "upload")
     expected = [mention.text for mention in trained(TEXT).mentions]
     for result in (tag("hf:acme/drugs"), tag("hf:acme/drugs", HF_HUB_OFFLINE="1")):
         assert [mention["text"] for mention in json.loads(result.stdout)["mentions"]] == expected
     assert "Cannot get a Mentionary model from hf:acme/drgus" in tag("hf:acme/drgus").stderr
+
+
+def test_a_hub_model_comes_with_its_index_and_nothing_else(command, hub, tmp_path):
+    upload = tmp_path / "upload"
+    mentionary.load(Path(__file__).parents[1] / "fixtures/format-1-library").save(upload)
+    names = {path.name for path in upload.iterdir()}
+    assert any(name.endswith(".index") for name in names)
+    (upload / "training-text.json").write_text("[]")
+
+    record = {"text": "valv seal", "mentions": [{"start": 0, "end": 9, "type": "Part"}]}
+    words = ["tag", "-", "--model", "hf:acme/drugs", "--given-mentions"]
+    [mention] = json.loads(command(*words, input=json.dumps(record), env=hub).stdout)["mentions"]
+    assert mention["entities"][0]["name"] == "valve seal"
+    assert {path.name for path in tmp_path.glob("cache/**/snapshots/*/*")} == names
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 import json
 import shutil
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 import mentionary
 from mentionary import Document, Mention, MentionaryError
+from mentionary.find.lookup import LookupFinder
 from mentionary.storage import folder as storage
 
 TEXT = "She took quorazine daily. We stopped Velmarin today."
@@ -49,8 +51,8 @@ def test_a_model_is_replaced_only_when_asked(trained, folder):
 
 
 def test_other_files_are_never_replaced(trained, folder, tmp_path):
-    (folder / "thesis.txt").touch()
-    with pytest.raises(MentionaryError, match=r"thesis\.txt, which would be lost"):
+    (folder / "thesis.onnx").touch()
+    with pytest.raises(MentionaryError, match=r"thesis\.onnx, which would be lost"):
         trained.save(folder, overwrite=True)
     with pytest.raises(MentionaryError, match="is not a model"):
         trained.save(tmp_path, overwrite=True)
@@ -81,6 +83,36 @@ def test_a_damaged_or_newer_folder_is_explained(folder, name, content, message):
     (folder / name).write_text(content)
     with pytest.raises(MentionaryError, match=message):
         mentionary.load(folder)
+
+
+@dataclass
+class Nested(LookupFinder):
+    """Has a file of the same name at each depth."""
+
+    kind = "nested"
+    content: bytes
+    inner: LookupFinder | None = None
+
+    def files(self):
+        return {"weights.bin": self.content}
+
+    def parts(self):
+        return {"inner": self.inner} if self.inner else {}
+
+    @classmethod
+    def restore(cls, settings, files):
+        return cls(files["weights.bin"], settings.get("inner"))
+
+
+def test_inner_components_keep_their_files_apart(model_folder, tmp_path, monkeypatch):
+    finder = Nested(b"a", Nested(b"b", Nested(b"c")))
+    model = replace(storage.load_model(model_folder), finder=finder)
+    for _ in range(2):  # the second time, each file must count as the model's
+        storage.save_model(model, tmp_path / "model", overwrite=True)
+    with pytest.raises(MentionaryError, match=r"unknown kind 'nested'\. Upgrade"):
+        storage.load_model(tmp_path / "model")
+    monkeypatch.setattr(storage, "COMPONENTS", (*storage.COMPONENTS, Nested))
+    assert storage.load_model(tmp_path / "model").finder == finder
 
 
 def test_a_mistyped_path_is_no_folder():

@@ -12,5 +12,5 @@ def test_every_span_of_a_long_sentence_is_scored_exactly_once(encoder):
     passages = list(cut_passages(words, [range(len(words))], subwords, max_width=3))
     spans = Counter(tuple(span + p.first_word) for p in passages for span in p.spans)
     assert len(passages) > 5
-    assert max(len(passage.tokens) for passage in passages) <= 128
+    assert max(len(passage.tokens) for passage in passages) == 128
     assert spans == {(a, a + w): 1 for w in (1, 2, 3) for a in range(len(words) - w + 1)}

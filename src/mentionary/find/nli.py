@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +15,7 @@ from mentionary.text.passages import candidate_spans, unpadded_batches
 from mentionary.text.sentences import split_sentences
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
+from mentionary.utils.chunks import chunked
 from mentionary.utils.onnx import Graph, on_all_cores
 from mentionary.utils.vectors import Floats
 
@@ -24,15 +24,19 @@ _PAIRS_IN_MEMORY = 100_000
 
 @dataclass(frozen=True)
 class NliModel(Component):
-    """An entailment model. It reads the sentence again for each claim."""
+    """An entailment model: a cross-encoder, which reads the sentence again for each claim.
+
+    Attributes:
+        graph: From `tokens` and `segments` (pairs, length) to probabilities (pairs,).
+        hypotheses: Turns claims into its pairs.
+    """
 
     graph: Graph
     hypotheses: Hypotheses
 
     def entailment(self, pairs: Iterable[Pair]) -> Iterator[float]:
-        """The probability of each pair's hypothesis."""
-        stream = iter(pairs)
-        while chunk := list(islice(stream, _PAIRS_IN_MEMORY)):
+        """Yield, in order, the probability that each pair's premise entails its hypothesis."""
+        for chunk in chunked(pairs, _PAIRS_IN_MEMORY):
             yield from self._run(chunk).tolist()
 
     def _run(self, pairs: Sequence[Pair]) -> Floats:
@@ -45,7 +49,8 @@ class NliModel(Component):
         return scores
 
     def settings(self) -> dict[str, Any]:
-        return {"predicates": dict(self.hypotheses.predicates)}
+        predicates, context_tokens = self.hypotheses.predicates, self.hypotheses.context_tokens
+        return {"predicates": dict(predicates), "context_tokens": context_tokens}
 
     def files(self) -> dict[str, bytes]:
         tokenizer = self.hypotheses.subwords.definition.encode()
@@ -54,12 +59,20 @@ class NliModel(Component):
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         subwords = SubwordTokenizer(files["judge-tokenizer.json"].decode())
-        return cls(Graph(files["judge.onnx"]), Hypotheses(subwords, settings["predicates"]))
+        context_tokens = settings.get("context_tokens", 100)  # as format 1 was released
+        hypotheses = Hypotheses(subwords, settings["predicates"], context_tokens)
+        return cls(Graph(files["judge.onnx"]), hypotheses)
 
 
 @dataclass(frozen=True, kw_only=True)
 class EntailmentFinder(Finder):
-    """TEDC's inference: every span of up to `max_width` words against every type. No lookup."""
+    """TEDC's inference: every span of up to `max_width` words against every type. No lookup.
+
+    Attributes:
+        nli: The entailment model.
+        max_width: The most words of a mention, the paper's L.
+        threshold: The least score of a mention. Training sets it on held-out names.
+    """
 
     kind = "entailment"
     characters_at_once = 1000  # at a few words a second
@@ -78,7 +91,15 @@ class EntailmentFinder(Finder):
         ]
 
     def propose(self, documents: Sequence[Document], least: float) -> list[list[Mention]]:
-        """The claims about each document that score at least `least`. They may overlap."""
+        """Score every span against every type.
+
+        Args:
+            documents: The texts.
+            least: The least score to keep.
+
+        Returns:
+            For each document, the spans that reach it. They may overlap.
+        """
         all_words = [split_words(document.text) for document in documents]
         sentences = [
             (index, words, sentence)

@@ -21,7 +21,17 @@ from mentionary.errors import MentionaryError
 
 @dataclass(eq=False)
 class Mentionary:
-    """Fills `doc.ents`, and keeps those entities of earlier components that it does not overlap."""
+    """Fills `doc.ents`, and keeps those entities of earlier components that it does not overlap.
+
+    Attributes:
+        name: The component's name, and the key in `doc.spans` of all its mentions.
+        model: A model, as `mentionary.load` takes it. None means plain lookup.
+        lexicon: The path of a list, for lookup or in place of the model's.
+        threshold, link_threshold: As for `Pipeline.pipe`.
+
+    Raises:
+        MentionaryError: If it has neither a model nor a lexicon.
+    """
 
     name: str
     model: str | None
@@ -35,7 +45,7 @@ class Mentionary:
 
     @cached_property
     def pipeline(self) -> "mentionary.Pipeline":
-        """Loaded on first use, as `spacy.load` gives the saved copy only after the config."""
+        """The pipeline, loaded on first use: `spacy.load` gives its saved copy after the config."""
         if self.model is None:
             return mentionary.lookup(str(self.lexicon))
         pipeline = mentionary.load(self.model)
@@ -44,10 +54,11 @@ class Mentionary:
         return pipeline.with_lexicon(self.lexicon) if self.lexicon else pipeline
 
     def __call__(self, doc: Doc) -> Doc:
+        """Tag one doc in place, and return it."""
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        """The pipeline makes batches of its own."""
+        """Tag a stream of docs in place. `batch_size` is ignored, as the pipeline makes batches."""
         docs, ahead = tee(docs)
         tagged = self.pipeline.pipe(
             (doc.text for doc in ahead),
@@ -63,9 +74,11 @@ class Mentionary:
             yield doc
 
     def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save a copy of the model in the folder `path`."""
         self.pipeline.save(path, overwrite=True)
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Use the copy that `to_disk` saved, in place of the configured model."""
         self.pipeline = mentionary.load(Path(path))
         return self
 
@@ -79,6 +92,7 @@ def make_component(
     threshold: float | None = None,
     link_threshold: float | None = None,
 ) -> Mentionary:
+    """The factory that spaCy calls. The config's keys are the attributes of `Mentionary`."""
     return Mentionary(name, model, lexicon, threshold, link_threshold)
 
 

@@ -7,7 +7,12 @@ from mentionary.lexicon import Lexicon
 
 
 def model_card(lexicon: Lexicon, training: Mapping[str, Any]) -> str:
-    """Markdown that says what a model is and how to use it. It quotes none of the training text."""
+    """Write the Markdown that says what a model is and how to use it.
+
+    Args:
+        lexicon: The model's list, of which the card gives only the size and the types.
+        training: Facts by name, for a table. They quote none of the training text.
+    """
     facts = {"entries": len(lexicon), "types": ", ".join(lexicon.types), **training}
     rows = "\n".join(f"| {name.replace('_', ' ')} | {_cell(facts[name])} |" for name in facts)
     return f"""\

@@ -18,19 +18,35 @@ Span = TypeVar("Span", bound=_HasOffsets)
 
 
 def merge(listed: Sequence[Mention], proposed: Iterable[Mention]) -> list[Mention]:
-    """Listed names, and the likeliest proposals. A proposal may extend a name, but not cut it."""
+    """Combine lookup's mentions with a model's, which may extend a listed name but not cut it.
+
+    Args:
+        listed: The matches of listed names.
+        proposed: The model's mentions, which may overlap.
+
+    Returns:
+        Mentions that do not overlap, in the order of the text.
+    """
     inside = {offset for mention in listed for offset in range(mention.start + 1, mention.end)}
     whole = (m for m in proposed if m.start not in inside and m.end not in inside)
     return keep_longest([*listed, *keep_likeliest(whole)])
 
 
 def keep_longest(mentions: Iterable[Span]) -> list[Span]:
-    """The longer wins, then the earlier, then the one that is given first."""
+    """Remove overlaps, keeping the longer span, then the earlier, then the one given first.
+
+    Returns:
+        Those that are left, in the order of the text.
+    """
     return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
 
 
 def keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
-    """The higher score wins, then the longer, then the earlier."""
+    """Remove overlaps, keeping the higher score, then the longer, then the earlier.
+
+    Returns:
+        Those that are left, in the order of the text.
+    """
     return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
 
 

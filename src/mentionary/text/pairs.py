@@ -11,13 +11,13 @@ from mentionary.text.passages import Indices
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import word_forms
 
-_CONTEXT_TOKENS = 100  # on each side of the span, so that any pair fits 512 positions
+_CONTEXT_TOKENS = 100  # on each side of a span, so that any pair fits 512 positions
 _PREDICATE_TOKENS = 48
 _ARTICLES = ("a ", "an ", "the ")
 
 
 class Claim(NamedTuple):
-    """That the words `start` up to `stop` name something of a type."""
+    """The claim that the words `start` up to `stop` of a sentence name something of a type."""
 
     start: int
     stop: int
@@ -25,14 +25,24 @@ class Claim(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """Special tokens included. The hypothesis is the tokens from `boundary` on."""
+    """A premise and a hypothesis, tokenised as one sequence.
+
+    Attributes:
+        tokens: (tokens,), the token ids, special ones included.
+        boundary: The index of the hypothesis's first token.
+    """
 
     tokens: Indices
     boundary: int
 
 
 def predicate(type: str, description: str = "") -> str:
-    """What follows the span in a hypothesis, such as "is a disease"."""
+    """Word what follows the span in a hypothesis, such as "is a disease".
+
+    Args:
+        type: The type's name, which is used if it has no description.
+        description: A noun phrase for the type, such as "a part of a machine".
+    """
     phrase = description.strip().removesuffix(".") or type.replace("_", " ").lower()
     phrase = phrase[:1].lower() + phrase[1:] if phrase[1:2] == phrase[1:2].lower() else phrase
     if phrase.startswith(_ARTICLES):
@@ -41,10 +51,21 @@ def predicate(type: str, description: str = "") -> str:
 
 
 class Hypotheses:
-    """Turns claims into pairs, with a predicate for each type."""
+    """Turns claims into entailment pairs: the sentence, and "<span> <predicate of the type>".
 
-    def __init__(self, subwords: SubwordTokenizer, predicates: Mapping[str, str]) -> None:
-        self.subwords, self.predicates = subwords, predicates
+    Args:
+        subwords: The encoder's tokenizer.
+        predicates: For each type, its `predicate`.
+        context_tokens: The most tokens of the premise on each side of the span.
+    """
+
+    def __init__(
+        self,
+        subwords: SubwordTokenizer,
+        predicates: Mapping[str, str],
+        context_tokens: int = _CONTEXT_TOKENS,
+    ) -> None:
+        self.subwords, self.predicates, self.context_tokens = subwords, predicates, context_tokens
         self._endings = {
             type: [*chain(*map(subwords.of, word_forms(text)))] for type, text in predicates.items()
         }
@@ -55,21 +76,37 @@ class Hypotheses:
         return [type for type, ending in self._endings.items() if len(ending) > _PREDICATE_TOKENS]
 
     def pairs(self, forms: Sequence[str], claims: Iterable[Claim]) -> Iterator[Pair]:
-        """The premise is the sentence, or of a very long one the words around the span."""
+        """Tokenise claims about one sentence.
+
+        Args:
+            forms: The sentence's words.
+            claims: Each with a type that has a predicate.
+
+        Yields:
+            A pair for each claim. In a long sentence, the premise is the words around the span.
+        """
         subwords = self.subwords
         ids = list(map(subwords.of, forms))
         tokens = list(chain.from_iterable(ids))
         edges = list(accumulate(map(len, ids), initial=0))
         for start, stop, type in claims:
-            left = edges[bisect_left(edges, edges[start] - _CONTEXT_TOKENS)]
-            right = edges[bisect_right(edges, edges[stop] + _CONTEXT_TOKENS) - 1]
+            left = edges[bisect_left(edges, edges[start] - self.context_tokens)]
+            right = edges[bisect_right(edges, edges[stop] + self.context_tokens) - 1]
             premise = subwords.prefix + tokens[left:right] + subwords.separator
             hypothesis = tokens[edges[start] : edges[stop]] + self._endings[type] + subwords.suffix
             yield Pair(np.array(premise + hypothesis), len(premise))
 
 
 def pair_inputs(pairs: Sequence[Pair], padding: int = 0) -> dict[str, Indices]:
-    """The arrays that an entailment model takes, each (pairs, length)."""
+    """Stack pairs into the arrays that an entailment model takes.
+
+    Args:
+        pairs: At least one.
+        padding: The token id that fills up shorter pairs.
+
+    Returns:
+        `tokens`, and `segments`, which is 1 within the hypothesis. Each is (pairs, length).
+    """
     tokens = np.full((len(pairs), max(len(pair.tokens) for pair in pairs)), padding, np.int64)
     segments = np.zeros_like(tokens)
     for row, pair in enumerate(pairs):

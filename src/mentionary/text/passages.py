@@ -1,4 +1,4 @@
-"""Passages: what an encoder reads in one pass, and the spans that are looked at there."""
+"""The span scorer's inputs: passages of tokens, each with the candidate spans to score there."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,27 +14,46 @@ from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, word_shape
 
 Indices = NDArray[np.int64]
-_WINDOW_TOKENS = 126
-_LEAST_OVERLAP = 8
+# Stored models were trained on these four, so a change needs a new format of the model folder.
+_WINDOW_TOKENS = 126  # 128 with the special tokens
+_LEAST_OVERLAP = 8  # words
 _NEVER_FIRST = HYPHENS | {*",;:/.!?)]}", "'s", "’s"}
 _NEVER_LAST = HYPHENS | set(",;:/([{")
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A sentence, or a window of a long one."""
+    """What an encoder reads in one pass: a sentence, or a window of a long one.
 
-    first_word: int  # in the document; the other word indices count from it
-    tokens: Indices  # (tokens,), special ones included
-    shapes: Indices  # (tokens,), the shape of each token's word
-    edges: Indices  # (words + 1,), where each word's tokens begin
-    spans: Indices  # (spans, 2), the start and stop word of each candidate
+    Attributes:
+        first_word: The index of its first word in the document. `spans` count from there.
+        tokens: (tokens,), the token ids, special ones included.
+        shapes: (tokens,), the `word_shape` of each token's word.
+        edges: (words + 1,), where each word's tokens begin, and where the last word's end.
+        spans: (spans, 2), the start and stop word of each candidate.
+    """
+
+    first_word: int
+    tokens: Indices
+    shapes: Indices
+    edges: Indices
+    spans: Indices
 
 
 def cut_passages(
     words: Words, sentences: Sequence[range], subwords: SubwordTokenizer, max_width: int
 ) -> Iterator[Passage]:
-    """Passages in which each candidate span of up to `max_width` words stands exactly once."""
+    """Tokenise sentences for the span scorer.
+
+    Args:
+        words: The document's words.
+        sentences: The ranges of them to cover.
+        subwords: The encoder's tokenizer.
+        max_width: The most words of a candidate span.
+
+    Yields:
+        Passages in order, such that each candidate within a sentence is in exactly one of them.
+    """
     ids = list(map(subwords.of, words.forms))
     sizes = list(map(len, ids))
     # Worked out for the whole document, so that a passage costs only slices.
@@ -43,26 +62,34 @@ def cut_passages(
     shapes = np.fromiter(map(word_shape, words.forms), np.int64).repeat(sizes)
     spans = candidate_spans(words.forms, max_width)
     first_span = np.searchsorted(spans[:, 0], np.arange(len(words) + 1))
-    prefix, suffix = (np.array(own, np.int64) for own in (subwords.prefix, subwords.suffix))
+    prefix, suffix = (np.array(ends, np.int64) for ends in (subwords.prefix, subwords.suffix))
     shapeless = np.zeros_like(prefix), np.zeros_like(suffix)
     overlap = max(max_width, _LEAST_OVERLAP)
     for sentence in sentences:
         for read, owned in windows(sentence, sizes, limit=_WINDOW_TOKENS, overlap=overlap):
-            own = spans[first_span[owned.start] : first_span[owned.stop]]
-            own = own[own[:, 1] <= read.stop]
-            if len(own):
+            candidates = spans[first_span[owned.start] : first_span[owned.stop]]
+            candidates = candidates[candidates[:, 1] <= read.stop]
+            if len(candidates):
                 stretch = slice(edges[read.start], edges[read.stop])
                 yield Passage(
                     read.start,
                     np.concatenate([prefix, tokens[stretch], suffix]),
                     np.concatenate([shapeless[0], shapes[stretch], shapeless[1]]),
                     edges[read.start : read.stop + 1] + (len(prefix) - stretch.start),
-                    own - read.start,
+                    candidates - read.start,
                 )
 
 
 def candidate_spans(forms: Sequence[str], max_width: int) -> Indices:
-    """The start and stop (spans, 2) of each span that no stray punctuation begins or ends."""
+    """List the spans that could be a name: those that no stray punctuation begins or ends.
+
+    Args:
+        forms: The words.
+        max_width: The most words of a span.
+
+    Returns:
+        (spans, 2), the start and stop word of each, sorted.
+    """
     starts = np.flatnonzero([form not in _NEVER_FIRST for form in forms])
     can_end = np.array([form not in _NEVER_LAST for form in forms] + [False] * max_width)
     rows, extra_words = np.nonzero(can_end[starts[:, None] + np.arange(max_width)])
@@ -70,7 +97,16 @@ def candidate_spans(forms: Sequence[str], max_width: int) -> Indices:
 
 
 def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, Indices]:
-    """The arrays that the scorer takes. `firsts` and `lasts` index the flattened `tokens`."""
+    """Stack passages into the arrays that the span scorer takes.
+
+    Args:
+        passages: At least one.
+        padding: The token id that fills up shorter passages.
+
+    Returns:
+        `tokens` and `shapes`, each (passages, length). `firsts` and `lasts`, each (spans,), which
+        index a span's first and last token in the flattened `tokens`. `widths` (spans,), in words.
+    """
     length = max(len(passage.tokens) for passage in passages)
     tokens = np.full((len(passages), length), padding, np.int64)
     shapes = np.zeros_like(tokens)
@@ -89,7 +125,15 @@ def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, In
 
 
 def unpadded_batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
-    """Batches of one length, longest first. Without padding, no input can affect another."""
+    """Batch inputs of equal length, so that none is padded and no score depends on its batch.
+
+    Args:
+        lengths: The number of tokens of each input.
+        tokens: The most tokens in a batch, unless one input has more.
+
+    Yields:
+        Lists of indices into `lengths`, the longest inputs first.
+    """
     by_length = defaultdict(list)
     for index, length in enumerate(lengths):
         by_length[length].append(index)

@@ -1,4 +1,4 @@
-"""Sentences, and the windows that a long one is read through."""
+"""Splitting words into sentences, and a long sentence into overlapping windows."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,14 +17,30 @@ _ABBREVIATED = frozenset(["al", "Dr", "Fig", "Jr", "Mr", "Mrs", "Ms", "No", "Pro
 
 
 class Window(NamedTuple):
-    """A run of words to read together. Each span belongs to the window that owns its start."""
+    """A stretch of a sentence that an encoder reads in one pass.
+
+    Attributes:
+        words: The words that it reads, which overlap those of its neighbours.
+        owned: Those of them that no other window owns. It scores the spans that start there.
+    """
 
     words: range
     owned: range
 
 
 def split_sentences(words: Words, turns: Sequence[Turn] = ()) -> list[range]:
-    """The sentences, as ranges of words. None crosses a blank line or the start of a turn."""
+    """Split a text into sentences, by rule.
+
+    A sentence ends at a blank line, at the start of a turn, and at a stop, "!" or "?" that no
+    lower-case word follows. The stop of an initial or a title ("J.", "Prof.") ends none.
+
+    Args:
+        words: The text's words.
+        turns: Its turns, if it is a conversation.
+
+    Returns:
+        Ranges of word indices, in order, which hold each word once.
+    """
     offsets = [turn.start for turn in turns]
     offsets += [match.end() for match in PARAGRAPH_BREAK.finditer(words.text)]
     starts = {0, len(words), *(bisect_left(words.starts, offset) for offset in offsets)}
@@ -40,18 +56,24 @@ def split_sentences(words: Words, turns: Sequence[Turn] = ()) -> list[range]:
 
 
 def short_sentences(words: Words, turns: Sequence[Turn] = ()) -> Iterator[range]:
-    """The sentences, with each very long one in parts."""
+    """As `split_sentences`, but one of over 120 words is cut into parts of at most that many."""
     for sentence in split_sentences(words, turns):
         for start in range(0, len(sentence), _LONGEST_SENTENCE):
             yield sentence[start : start + _LONGEST_SENTENCE]
 
 
 def windows(sentence: range, sizes: Sequence[int], *, limit: int, overlap: int) -> Iterator[Window]:
-    """Cover a sentence with windows whose words' `sizes` add up to at most `limit`.
+    """Cover a sentence with overlapping windows, so that each span lies whole in one of them.
 
-    A window has at least `overlap` words after those that it owns, so that every span of that
-    width fits, and half as many before them for context. It runs over `limit` rather than have
-    fewer.
+    Args:
+        sentence: A range of word indices.
+        sizes: The size of each word of the text, such as its number of tokens.
+        limit: The most that a window's sizes add up to, unless the overlap alone needs more.
+        overlap: How many words a window reads after those that it owns, so that a span of that
+            width fits. It reads half as many before them, for context.
+
+    Yields:
+        The windows in order. A sentence within the limit is one window.
     """
     ends = list(accumulate(sizes[sentence.start : sentence.stop], initial=0))
     owned = 0

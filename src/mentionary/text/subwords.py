@@ -6,14 +6,17 @@ from tokenizers import Tokenizer
 
 from mentionary.text.normalisation import normalise_unicode
 
-_MOST_PIECES = 16
+_MAX_WORD_TOKENS = 16  # stored models rely on it: a change needs a new format of the model folder
 
 
 class SubwordTokenizer:
     """Tokenises word by word, so that offsets never depend on the tokenizer's family.
 
+    Args:
+        definition: The content of a Hugging Face `tokenizer.json`.
+
     Attributes:
-        of: The token ids of a word: at least one, and of a very long word both ends.
+        of: Gives a word's token ids: at least one, and of a very long word only both ends.
         prefix, suffix: The special tokens around a sequence.
         separator: Those between the two sequences of a pair.
     """
@@ -39,5 +42,5 @@ class SubwordTokenizer:
             ids: list[int] = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
             if ids:
                 break
-        half = _MOST_PIECES // 2
-        return ids if len(ids) <= _MOST_PIECES else ids[:half] + ids[-half:]
+        half = _MAX_WORD_TOKENS // 2
+        return ids if len(ids) <= _MAX_WORD_TOKENS else ids[:half] + ids[-half:]

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import regex
 
-SHAPES = 4
+SHAPES = 4  # how many values `word_shape` has
 # Scripts that are written without spaces: there, every character is a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
@@ -27,7 +27,15 @@ _ASCII_WORD = re.compile(r"([A-Za-z0-9]+|'(?i:s|t|m|d|re|ve|ll)\b|\.{2,}|-{2,}|[
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """The words of `text`, with their offsets. Each punctuation mark is a word too."""
+    """The words of a text. Each punctuation mark is a word too.
+
+    Throughout, `start` and `stop` count words as a slice does, and offsets count characters.
+
+    Attributes:
+        text: The whole text.
+        forms: Each word as written.
+        starts, ends: Each word's offsets, so that `forms[i] == text[starts[i]:ends[i]]`.
+    """
 
     text: str
     forms: list[str]
@@ -72,7 +80,7 @@ def _pattern(text: str) -> re.Pattern[str] | regex.Pattern[str]:
 
 @lru_cache(maxsize=50_000)
 def word_shape(form: str) -> int:
-    """What an uncased encoder cannot see: lower case, Capitalised, CAPITALS or miXed, from 0."""
+    """A word's case, for uncased encoders: 0 lower or none, 1 Capitalised, 2 CAPITALS, 3 miXed."""
     if form.islower() or form.lower() == form:
         return 0
     return 2 if form.isupper() else 1 if form.istitle() else 3

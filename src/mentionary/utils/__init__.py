@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of mentions: files, extras, progress, vectors and ONNX."""
+"""Plumbing that knows nothing of mentions: files, chunks, extras, progress, vectors, ONNX."""

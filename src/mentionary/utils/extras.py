@@ -7,16 +7,23 @@ from mentionary.errors import MentionaryError
 _AUDIT = ("py3langid", "wordfreq")
 _MODULES = {
     "audit": _AUDIT,
-    "obo": ("fastobo",),
     "parquet": ("pyarrow",),
     "ray": ("ray", "pandas", "pyarrow"),
     "serve": ("fastapi", "fastapi_offline", "uvicorn"),
-    "train": ("torch", "transformers", "onnx", *_AUDIT),
+    "train": ("torch", "transformers", "onnx", "sklearn", *_AUDIT),
 }
 
 
 def require(extra: str, purpose: str) -> None:
-    """Refuse with the command that installs an extra, if part of it is missing."""
+    """Check that an extra is installed, without importing it.
+
+    Args:
+        extra: Its name in `pyproject.toml`.
+        purpose: What needs it, as the start of a sentence: "Training".
+
+    Raises:
+        MentionaryError: With the command that installs it, if any of its packages is missing.
+    """
     if missing := [module for module in _MODULES[extra] if not find_spec(module)]:
         raise MentionaryError(
             f"{purpose} needs {missing[0]}. Install the {extra} extra: "

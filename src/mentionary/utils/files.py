@@ -13,7 +13,17 @@ from mentionary.errors import MentionaryError
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """Yield a path at which to make a file or folder. On success it replaces `target`."""
+    """Write a file or folder under a draft name, and rename it if the block succeeds.
+
+    Args:
+        target: The final name. Missing parents are made, and what is there is replaced.
+
+    Yields:
+        The draft's path, beside `target`, where nothing exists yet. A failure removes the draft.
+
+    Raises:
+        OSError: If writing or renaming fails. It names `target`, not the draft.
+    """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
@@ -32,13 +42,21 @@ def staged(target: Path) -> Iterator[Path]:
 
 
 def clear_drafts(target: Path) -> None:
-    """Delete what a killed process had staged. Nobody else may be writing `target`."""
+    """Delete the drafts of `target` that a killed process left. No other may be writing it."""
     for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
         _remove(draft)
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Refuse to write over an input, a file in an input folder, or another output."""
+    """Check that a command would not write over what it reads, under any name.
+
+    Args:
+        outputs: The paths that it will write.
+        inputs: The files and folders that it will read.
+
+    Raises:
+        MentionaryError: If an output is an input, a file in an input folder, or another output.
+    """
     taken = [path for path in inputs if path.is_file() or path.is_dir()]
     written: set[Path] = set()
     for output in outputs:

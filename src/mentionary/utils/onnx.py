@@ -13,7 +13,14 @@ _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
 class Graph:
-    """An ONNX model that runs on the calling thread. It pickles as its bytes."""
+    """An ONNX model that runs on the calling thread, or on CUDA. It pickles as its bytes.
+
+    Args:
+        model: The serialised model.
+
+    Attributes:
+        batch_tokens: How many tokens a batch should hold.
+    """
 
     batch_tokens = 384  # what stays in a core's cache
 
@@ -25,7 +32,7 @@ class Graph:
         options.enable_mem_pattern = False  # a plan for each input shape would grow without end
         options.log_severity_level = 3
         self.model = model
-        providers = [own for own in _PROVIDERS if own in onnxruntime.get_available_providers()]
+        providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
         self._session = onnxruntime.InferenceSession(model, options, providers)
         self._inputs = [value.name for value in self._session.get_inputs()]
 
@@ -33,13 +40,23 @@ class Graph:
         return Graph, (self.model,)
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
-        """The graph's outputs. Inputs that it has no use for are left out."""
+        """Run the graph on arrays by name, ignoring any that it lacks, and return its outputs."""
         outputs: list[NDArray[Any]] = self._session.run(None, {n: inputs[n] for n in self._inputs})
         return outputs
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Map in threads. A batch to each core is faster than all cores to each batch."""
+    """Map in threads: one for each usable core, or as many as `OMP_NUM_THREADS` says.
+
+    A batch to each core is faster than all cores to each batch.
+
+    Args:
+        work: A function that releases the GIL, such as one that calls a `Graph`.
+        items: Its arguments.
+
+    Returns:
+        The results, in the order of `items`.
+    """
     with ThreadPoolExecutor(_threads()) as pool:
         return list(pool.map(work, items))
 

@@ -13,7 +13,7 @@ def unit_rows(vectors: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    """Over the last axis."""
+    """Probabilities of the same shape as `logits`, which sum to 1 over the last axis."""
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     probabilities: Floats = weights / weights.sum(axis=-1, keepdims=True)
     return probabilities

@@ -206,6 +206,8 @@ def test_mnli_files(write, content):
     [
         ("a\tb\n1\t2\n", "line 2: expected the fields"),
         ('{"premise": "a", "hypothesis": "b", "label": "yes"}', "line 1: the label 'yes'"),
+        ("premise\tlabel\thypothesis\na\t0\tb\tc\n", "line 2: the row has more cells"),
+        ('{"premise": "a", "hypothesis": "b", "label": 0}\n7', "line 2: expected the fields"),
         ('{"premise": ', "line 1: not JSON"),
         ("", "no labelled pairs"),
     ],

@@ -1,5 +1,6 @@
 """Entailment pairs in MNLI's format: JSON Lines, or tab-separated with a header."""
 
+import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,17 +17,28 @@ _NO_CONSENSUS = ("-", "-1")
 
 
 class Inference(NamedTuple):
+    """Two sentences, and whether the first entails the second."""
+
     premise: str
     hypothesis: str
     entailed: bool
 
 
 def read_mnli(path: Path) -> list[Inference]:
-    """A pair that its labellers split on has no label, and so is not among these."""
+    """Read the labelled pairs of a file. Those that MNLI marks as having no consensus are skipped.
+
+    Args:
+        path: With the fields `sentence1`, `sentence2` and `gold_label`, or `premise`, `hypothesis`
+            and `label`. Neutral and contradiction both count as not entailed.
+
+    Raises:
+        MentionaryError: If it cannot be read, has no labelled pair, or has a malformed line.
+    """
     inferences = []
     with open_lines(path) as lines:
         for record in _records(lines):
-            fields = next((own for own in _FIELDS if record.keys() >= set(own)), None)
+            present = set(record) if isinstance(record, dict) else set()
+            fields = next(filter(present.issuperset, _FIELDS), None)
             if fields is None:
                 raise lines.error(f"expected the fields {' or '.join(map(', '.join, _FIELDS))}.")
             premise, hypothesis, label = (str(record[name]).strip() for name in fields)
@@ -39,17 +51,20 @@ def read_mnli(path: Path) -> list[Inference]:
     return inferences
 
 
-def _records(lines: Lines) -> Iterator[dict[str, Any]]:
-    header: list[str] = []
-    for line in lines:
-        if line.isspace():
-            continue
-        if header:  # MNLI's tables do not quote, and hold stray quotation marks
-            yield dict(zip(header, line.split("\t"), strict=False))
-        elif line.lstrip().startswith("{"):
-            try:
-                yield json.loads(line)
-            except (ValueError, RecursionError) as error:
-                raise lines.error(f"not JSON ({error}). Give one object a line.") from error
-        else:
-            header = [name.strip().lower() for name in line.split("\t")]
+def _records(lines: Lines) -> Iterator[Any]:
+    filled = (line for line in lines if not line.isspace())
+    try:
+        if lines.peek().startswith("{"):
+            yield from map(json.loads, filled)
+            return
+        # MNLI's tables do not quote, and hold stray quotation marks.
+        rows = csv.reader(filled, delimiter="\t", quoting=csv.QUOTE_NONE)
+        header = [name.strip().lower() for name in next(rows, [])]
+        for row in rows:
+            if any(map(str.strip, row[len(header) :])):
+                raise lines.error("the row has more cells than the header. Remove the stray tab.")
+            yield dict(zip(header, row, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise lines.error(f"not JSON ({error}). Give one object a line.") from error
+    except csv.Error as error:
+        raise lines.error(f"not a row of a table ({error}). Give one pair a line.") from error

@@ -1,4 +1,4 @@
-"""Checkpoints as safetensors files, named by what was being trained."""
+"""Checkpoints as safetensors files, named by a hash of the data and settings being trained."""
 
 import hashlib
 import json
@@ -18,7 +18,14 @@ from mentionary.utils.files import staged
 
 @dataclass
 class State:
-    """How far a run has come."""
+    """How far a run has come.
+
+    Attributes:
+        step: How many steps are done.
+        best_score: The best held-out score so far.
+        stale_epochs: How many epochs have ended since that score, for early stopping.
+        best_weights: The weights that gave it. Empty without a held-out score.
+    """
 
     step: int = 0
     best_score: float = -math.inf
@@ -27,7 +34,14 @@ class State:
 
 
 class Checkpoint:
-    """The saved state of one model and its optimiser. Without a folder it keeps nothing."""
+    """The saved state of one model and its optimiser.
+
+    Args:
+        folder: Where its file is. With None, nothing is saved.
+        name: The file's stem.
+        model: Only its trainable parameters are saved.
+        optimizer: Its moments are saved.
+    """
 
     def __init__(
         self, folder: Path | None, name: str, model: nn.Module, optimizer: torch.optim.Optimizer
@@ -37,13 +51,15 @@ class Checkpoint:
         self._optimizer = optimizer
 
     def save(self, state: State) -> None:
+        """Replace the file with the present weights, moments and `state`."""
         if self._path is None:
             return
         learned = {
             name: p.detach() for name, p in self._model.named_parameters() if p.requires_grad
         }
+        by_parameter = self._optimizer.state_dict()["state"]
         groups = {"model": learned, "best": state.best_weights}
-        groups |= {str(index): own for index, own in self._optimizer.state_dict()["state"].items()}
+        groups |= {str(index): moments for index, moments in by_parameter.items()}
         tensors = {
             f"{group}/{name}": tensor.cpu().contiguous()
             for group, members in groups.items()
@@ -54,7 +70,14 @@ class Checkpoint:
             save_file(tensors, draft, {"counters": counters})
 
     def restore(self) -> State:
-        """Load the model and optimiser, if they were saved, and return where they stood."""
+        """Load the saved weights and moments into the model and the optimiser.
+
+        Returns:
+            Where the run stood, or its start if nothing was saved.
+
+        Raises:
+            MentionaryError: If the file is damaged.
+        """
         if self._path is None or not self._path.exists():
             return State()
         groups: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)
@@ -70,7 +93,7 @@ class Checkpoint:
             ) from error
         self._model.load_state_dict(groups.pop("model"), strict=False)  # frozen ones stay
         best_weights = groups.pop("best", {})
-        moments = {int(index): own for index, own in groups.items()}
+        moments = {int(index): tensors for index, tensors in groups.items()}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         return State(step, best_score, stale_epochs, best_weights)
 

@@ -20,7 +20,19 @@ _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta",
 def load_encoder(
     name: str, loader: Any = AutoModel
 ) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
-    """An encoder and its tokenizer, from the hub or a folder. No code or pickle of theirs runs."""
+    """Load a pretrained encoder in float32. None of its code runs, and nothing is unpickled.
+
+    Args:
+        name: A name on the Hugging Face hub, or a folder, with safetensors weights.
+        loader: The `Auto` class of transformers that gives the head wanted.
+
+    Returns:
+        The encoder and its tokenizer.
+
+    Raises:
+        MentionaryError: If it cannot be loaded, has no fast tokenizer, or is of a family that is
+            not known to export.
+    """
     if name.startswith((".", "/", "~")) and not Path(name).is_dir():
         raise MentionaryError(f"The encoder {name} is no folder. Check the path.")
     logging: Any = transformers.logging
@@ -51,7 +63,7 @@ def load_encoder(
 
 
 def check_device(device: str) -> None:
-    """Refuse a device that this machine lacks, before any time is spent."""
+    """Raise a `MentionaryError` unless this machine has the device: "cpu", "cuda" or "mps"."""
     available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.mps.is_available()}
     if not available.get(device):
         usable = " or ".join(name for name, present in available.items() if present)
@@ -59,7 +71,7 @@ def check_device(device: str) -> None:
 
 
 def training_precision(model: torch.nn.Module, device: torch.device) -> AbstractContextManager[Any]:
-    """Mixed precision while a model trains. What is exported stays in float."""
+    """A context that autocasts to `mixed_precision` in training mode, and so never in an export."""
     precision = mixed_precision(device) if model.training else torch.float32
     return nullcontext() if precision == torch.float32 else torch.autocast(device.type, precision)
 

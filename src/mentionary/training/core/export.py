@@ -17,9 +17,19 @@ Inputs = Mapping[str, NDArray[Any]]
 
 
 def export(model: nn.Module, examples: Sequence[Inputs]) -> Graph:
-    """Trace a model on the first example, and check the graph against torch on them all.
+    """Trace a model into ONNX, and check the graph against torch.
 
-    The examples should differ in shape, since a trace can mistake a size for a constant.
+    Args:
+        model: On the CPU. It is left in evaluation mode.
+        examples: Inputs by name, in the order of `forward`'s arguments. The first is traced, and
+            all are checked. They should differ in shape, since a trace can mistake a size for a
+            constant.
+
+    Returns:
+        The graph, in which every axis of every input may vary in size.
+
+    Raises:
+        MentionaryError: If an output differs from torch's by 0.01 or more.
     """
     tensors = [tuple(map(torch.as_tensor, inputs.values())) for inputs in examples]
     axes = {

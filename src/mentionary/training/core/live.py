@@ -16,7 +16,12 @@ _GPU_BATCH_TOKENS = 32_768
 
 
 class LiveGraph(Graph):
-    """A copy of a model with an `encoder`, on the training device. It cannot be saved."""
+    """A frozen copy of a torch model, which is called as a `Graph` is. It cannot be saved.
+
+    Args:
+        model: It has one output, and a submodule `encoder`, which runs in `mixed_precision`.
+        device: Where the copy runs.
+    """
 
     def __init__(self, model: nn.Module, device: str) -> None:
         self._device = torch.device(device)

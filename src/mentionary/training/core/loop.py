@@ -24,7 +24,14 @@ _TIMED_BATCHES = 9
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """What every training shares, whatever it trains."""
+    """What every training shares, whatever it trains.
+
+    Attributes:
+        seed: Decides all that is random.
+        device: "cpu", "cuda" or "mps".
+        checkpoints: A folder to resume from and to save to, or None.
+        progress: Where to report.
+    """
 
     seed: int = 0
     device: str = "cpu"
@@ -54,7 +61,13 @@ class Objective(ABC, Generic[Batch]):
 
     @abstractmethod
     def loss(self, batch: Batch, elapsed: float, rng: np.random.Generator) -> Tensor:
-        """The loss of a batch, with the share `elapsed` of the steps behind us."""
+        """The scalar loss of a batch.
+
+        Args:
+            batch: One of `batches`.
+            elapsed: The share of the steps that are done, from 0 to 1.
+            rng: For sampling and augmentation. It is seeded by the step's number.
+        """
 
     def rate(self, elapsed: float) -> float:
         """The factor on the optimiser's learning rates, with the share `elapsed` of steps done."""
@@ -89,7 +102,17 @@ def fit(
     """Train `objective.model` in place, and leave it on the CPU in evaluation mode.
 
     Every step is seeded by its number, so a resumed run ends where an unbroken one would.
-    `fingerprint` identifies the data and settings: only a checkpoint with the same is resumed.
+
+    Args:
+        objective: The model, its optimiser, its batches and its loss.
+        run: The seed, device, checkpoints and progress.
+        task: The name under which progress is reported.
+        fingerprint: Identifies the data and settings. Only a checkpoint with the same is resumed.
+        epochs: How many at most. With a held-out score, the weights of the best are kept.
+        patience: Stop after this many epochs without a better held-out score.
+
+    Raises:
+        MentionaryError: If the checkpoint is damaged.
     """
     model, optimizer = objective.model.to(run.device), objective.optimizer
     rates = [group["lr"] for group in optimizer.param_groups]
@@ -140,12 +163,12 @@ def _step(
 
 
 def minutes_for(objective: Objective[Batch], steps: int, run: Run) -> int:
-    """About how long some steps will take."""
+    """How many minutes `steps` steps should take, by `seconds_a_step`, rounded up."""
     return math.ceil(steps * seconds_a_step(objective, run) / 60)
 
 
 def seconds_a_step(objective: Objective[Batch], run: Run) -> float:
-    """Time a few batches without learning from them. The first only warms up."""
+    """The mean time of a forward and backward pass, over a few batches. No weight changes."""
     rng = np.random.default_rng(run.seed)
     objective.model.to(run.device).train()
     seconds = []
@@ -155,7 +178,7 @@ def seconds_a_step(objective: Objective[Batch], run: Run) -> float:
         torch.autograd.backward(loss)
         loss.item()  # waits for a GPU
         seconds.append(time.perf_counter() - started)
-    return float(np.mean(seconds[1:] or seconds))
+    return float(np.mean(seconds[1:] or seconds))  # the first pass is always slow
 
 
 def _keep_if_best(state: State, model: nn.Module, score: float) -> None:
@@ -168,11 +191,21 @@ def _keep_if_best(state: State, model: nn.Module, score: float) -> None:
 def batches_by_length(
     lengths: Sequence[int], size: int, rng: np.random.Generator
 ) -> list[list[int]]:
-    """Shuffled batches of indices. Lengths are alike within a batch, so that little is padding."""
+    """Batch examples of about the same length, so that little is padding.
+
+    Args:
+        lengths: The length of each example.
+        size: How many go in a batch. One batch may have fewer.
+        rng: Jitters the lengths by a tenth, so that epochs differ, and shuffles the batches.
+
+    Returns:
+        Lists of indices into `lengths`, which hold each once.
+    """
     order = np.argsort(np.asarray(lengths) * rng.uniform(0.9, 1.1, len(lengths))).tolist()
     batches = [order[start:stop] for start, stop in pairwise(range(0, len(order) + size, size))]
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
 def as_tensors(arrays: Mapping[str, NDArray[Any]], device: str | torch.device) -> dict[str, Tensor]:
+    """The same arrays by name, as tensors on a device."""
     return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}

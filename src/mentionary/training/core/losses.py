@@ -1,4 +1,6 @@
-"""TEDC's objective: equations 3 to 6 of the paper."""
+"""TEDC's loss. The equations are numbered as in its paper, "Textual Entailment with Dynamic
+Contrastive Learning for Zero-shot NER".
+"""
 
 import math
 
@@ -7,7 +9,7 @@ from torch.nn import functional
 
 from mentionary.training.choices import Contrastive
 
-_FIXED_WEIGHT = 0.1
+_FIXED_WEIGHT = 0.1  # of the paper's ablation
 
 
 def tedc_loss(
@@ -27,7 +29,11 @@ def tedc_loss(
         labels: (pairs,), 1 or 0.
         similarities: As for `contrastive_loss`.
         weight: That of the contrastive loss, d.
+        temperature: As for `contrastive_loss`.
         cross_entropy_weight: 1 in the paper.
+
+    Returns:
+        A scalar.
     """
     cross_entropy = functional.binary_cross_entropy_with_logits(logits, labels)
     contrastive = contrastive_loss(similarities, temperature)
@@ -40,13 +46,22 @@ def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:
     Args:
         similarities: (positives, 1 + r), a positive and then its negatives. An absent negative
             is minus infinity.
+        temperature: τ, which divides them.
+
+    Returns:
+        A scalar, which is 0 if there is no positive.
     """
     losses = -functional.log_softmax(similarities / temperature, dim=1)[:, 0]
     return losses.sum() / max(len(losses), 1)
 
 
 def contrastive_weight(schedule: Contrastive, elapsed: float) -> float:
-    """d, where `elapsed` is the current step over the total, t / T."""
+    """The weight d of the contrastive loss in equation 5.
+
+    Args:
+        schedule: The paper's dynamic weight, or one of its ablations.
+        elapsed: The current step over the total, t / T.
+    """
     if schedule is Contrastive.DYNAMIC:
         return dynamic_weight(elapsed)
     return _FIXED_WEIGHT if schedule is Contrastive.FIXED else 0.0

@@ -1,6 +1,6 @@
 """Int8 weights, with activations scaled token by token.
 
-ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so that a sentence's
+ONNX Runtime's dynamic quantisation takes one scale for a whole batch, so that a sentence's
 scores depend on its neighbours. With a scale for each token they do not, and less is rounded away.
 """
 
@@ -24,7 +24,16 @@ _SMALL_TABLE = 1024  # rows; tables of positions and widths stay in float
 def quantised_if_faithful(
     graph: Graph, decisions: Callable[[Graph], set[Hashable]]
 ) -> tuple[Graph, str]:
-    """The int8 graph if it decides as the float one does, and the name of the choice."""
+    """Quantise a graph, unless that changes its decisions. Then it logs a warning.
+
+    Args:
+        graph: In float32.
+        decisions: Runs a graph on a sample, and gives what it accepts, such as its mentions. The
+            two graphs' sets must agree with an F1 of 98%.
+
+    Returns:
+        The graph to keep, and its precision: "int8" or "float32".
+    """
     small = Graph(quantise(graph.model))
     before, after = decisions(graph), decisions(small)
     agreement = 2 * len(before & after) / (len(before) + len(after)) if before or after else 1.0
@@ -39,7 +48,14 @@ def quantised_if_faithful(
 
 
 def quantise(model: bytes) -> bytes:
-    """Rewrite each product with a weight matrix, and each large embedding table."""
+    """Rewrite in int8 each product with a weight matrix, and each large embedding table.
+
+    Args:
+        model: A serialised ONNX model in float32.
+
+    Returns:
+        A serialised model with the same inputs and outputs.
+    """
     proto = onnx.load_from_string(model)
     graph = proto.graph
     weights = {tensor.name: tensor for tensor in graph.initializer if len(tensor.dims) == 2}
@@ -65,6 +81,8 @@ def quantise(model: bytes) -> bytes:
 
 
 class _Builder:
+    """Collects the nodes and constants of the int8 graph."""
+
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []

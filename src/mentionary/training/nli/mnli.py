@@ -22,7 +22,16 @@ _BATCH_SIZE, _RATE, _WARM_UP = 32, 1e-5, 0.06  # RoBERTa's recipe for MNLI (Liu 
 
 
 def pretrain(entailer: Entailer, inferences: Sequence[Inference], run: Run) -> str:
-    """One epoch of cross-entropy on the two-way head. Returns the fingerprint of what it did."""
+    """Train the encoder and its two-way head in place, for one epoch of cross-entropy.
+
+    Args:
+        entailer: The model.
+        inferences: Labelled pairs. Those of over 512 tokens are left out, with a note.
+        run: The seed, device, checkpoints and progress.
+
+    Returns:
+        A fingerprint of this phase, which ties the next one's checkpoint to it.
+    """
     objective = _MnliObjective(entailer, inferences)
     if too_long := len(inferences) - len(objective.pairs):
         run.progress.note(f"Left out {counted(too_long, 'pair')} of over {_MOST_TOKENS} tokens.")

@@ -1,4 +1,4 @@
-"""TEDC's network: equations 1 and 2 of the paper, and the similarity head."""
+"""TEDC's network: equations 1 and 2 of its paper, and the similarity head of section 2.2."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +28,10 @@ class EntailmentModel(nn.Module):
     The encoder is a sequence classifier that has lost its last layer, so h is the vector that an
     NLI checkpoint was trained to classify. If that layer had a label for entailment, the two-way
     head starts from it.
+
+    Args:
+        classifier: A pretrained sequence classifier. It is changed in place.
+        dropout: The rate on h.
     """
 
     def __init__(self, classifier: PreTrainedModel, *, dropout: float) -> None:
@@ -44,11 +48,19 @@ class EntailmentModel(nn.Module):
                 new.data = torch.stack([old.data[others].mean(0), old.data[label]])
 
     def forward(self, tokens: Tensor, segments: Tensor) -> Tensor:
-        """The probability (pairs,) of entailment, for unpadded pairs."""
+        """The probability (pairs,) of entailment, from unpadded inputs of (pairs, length)."""
         return torch.softmax(self.two_way(self.represent(tokens, segments)), dim=1)[:, 1]
 
     def represent(self, tokens: Tensor, segments: Tensor, mask: Tensor | None = None) -> Tensor:
-        """h after dropout, (pairs, size), from inputs of (pairs, length)."""
+        """Encode pairs (equation 1).
+
+        Args:
+            tokens, segments: (pairs, length), from `pair_inputs`.
+            mask: (pairs, length), 0 for padding. None if there is none.
+
+        Returns:
+            (pairs, size), h after dropout.
+        """
         extra = {"token_type_ids": segments} if self._has_segments else {}
         with training_precision(self, tokens.device):
             first = self.encoder(input_ids=tokens, attention_mask=mask, **extra)[0]
@@ -57,7 +69,7 @@ class EntailmentModel(nn.Module):
 
 
 def entailment_label(names: Mapping[int, str] | Mapping[str, str]) -> int | None:
-    """Which of a checkpoint's labels is entailment. Checkpoints differ in their order."""
+    """The index of entailment in a checkpoint's `id2label`, which varies, or else None."""
     return next((int(n) for n, name in names.items() if name.lower().startswith("entail")), None)
 
 
@@ -75,7 +87,15 @@ def _remove_last_layer(classifier: PreTrainedModel) -> nn.Linear:
 
 @dataclass(frozen=True, repr=False)
 class Entailer:
-    """An entailment model, with what it takes to turn claims into its inputs."""
+    """An entailment model, with what it takes to turn claims into its inputs.
+
+    Attributes:
+        model: The network.
+        encoder_name: The hub name or folder that it started from.
+        hypotheses: Its tokenizer, and the predicate of each type.
+        padding_id: The token that fills up a batch.
+        knows_entailment: Whether that checkpoint had a label for entailment.
+    """
 
     model: EntailmentModel
     encoder_name: str
@@ -85,7 +105,16 @@ class Entailer:
 
     @classmethod
     def start(cls, encoder_name: str, lexicon: Lexicon, *, dropout: float) -> Self:
-        """A pretrained encoder, and a hypothesis for each of the lexicon's types."""
+        """Load a pretrained encoder, and word a hypothesis for each type.
+
+        Args:
+            encoder_name: A hub name or folder.
+            lexicon: Gives the types and their descriptions.
+            dropout: The rate on the first token's vector.
+
+        Raises:
+            MentionaryError: If the encoder cannot be loaded, or a description is too long.
+        """
         classifier, tokenizer = load_encoder(encoder_name, AutoModelForSequenceClassification)
         described = lexicon.type_descriptions
         hypotheses = Hypotheses(
@@ -118,11 +147,21 @@ class Entailer:
         return entailed - against, self.model.similarity(first)[:, 0]
 
     def live(self, device: str) -> NliModel:
-        """The model as it stands, in torch."""
+        """A copy of the model as it stands, which tags in torch on `device`."""
         return NliModel(LiveGraph(self.model, device), self.hypotheses)
 
     def exported(self, pairs: Sequence[Pair]) -> tuple[NliModel, str]:
-        """The model in ONNX, in int8 if that judges the pairs alike, and its precision's name."""
+        """Export the model to ONNX, in int8 if that finds the same pairs entailed.
+
+        Args:
+            pairs: A sample to check the export on.
+
+        Returns:
+            The exported model, and its precision: "int8" or "float32".
+
+        Raises:
+            MentionaryError: If the graph's scores differ from torch's.
+        """
 
         def entailed(graph: Graph) -> set[Hashable]:
             scores = NliModel(graph, self.hypotheses).entailment(pairs)
