@@ -161,6 +161,11 @@ def test_the_bioc_library_reads_brat(written):
         written("brat", format="brat")
 
 
+def test_the_longer_ending_chooses_doccano(written):
+    record = json.loads(written("a.doccano.jsonl").read_text())
+    assert record["label"] == [[*span, "Part"] for span in OFFSETS]
+
+
 def test_label_studio_gets_predictions_and_its_export_keeps_the_record(written, read):
     [task] = json.loads(written("a.tasks.json").read_text())
     result = task["predictions"][0]["result"][1]

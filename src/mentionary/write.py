@@ -14,6 +14,7 @@ from mentionary.formats.documents import (
     bioc,
     brat,
     conll,
+    doccano,
     label_studio,
     mention_table,
     pubtator,
@@ -25,8 +26,9 @@ from mentionary.view.report import write_report
 from mentionary.view.resolved import write_resolved
 
 Writer = Callable[[Iterable[Document], BinaryIO], None]
-# A format's name, its writer, and the endings that choose it.
+# A format's name, its writer, and the endings that choose it. The first that fits wins.
 _WRITERS: dict[str, tuple[Writer, tuple[str, ...]]] = {
+    "doccano": (doccano.write_doccano, (".doccano.jsonl",)),
     "jsonl": (records.write_records, (".jsonl", ".ndjson")),
     "csv": (mention_table.write_csv, (".csv",)),
     "parquet": (mention_table.write_parquet, (".parquet",)),
