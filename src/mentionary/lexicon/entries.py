@@ -3,8 +3,9 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
+from operator import attrgetter
 
 from mentionary.errors import MentionaryError
 
@@ -42,6 +43,9 @@ class Entry:
     def names(self) -> tuple[str, ...]:
         """The name, then its synonyms."""
         return (self.name, *self.synonyms)
+
+
+_after_id = attrgetter(*(field.name for field in fields(Entry)[3:]))
 
 
 class Lexicon:
@@ -113,10 +117,10 @@ def _with_ids(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
         if entry.id:
             yield entry
-        elif type_counts[entry.name] > 1:
-            yield replace(entry, id=f"{entry.name} ({entry.type})")
         else:
-            yield replace(entry, id=entry.name)
+            name, kind = entry.name, entry.type
+            key = f"{name} ({kind})" if type_counts[name] > 1 else name
+            yield Entry(name, kind, key, *_after_id(entry))  # `replace` takes three times as long
 
 
 def _merge(rows: Sequence[Entry]) -> Entry:

@@ -13,6 +13,7 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines
 
 TITLE_ROWS = 10  # how far down a header may stand
+_LONG = 2000  # characters, which no name has
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _QUOTED_CELL = re.compile(rf"(?<![^\t;,|\r\n]) *{_QUOTED.pattern}")
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[\r\n]*$)')
@@ -72,7 +73,7 @@ def read_rows(lines: Lines, is_header: Callable[[list[str]], bool]) -> Iterator[
     rows = _rows(enumerate(chain(head, lines), 1), delimiter, lines)
     if is_fenced:
         rows = (row for row in rows if not _FENCE.fullmatch("".join(row.cells)))
-    return (row for row in rows if any(row.cells))
+    return rows
 
 
 def table_lines(rows: Iterable[Iterable[str]], delimiter: str = "\t") -> Iterator[str]:
@@ -147,7 +148,7 @@ def _delimiter(head: list[str], suffix: str, is_header: Callable[[list[str]], bo
         return counts.total(), max(counts.values(), default=0)
 
     best = max("\t;,|", key=evidence)
-    if best == "," and not any("," in COMMA_IN_A_NAME.sub("", line) for line in filled):
+    if best == "," and not any("," in COMMA_IN_A_NAME.sub("", line[:_LONG]) for line in filled):
         return "\t"
     if suffix == ".csv":
         return best if evidence(best)[0] > len(filled) / 2 else ","
@@ -167,11 +168,13 @@ def _rows(texts: Iterator[tuple[int, str]], delimiter: str, lines: Lines) -> Ite
     for number, text in texts:
         cells = list(map(str.strip, text.split(delimiter)))
         if '"' not in text:
-            yield Row(number, cells)
+            pass
         elif delimiter == "\t" and not any(c.startswith('"') and c.count('"') % 2 for c in cells):
-            yield Row(number, list(map(_unquoted, cells)))
+            cells = list(map(_unquoted, cells))
         else:
-            yield from _quoted_row(chain([(number, text)], texts), delimiter, lines, number)
+            cells = _quoted_row(chain([(number, text)], texts), delimiter, lines, number)
+        if any(cells):
+            yield Row(number, cells)
 
 
 def _unquoted(cell: str) -> str:
@@ -180,8 +183,8 @@ def _unquoted(cell: str) -> str:
 
 def _quoted_row(
     texts: Iterator[tuple[int, str]], delimiter: str, lines: Lines, number: int
-) -> Iterator[Row]:
-    """One row, which may run over several lines. Only a fault within one line can be skipped."""
+) -> list[str]:
+    """The cells of a row that may take several lines. Only a fault in one line can be skipped."""
     trimmed = (_SPACE_AFTER_QUOTE.sub('"', text) for _, text in texts)
     reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
@@ -199,5 +202,5 @@ def _quoted_row(
         if reader.line_num > 1:
             raise lines.error(problem, number) from error
         lines.reject(lines.error(problem, number))
-    else:
-        yield Row(number, cells)
+        return []
+    return cells

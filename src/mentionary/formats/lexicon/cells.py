@@ -19,10 +19,12 @@ def split_items(cell: str, separator: str | None = None) -> tuple[str, ...]:
         separator: A further mark to split at. With one, a list as pandas, NumPy, R or JSON write
             it gives its items too.
     """
-    if separator and is_literal(cell):
+    if separator and cell[-1:] in "])}" and is_literal(cell):
         cell = "\n".join(map(_string, _STRING.findall(cell)))
     elif separator and separator != "|":
         cell = cell.replace(separator, "\n")
+    if "|" not in cell and "\\" not in cell and cell.isprintable():  # one name, as in most cells
+        return (name,) if (name := cell.strip()) else ()
     if "\\" in cell:
         parts = [_ESCAPED.sub(r"\1", p) for line in cell.splitlines() for p in _ITEM.findall(line)]
     else:
@@ -37,7 +39,7 @@ def join_items(items: Iterable[str]) -> str:
 
 def is_literal(cell: str) -> bool:
     """Whether a cell is a list of strings as a program prints it, such as ['ASA', 'Bayer']."""
-    return cell.endswith(("]", ")", "}")) and bool(_LITERAL.fullmatch(cell))
+    return bool(_LITERAL.fullmatch(cell))
 
 
 def _string(quoted: str) -> str:

@@ -7,6 +7,7 @@ from itertools import chain
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.table import TITLE_ROWS, Row, squeeze
 from mentionary.formats.lexicon.headers import (
+    MAX_COLUMNS,
     PART_NUMBER,
     ROLES,
     header_roles,
@@ -19,7 +20,6 @@ from mentionary.utils.progress import counted
 
 Choices = Mapping[str, str | Sequence[str]]
 _UNUSED = "unused"
-_MAX_COLUMNS = 16_384  # as in Excel
 _SHOWN = 8  # columns that a message names
 _BLANKS = PLACEHOLDERS | {"NA"}
 _NO_NAMES = _BLANKS - {"NULL", "None", "Unknown"}
@@ -87,8 +87,8 @@ def find_layout(rows: Sequence[Row], choices: Choices, *, has_type: bool = False
         roles = ", ".join([*ROLES, _UNUSED])
         raise MentionaryError(f"{unknown[0]!r} is no role of a column. Use: {roles}.")
     width = max(len(row.cells) for row in rows)
-    if width > _MAX_COLUMNS:
-        raise MentionaryError(f"a row has over {_MAX_COLUMNS:,} cells. Put each name on a line.")
+    if width > MAX_COLUMNS:
+        raise MentionaryError(f"a row has over {MAX_COLUMNS:,} cells. Put each name on a line.")
     position = _header_position(rows, [value for values in chosen.values() for value in values])
     header = None if position is None else rows[position].cells
     first_row = 0 if position is None else position + 1

@@ -12,7 +12,8 @@ from mentionary.lexicon import Entry
 
 _WORDS = ("ORTH", "TEXT", "LOWER", "NORM", "LEMMA")
 _MAX_SPELLINGS = 1000  # of one pattern
-_MAX_GROWTH = 20_000_000  # characters that choices of words may add to a file
+_MAX_ADDED = 2_000_000  # spellings that choices of words may add to a file
+_MAX_CHARACTERS = 200_000  # of one pattern's spellings
 _PUNCTUATION = "\0"  # stands for IS_PUNCT, which becomes each of the marks that names hold
 _MARKS = "-,/:."
 # spaCy cuts "don't" into "do" and "n't", and "10mg" into "10" and "mg". Lookup does not.
@@ -39,7 +40,7 @@ def read_patterns(lines: Lines, kind: str) -> list[Entry]:
     Raises:
         MentionaryError: If a pattern is malformed, or is a rule such as LIKE_NUM.
     """
-    entries, growth = [], 0
+    entries, added = [], 0
     for item in json_items(lines) if lines.peek().startswith("[") else json_lines(lines):
         with lines.record(), expecting('a spaCy pattern, with a "label" and a "pattern"'):
             is_name = isinstance(item, str)
@@ -52,17 +53,15 @@ def read_patterns(lines: Lines, kind: str) -> list[Entry]:
                 raise ValueError("the label is empty")
             "".join([name, label, key, *synonyms]).encode()  # half an emoji could not be saved
             entries.append(Entry(name, label, key, tuple(synonyms)))
-            growth += sum(map(len, synonyms))
+            added += len(synonyms)
             lines.kind = "a list of names" if is_name else "patterns of spaCy's EntityRuler"
             for attribute, _ in () if is_name else tokens:
                 if attribute == "LOWER":  # the usual kind, and the least of the differences
                     lines.found.remark(_DIFFERENCES[attribute].rstrip("."))
                 else:
                     lines.warn_once(_DIFFERENCES[attribute])
-        if growth > _MAX_GROWTH:
-            raise lines.error(
-                f"the patterns spell out over {_MAX_GROWTH:,} characters. Split them."
-            )
+        if added > _MAX_ADDED:
+            raise lines.error(f"the patterns have over {_MAX_ADDED:,} spellings. Split them.")
     return entries
 
 
@@ -70,14 +69,15 @@ def _spellings(choices: list[list[str]]) -> list[str]:
     """Every name that a choice of one word for each token gives."""
     number = math.prod(len(words) for words in choices[:_MAX_SPELLINGS])
     size = sum(max(map(len, words), default=0) + 1 for words in choices)
-    if number > _MAX_SPELLINGS or len(choices) > _MAX_SPELLINGS or number * size > _MAX_GROWTH:
+    if number > _MAX_SPELLINGS or len(choices) > _MAX_SPELLINGS or number * size > _MAX_CHARACTERS:
         raise MentionaryError(
             f"the pattern has over {_MAX_SPELLINGS:,} spellings, or is too long. Split it."
         )
-    spaced = [" ".join(" ".join(words).split()) for words in product(*choices)]
-    names = [name.replace(_PUNCTUATION, mark) for mark in _MARKS for name in spaced]
+    names = [" ".join(" ".join(words).split()) for words in product(*choices)]
+    if any(_PUNCTUATION in words for words in choices):
+        names = [name.replace(_PUNCTUATION, mark) for mark in _MARKS for name in names]
     if len(choices) > 1:
-        names += [_CUT.sub("", name) for name in names]
+        names += _CUT.sub("", "\n".join(names)).split("\n")
     if not (names := list(dict.fromkeys(filter(None, names)))):
         raise ValueError("the pattern is empty")
     return names

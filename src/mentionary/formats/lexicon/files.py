@@ -19,7 +19,7 @@ from mentionary.formats.lexicon import entity_ruler, obo
 from mentionary.formats.lexicon.cells import join_items
 from mentionary.formats.lexicon.columns import Choices
 from mentionary.formats.lexicon.headers import ROLES
-from mentionary.formats.lexicon.ids import KnownEntries
+from mentionary.formats.lexicon.ids import KnownEntries, report_merged_rows
 from mentionary.formats.lexicon.rows import TableOptions, read_table
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.text.normalisation import name_key
@@ -114,7 +114,10 @@ def _read_file(
         entries, is_table = read_table(lines, table), True
     if not entries:
         raise lines.error("the lexicon has no entries. Add a row for each name.", 1)
-    lines.found.count("entry", len({entry.id or (entry.name, entry.type) for entry in entries}))
+    distinct = len({entry.id or (entry.name, entry.type) for entry in entries})
+    if is_table and distinct < len(entries):
+        report_merged_rows(entries, lines)
+    lines.found.count("entry", distinct)
     if synonyms := sum([len(entry.synonyms) for entry in entries]):
         lines.found.count("synonym", synonyms)
     lines.found.name("type", sorted({entry.type for entry in entries}))

@@ -18,6 +18,7 @@ _WORDS = {
     "never": {"never"},
 }
 ROLES = tuple(_WORDS)
+MAX_COLUMNS = 16_384  # as in Excel
 _LONGEST = 200  # characters of a header that are looked at
 OVERRIDES = ("force", "block")
 _ALSO_NAMES = (*OVERRIDES, "never")
@@ -70,6 +71,7 @@ def is_skos(cells: Sequence[str]) -> bool:
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names two columns or more, and one of them by a word that leaves no doubt."""
+    cells = cells[:MAX_COLUMNS]
     roles = list(filter(None, header_roles(cells)))
     return len(roles) > 1 and (any(map(is_header_word, cells)) or {"name", "id"} <= {*roles})
 

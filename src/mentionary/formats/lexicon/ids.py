@@ -84,9 +84,6 @@ def report_merged_rows(entries: Sequence[Entry], lines: Lines) -> None:
     A table with a row for each synonym keeps an id's rows together. Where a plain number comes
     round again, two lists were more likely pasted into one.
     """
-    ids = [entry.id for entry in entries if entry.id]
-    if len(set(ids)) == len(ids):
-        return
     first_rows: dict[str, Entry] = {}
     previous, is_said = "", False
     for entry in entries:

@@ -1,6 +1,7 @@
 """What people and programs write in a cell that has no value: N/A, a dash, "none"."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -42,19 +43,20 @@ def clear_placeholders(rows: Sequence[Row], columns: dict[str, list[int]], lines
         lines: The file, for the note.
     """
     name = columns["name"][0]
-    width = max((len(row.cells) for row in rows), default=0)
+    rows = sorted(rows, key=_width)  # so that a column looks only at the rows that reach it
     for role in (*_ROLES, "force", "block", "never"):
         for column in columns.get(role, ()):
-            if column == name or column >= width:
+            if column == name:
                 continue
-            filled = [row for row in rows if column < len(row.cells) and row.cells[column]]
+            filled = rows[bisect(rows, column, key=_width) :]
             cells = [row.cells[column] for row in filled]
-            empty = set(PLACEHOLDERS.intersection(cells))
-            if role == "id":
+            values = set(cells)
+            empty = values & PLACEHOLDERS
+            if role == "id" and len(values) < len(cells):
                 empty |= _ids_of_unrelated_rows(filled, cells, name)
             elif role not in _ROLES:  # to block "none" is to mean it
                 empty = {cell for cell in empty if not re.search(r"\w\w", cell)}
-            if role in _ROLES and (doubtful := _DOUBTFUL.intersection(cells)):
+            if role in _ROLES and (doubtful := values & _DOUBTFUL):
                 pairs = [(c, row) for c, row in zip(cells, filled, strict=True) if c in doubtful]
                 if role != "id" or any(re.search(r"\d", cell) for cell in cells):
                     empty |= {cell for cell, row in pairs if not _abbreviates(cell, row.cell(name))}
@@ -62,9 +64,13 @@ def clear_placeholders(rows: Sequence[Row], columns: dict[str, list[int]], lines
             for row in cleared:
                 row.cells[column] = ""
             if cleared:
-                values = ", ".join(f"{value!r:.20}" for value in sorted(empty)[:5])
+                listed = ", ".join(f"{value!r:.20}" for value in sorted(empty)[:5])
                 where = counted(len(cleared), "cell")
-                lines.found.remark(f"{values} read as no {_ROLES.get(role, role)} in {where}")
+                lines.found.remark(f"{listed} read as no {_ROLES.get(role, role)} in {where}")
+
+
+def _width(row: Row) -> int:
+    return len(row.cells)
 
 
 def _abbreviates(short: str, name: str) -> bool:
@@ -76,9 +82,7 @@ def _abbreviates(short: str, name: str) -> bool:
 
 def _ids_of_unrelated_rows(rows: Sequence[Row], ids: list[str], name: int) -> set[str]:
     """Ids such as "new" or 0 on rows of different names, where each real code has one row."""
-    if len(set(ids)) == len(ids):
-        return set()
-    counts = Counter(ids)
+    counts = Counter(filter(None, ids))
     codes = [number for key, number in counts.items() if not _NO_CODE.fullmatch(key)]
     if len(codes) < 2 or max(codes) > 1:
         return set()

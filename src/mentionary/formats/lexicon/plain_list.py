@@ -13,8 +13,8 @@ _AS_IT_STANDS = "To take each line as it stands, pass --column name=1."
 _TITLE_LINES = 3
 _SAMPLE = 200  # lines that show how a list is written
 _EDGES = frozenset("-=_*~`#/\"'“[]:：,;")  # a line that starts and ends otherwise needs no care
-_RULE = re.compile(r"[-=_*~`]{3,}\w*(?<![-=_*~]\w)|[-*\[\]]")
-_HEADING = re.compile(r"(?:#{1,6}|//)\s.*|.*[:：][*_]*|([-=]{2,}).+\1")
+_RULE = re.compile(r"[-=_*~]{3,}+|```\w*|[-*\[\]]")
+_HEADING = re.compile(r"(?:#{1,6}|//)\s.*|.*[:：][*_]{0,2}|--.+--|==.+==")
 _WRAPPED = re.compile(r"\*\*([^*]+)\*\*|`([^`]+)`|\"([^\"]+)\"|'([^']+)'|“([^”]+)”")
 _MARKER_CELL = re.compile(r"[^\w\s]\ufe0f?|o|\(?\w{1,4}[.)]")
 _TITLE = re.compile(r"(?i:list of .+|\w+_names?)|[A-Z].* (?i:list|names?)")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 
@@ -13,7 +14,6 @@ from mentionary.formats.base.workbook import MAGIC, workbook_rows
 from mentionary.formats.lexicon.cells import is_literal, split_items
 from mentionary.formats.lexicon.columns import Choices, Layout, find_layout
 from mentionary.formats.lexicon.headers import OVERRIDES, ROLES, is_header, is_skos
-from mentionary.formats.lexicon.ids import report_merged_rows
 from mentionary.formats.lexicon.markers import marker_lengths
 from mentionary.formats.lexicon.overrides import unrelated_value, with_overrides
 from mentionary.formats.lexicon.placeholders import clear_placeholders
@@ -72,7 +72,6 @@ def read_table(lines: Lines, options: TableOptions) -> list[Entry]:
         _drop_mesh_prefixes(body, layout)
     if not header and not options.columns:
         _refuse_cut_names(body, lines, even_one="id" not in layout.columns)
-    body = _without_repeated_headers(body, layout)
     separator = options.separator or _separator(layout, body, lines)
     layout = _without_false_overrides(layout, body, separator, options, lines)
     lines.found.remark(f"{counted(len(body), 'row')}, read as {layout.describe()}")
@@ -82,7 +81,6 @@ def read_table(lines: Lines, options: TableOptions) -> list[Entry]:
     if not layout.is_name_numbered:
         _drop_markers(body, layout.columns["name"][0], lines)
     entries = list(_entries(body, layout, default_type, separator, lines))
-    report_merged_rows(entries, lines)
     return _from_skos(entries, lines) if is_skos(header) else _checked(entries, lines)
 
 
@@ -92,19 +90,23 @@ def _entries(
     """A model's million rows pass through here, so an empty cell must cost next to nothing."""
     firsts = [layout.columns.get(role, [-1])[0] for role in ROLES]
     pick, blanks = itemgetter(*firsts), [""] * (max(firsts) + 2)
+    titles = pick((layout.header or []) + blanks)
+    title = titles[1] or None
+    compared = 3 if titles[0] or titles[2] else len(ROLES)  # the id, name and type, or else all
     further = layout.columns.get("synonyms", [])[1:]
+    in_reach = cache(lambda width: [column for column in further if column < width])
     for row in rows:
-        if row.cells == layout.header:
-            continue  # files that were joined end to end
         cells = pick(row.cells + blanks)
+        if cells[1] == title and cells[:compared] == titles[:compared]:
+            continue  # files that were joined end to end, or a header merged over two rows
         if "'" in "".join(cells):
             cells = list(map(unprotect, cells))
         key, name, kind, synonyms, alt_ids, pronouns, force, block, described, never = cells
         name, kind = " ".join(name.split()), kind or default_type
         others = split_items(synonyms, separator) if synonyms else ()
         if further:
-            more = (split_items(unprotect(cell), separator) for cell in _cells([row], further))
-            others = tuple(chain(others, *more))
+            more = filter(None, map(row.cells.__getitem__, in_reach(len(row.cells))))
+            others = tuple(chain(others, *(split_items(unprotect(c), separator) for c in more)))
         ids = split_items(alt_ids, separator) if alt_ids else ()
         described = described and " ".join(described.split())
         never = split_items(never, separator) if never else ()
@@ -121,22 +123,9 @@ def _entries(
 
 
 def _cells(rows: Sequence[Row], columns: Sequence[int]) -> list[str]:
-    """The cells of these columns that hold something."""
-    return [cells[c] for _, cells in rows for c in columns if c < len(cells) and cells[c]]
-
-
-def _without_repeated_headers(rows: list[Row], layout: Layout) -> list[Row]:
-    """Joined files repeat their header, and so does a header that is merged over two rows."""
-    header = Row(0, layout.header or [])
-    name, *others = (c for role in ("name", "id", "type") for c in layout.columns.get(role, ()))
-    title = header.cell(name)
-    if not title or not others:
-        return rows
-    return [
-        row
-        for row in rows
-        if title not in row.cells or any(row.cell(c) != header.cell(c) for c in (name, *others))
-    ]
+    """The cells of these columns that hold something. A short row costs little in a wide table."""
+    in_reach = cache(lambda width: [column for column in columns if column < width])
+    return [cells[c] for _, cells in rows for c in in_reach(len(cells)) if cells[c]]
 
 
 def _refuse_cut_names(rows: list[Row], lines: Lines, *, even_one: bool = False) -> None:
@@ -158,10 +147,11 @@ def _separator(layout: Layout, rows: list[Row], lines: Lines) -> str:
     """Where no cell has a bar, semicolons part synonyms. A comma is as often part of a name."""
     columns = layout.columns.get("synonyms", [])
     cells = _cells(rows, columns)
+    text = " ".join(cells)
     for mark in "|\n;" if is_skos(layout.header or []) else "|;":
-        if any(mark in cell for cell in cells):
+        if mark in text:
             return mark.strip() or "|"
-    if cell := next((cell for cell in cells if "," in cell and not is_literal(cell)), None):
+    if "," in text and (cell := next((c for c in cells if "," in c and not is_literal(c)), "")):
         line = next(row.line for row in rows if cell in row.cells)
         fix = "If commas part names, pass --separator ','."
         lines.warn_once(f"{cell!r:.60} is read as one synonym. {fix}", line)
