@@ -176,7 +176,9 @@ def test_format_2_is_read_written_and_applied_to_tagged_records(tmp_path):
         Entry("seal", "Part", "no name (Part)", blocked=("seal",)),
     )
     records = [guessed(text, "2", "variant") for text in ("Gaskits", "halve", "seal", "valv")]
-    decided = [decided_document(record, standing(stored.decisions), lexicon) for record in records]
+    decided = [
+        decided_document(record, standing(stored.decisions), lexicon.get) for record in records
+    ]
     links = [[[e.id for e in m.entities] for m in record.mentions] for record in decided]
     assert links == [[["1"]], [[]], [], [["2"]]]
     DecisionFile(tmp_path / "copy.json").save(stored.decisions)

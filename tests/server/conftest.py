@@ -1,34 +1,45 @@
-"""Real servers, each on a free port of loopback."""
+"""Real servers, each on a free port of loopback, and a headless browser.
+
+The browser is Chromium from the PATH, or Firefox with MENTIONARY_BROWSER=firefox.
+"""
 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
+from threading import Thread
 
 import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+import mentionary
+from mentionary import Entry, Lexicon
+from mentionary.review.decisions import DecisionFile
+from mentionary.review.queue import Review
+from mentionary.server.app import create_app
+from mentionary.server.listening import listen
+from mentionary.server.results import Results
 
 MODEL = Path(__file__).parents[1] / "fixtures/format-1"
+WARD = Lexicon(
+    [
+        Entry("atorvastatin", "Drug", "D1", ("Lipitor",)),
+        Entry("aspirin", "Drug", "D2"),
+        Entry("delirium", "Condition", "C1"),
+    ]
+)
+PATIENCE = 90_000  # milliseconds
+expect.set_options(timeout=PATIENCE)
 
 
 class Server:
-    def __init__(self, folder, *words, token=""):
-        self.folder = folder
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "mentionary", "serve", "--port", "0", *map(str, words)],
-            cwd=folder,
-            env=os.environ | {"MENTIONARY_TOKEN": token},
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
-        said = ""
-        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/", said)):
-            said += (line := self.process.stderr.readline())
-            assert line, said
-        self.url, self.port = found[0], int(found[1])
+    port: int
 
     def connect(self):
         return HTTPConnection("127.0.0.1", self.port, timeout=60)
@@ -44,6 +55,46 @@ class Server:
             response.content = json.load(response) if is_json else response.read().decode()
         return response
 
+
+class InThread(Server):
+    """A server in this process, which starts at once and can be patched."""
+
+    def __init__(self, pipeline, decisions, *, documents=(), questions=(), token="", port=0):
+        start = Results("start") if documents else None
+        assert len(list(start.keep(documents, pipeline) if start else ())) == len(documents)
+        self.review = Review(pipeline, DecisionFile(decisions), questions)
+        config = uvicorn.Config(create_app(self.review, token, start), log_config=None, ws="none")
+        listener = listen("127.0.0.1", port, token)
+        listener.listen()
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self._server = uvicorn.Server(config)
+        self._thread = Thread(target=self._server.run, args=([listener],))
+        self._thread.start()
+
+    def close(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+
+class Process(Server):
+    """`mentionary serve`, as a user starts it."""
+
+    def __init__(self, folder, *words, token=""):
+        self.folder = folder
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "mentionary", "serve", "--port", "0", *map(str, words)],
+            cwd=folder,
+            env=os.environ | {"MENTIONARY_TOKEN": token},
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        said = ""
+        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/", said)):
+            said += (line := self.process.stderr.readline())
+            assert line, said
+        self.url, self.port = found[0], int(found[1])
+
     def close(self):
         self.process.terminate()
         assert "Traceback" not in self.process.communicate(timeout=60)[1]
@@ -56,11 +107,60 @@ def tiny_model():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with closing(Server(tmp_path_factory.mktemp("server"), "--model", MODEL)) as running:
+    with closing(Process(tmp_path_factory.mktemp("server"), "--model", MODEL)) as running:
         yield running
 
 
 @pytest.fixture
 def serve(tmp_path):
     with ExitStack() as stack:
-        yield lambda *words, **own: stack.enter_context(closing(Server(tmp_path, *words, **own)))
+        yield lambda *words, **options: stack.enter_context(
+            closing(Process(tmp_path, *words, **options))
+        )
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Start a server in this process, by default with plain lookup over a short list."""
+    with ExitStack() as stack:
+
+        def start_one(pipeline=None, **options):
+            pipeline = pipeline or mentionary.lookup(WARD)
+            running = InThread(pipeline, tmp_path / "decisions.json", **options)
+            return stack.enter_context(closing(running))
+
+        yield start_one
+
+
+@pytest.fixture(scope="module")
+def browser():
+    is_firefox = os.environ.get("MENTIONARY_BROWSER") == "firefox"
+    names = (
+        ("firefox", "firefox-esr")
+        if is_firefox
+        else ("chromium", "chromium-browser", "google-chrome")
+    )
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {names[0]}.")
+    with sync_playwright() as playwright:
+        if is_firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+            yield playwright.chromium.launch(executable_path=path, args=[offline])
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. None may throw, break its security policy, or ask for an outside asset."""
+    context, problems = browser.new_context(), []
+    context.set_default_timeout(PATIENCE)
+    inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
+    context.on("weberror", lambda error: problems.append(error.error))
+    context.on(
+        "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
+    )
+    context.on("request", lambda asked: asked.url.startswith(inside) or problems.append(asked.url))
+    yield context.new_page()
+    context.close()
+    assert problems == []

@@ -1,4 +1,6 @@
 import asyncio
+import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -6,8 +8,10 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError
+from mentionary.formats.base.notes import Notes
+from mentionary.formats.documents import schema
 from mentionary.formats.documents.records import to_record
-from mentionary.server import schema
+from mentionary.server import limits, results
 from mentionary.server.batching import Batcher
 
 TEXT = "She took quorazine daily. We stopped Velmarin today."
@@ -56,7 +60,13 @@ def test_half_an_emoji_in_another_field_comes_back(server):
         ("/tag?given_mentions=true", [{"text": "a"}], "no mentions to link"),
         ("/page/view?name=a.jsonl", b'{"text": ""}\n{', "a.jsonl, line 2"),
         ("/page/view?name=../..%00", b"\0", "binary"),
-        pytest.param("/page/view?name=a", b"a " * 500_001, "report.html", id="too long to show"),
+        pytest.param("/page/view?name=a&format=lines", b"a\n" * 50_001, "shows up to", id="many"),
+        ("/page/view?name=a", b" ", "a has no text"),
+        ("/page/view?name=a&many=true", b"text", "lists its files"),
+        ("/page/view?name=a&many=true", b'[["a.txt", 9]]\nab', "not as long as stated"),
+        ("/page/view?name=a&many=true", b'[["a.txt", 1], ["a.txt", 1]]\nab', "Two files"),
+        ("/page/decide", {"name": "-", "action": "new", "type": "Drug"}, "no word"),
+        ("/page/decide", {"name": "\ud83d", "action": "new", "type": "Drug"}, "name"),
         ("/page/decide", {"name": "x", "action": "maybe"}, "action"),
         ("/page/undo", {"name": "x"}, "last decision"),
     ],
@@ -72,6 +82,52 @@ def test_the_docs_describe_every_field_of_the_record(server):
     for name in ("Entity", "Mention", "Turn"):
         assert set(getattr(schema, name).model_fields) == set(getattr(mentionary, name).__slots__)
     assert {*schema.Record.model_fields, "labelled"} == set(Document.__slots__)
+
+
+def test_the_api_says_how_it_read_the_records(start, people):
+    server, turns = start(people), [{"start": 0, "end": 5, "speakers": ["Inès"]}]
+    answer = server.ask("/tag", [{"text": "I do.", "turns": turns}, {"text": "I do.", "id": "b"}])
+    told = json.loads(answer.headers["Mentionary-Notes"])
+    assert told["notes"] == ["The body, as records: 2 documents, 1 turn, 1 speaker (Inès)."]
+    assert [warning.split(",")[0] for warning in told["warnings"]] == ["b has no speakers"]
+
+
+def test_an_uploaded_file_stays_in_its_folder(server):
+    answer = server.ask("/page/view?name=a&many=true", b'[["../b.txt", 1], ["/c.txt", 1]]\nbc')
+    assert re.findall("<h2>(.*?)</h2>", answer.content["html"]) == ["text/b.txt", "text/c.txt"]
+
+
+def test_a_correction_shows_at_once_and_then_agrees_with_the_api(start):
+    server = start()
+    lines = [f"Took aspirin and ASA {n}." + " Slept." * 40 for n in range(200)] + ["Lipitor"]
+    shown = server.ask("/page/view?name=a&format=lines", "\n".join(lines).encode()).content
+    server.ask("/page/decide", {"name": "aspirin", "action": "reject", "type": "Drug"})
+    server.ask("/page/decide", {"name": "ASA", "action": "synonym", "entry_id": "D1"})
+    seen, answer = [], {"stale": 1}
+    while answer["stale"]:
+        answer = server.ask(f"/page/view?id={shown['id']}&since={shown['version']}").content
+        seen.append({row["name"]: row["mentions"] for row in answer["counts"]["rows"]})
+    assert (seen[0], seen[-1]) == ({"atorvastatin": 1}, {"atorvastatin": 201})
+    assert len(answer["articles"]) == 200
+    [record] = server.ask("/tag", [{"text": lines[0]}]).content
+    assert [(m["text"], m["entities"][0]["id"]) for m in record["mentions"]] == [("ASA", "D1")]
+
+
+def test_only_the_latest_uploads_are_held(start, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RESULTS", 2)
+    server = start()
+    for id in "abc":
+        server.ask(f"/page/view?name=x&id={id}", b"aspirin")
+        server.ask("/page/view?id=a")
+    assert [server.ask(f"/page/view?id={id}").status for id in "abc"] == [200, 404, 200]
+
+
+def test_a_start_with_more_than_the_page_shows_says_so(start, monkeypatch):
+    monkeypatch.setattr(results, "MAX_SHOWN_DOCUMENTS", 2)
+    server = start(documents=[Document("aspirin")] * 3)
+    shown = server.ask(f"/page/view?id={server.ask('/page/start').content['id']}").content
+    assert shown["counts"]["documents"] == 2
+    assert "Only the first 2 documents" in shown["warnings"][0]["detail"]
 
 
 def test_a_confirmed_decision_survives_a_kill(serve, write, tiny_model, tmp_path):
@@ -102,11 +158,13 @@ def test_waiting_requests_share_a_batch_and_a_bad_one_fails_alone():
 
     async def ask():
         batcher = Batcher(Slow)
-        tasks = [asyncio.create_task(batcher.tag([Document("a")]))]
+        tasks = [asyncio.create_task(batcher.tag([Document("a")], Notes()))]
         await asyncio.to_thread(started.wait, 10)
         for text in "bcde":
             document = Document(text, labelled=text == "d")
-            tasks.append(asyncio.create_task(batcher.tag([document], given_mentions=text > "c")))
+            tasks.append(
+                asyncio.create_task(batcher.tag([document], Notes(), given_mentions=text > "c"))
+            )
         await asyncio.sleep(0)
         go_on.set()
         return await asyncio.gather(*tasks, return_exceptions=True)

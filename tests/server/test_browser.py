@@ -1,45 +1,64 @@
-"""The page and the report in headless Chromium, which is taken from the PATH."""
+"""The page and the report in a headless browser. Nothing here waits for a fixed time."""
 
+import io
 import os
 import re
-import shutil
+from threading import Event
 
+import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 import mentionary
 from mentionary import Document, Entity, Mention, Turn
+from mentionary.cli import app
 from mentionary.formats.documents.records import to_line
-from mentionary.view.report import write_report
+from mentionary.pipeline import Pipeline
+from mentionary.review.questions import Question
+from mentionary.text.snippets import Snippet
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-TEXT = "She took quorazine daily. He took quorazine again. We stopped blandine today."
 MARKUP = "<script>document.title='x'</script><img src=x>\"'"
-PHONE = {"width": 360, "height": 700}
-expect.set_options(timeout=30_000)
+PHONE = {"width": 390, "height": 700}
+TOKEN = "only-for-this-test"
+LINKS = {
+    "Lipitor": ("Drug", [Entity("D1", "atorvastatin", 1, "exact")]),
+    "rosuvastatin": ("Drug", [Entity("D1", "atorvastatin", 0.6, "variant")]),
+    "severe delirium": ("Condition", [Entity("C1", "delirium", 0.8, "broader")]),
+    "cocaine": ("Drug", []),
+    "it": ("Drug", [Entity("D1", "atorvastatin", 0.9, "reference")]),
+}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium.")
-    with sync_playwright() as playwright:
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[offline])
+def tagged(text, id=None):
+    """As a model might tag it. A word such as "drug7" is a new name."""
+    mentions = []
+    for found in re.finditer(rf"\b({'|'.join(LINKS)}|drug\d+)\b", text):
+        type, entities = LINKS.get(found[0], ("Drug", []))
+        mentions.append(Mention(*found.span(), found[0], type, 0.9, "model", entities))
+    return Document(text, id=id, mentions=mentions)
 
 
-@pytest.fixture
-def page(browser):
-    """A page that must not throw, break its security policy, or ask for an outside asset."""
-    page, problems = browser.new_page(), []
-    inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))
-    page.on("request", lambda own: own.url.startswith(inside) or problems.append(own.url))
-    yield page
-    page.close()
-    assert problems == []
+NOTES = [
+    tagged("She took rosuvastatin, then Lipitor, and it helped.", "first"),
+    tagged("On rosuvastatin and cocaine he had severe delirium.", "second"),
+]
+# Of these, 33 have atorvastatin: 30 by a guess, and the last 3 by name.
+PILE = [
+    tagged(
+        f"Note {n} on drug{n}."
+        + (f" Gave {'Lipitor' if n > 450 else 'rosuvastatin'}." * (n % 15 == 0)),
+        f"n{n}",
+    )
+    for n in range(1, 501)
+]
+
+
+def questions(count):
+    names = [f"name{n}" for n in range(count)]
+    return [
+        Question(name, "Drug", 1, Snippet("Took ", name, "."), "new entry", []) for name in names
+    ]
 
 
 def paste(page, text):
@@ -47,13 +66,42 @@ def paste(page, text):
     page.keyboard.press("Control+Enter")
 
 
-def drop(page, name, text):
+def drop(page, name, content):
     files = page.evaluate_handle(
-        "([name, text]) => { const own = new DataTransfer();"
-        "own.items.add(new File([text], name)); return own }",
-        [name, text],
+        "([name, bytes]) => { const dropped = new DataTransfer();"
+        "dropped.items.add(new File([new Uint8Array(bytes)], name)); return dropped }",
+        [name, list(content if isinstance(content, bytes) else content.encode())],
     )
     page.dispatch_event("body", "drop", {"dataTransfer": files})
+
+
+def row(page, name, kind="Listed entries"):
+    return page.locator(f'[aria-label="{kind}"] .row', has=page.locator(f'b:text-is("{name}")'))
+
+
+def correct(page, spelling):
+    page.locator("article mark", has_text=spelling).first.click()
+    page.get_by_label(f"Correct {spelling}").click()
+    expect(page.locator("#search")).to_be_focused()
+
+
+def open_report(page, documents, folder):
+    mentionary.write_documents(documents, folder / "report.html")
+    page.goto((folder / "report.html").as_uri())
+
+
+def open_review(page, server):
+    page.goto(f"{server.url}#review")
+    expect(page.locator("#name")).to_have_text(re.compile("."))
+    return page
+
+
+def assert_accessible(page):
+    result = Axe().run(page, options={"resultTypes": ["violations"]})
+    serious = [v for v in result.response["violations"] if v["impact"] in ("serious", "critical")]
+    assert [
+        (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious
+    ] == []
 
 
 def assert_markup_is_text_and_fits(page):
@@ -61,90 +109,407 @@ def assert_markup_is_text_and_fits(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_pasted_text_and_dropped_files_are_tagged(page, server):
-    page.goto(server.url)
-    paste(page, "😀 She took quorazine daily. We stopped Velmarin today.")
-    marks = page.locator("#results mark")
-    expect(marks).to_have_text(["quorazine", "Velmarin"])
-    assert [own.get_attribute("data-label") for own in marks.locator("small").all()] == [
-        "new\xa0Drug",
-        "Drug",
-    ]
-    marks.last.focus()
-    expect(page.get_by_role("tooltip")).to_contain_text("score 1.00. The list has this name.")
-
-    drop(page, "ward.txt", "Velmarin")
-    expect(page.locator("article h2")).to_have_text("ward.txt")
-    drop(page, "ward.jsonl", "{")
-    expect(page.get_by_role("alert")).to_have_text(re.compile("^ward.jsonl, line 1"))
-    expect(marks).to_have_count(0)
+@pytest.fixture(params=["page", "report"])
+def pile(request, page, start, tmp_path):
+    if request.param == "page":
+        page.goto(start(documents=PILE).url)
+    else:
+        open_report(page, PILE, tmp_path)
+    expect(page.locator(".total")).to_have_text("533 mentions in 500 documents")
+    return page
 
 
-def test_the_docs_need_nothing_from_outside(page, server):
-    page.goto(server.url + "docs")
-    expect(page.get_by_text("/health")).to_be_visible()
-
-
-def test_a_review_by_keyboard_behind_a_token(page, serve, write, tiny_model):
-    server = serve(write("notes.txt", TEXT), "--model", tiny_model, token="only-for-this-test")
-    page.goto(server.url)
-    page.fill("#token", "only-for-this-test")
+def test_from_a_count_to_its_evidence_by_keyboard(pile, tmp_path):
+    page, search = pile, pile.get_by_label("Search the counts")
+    for _ in range(6):
+        page.keyboard.press("Tab")
+        if search.evaluate("field => field === document.activeElement"):
+            break
+    page.keyboard.type("LIPIT")
+    expect(page.locator(".row")).to_have_text([re.compile("atorvastatin33.*30 variant3 exact")])
     page.keyboard.press("Enter")
-    paste(page, TEXT)
-    expect(page.locator("#results mark.unlinked")).to_have_count(3)
+    expect(page.locator(".evidence h3")).to_have_text(["rosuvastatin30", "Lipitor3"])
+    page.keyboard.type("nn")
+    expect(page.locator(".position")).to_have_text("3 of 33")
+    here = page.locator(".evidence [aria-current]")
+    expect(here).to_have_text("n45Note 45 on drug45. Gave rosuvastatin.")
+    expect(page.locator(".about")).to_contain_text("variant, link score 0.60")
+    page.keyboard.type("pppp")
+    expect(here).to_have_text("n480Note 480 on drug480. Gave Lipitor.")
+    expect(page.locator("mark.current")).to_be_in_viewport()
+    expect(page.locator(".pager span")).to_have_text("Documents 476 to 500 of 500")
 
-    page.get_by_role("link", name="Review").click()
-    expect(page.locator("#name")).to_have_text("quorazine")
-    page.keyboard.type("jrunu")
-    page.keyboard.type("kr")
-    decisions = page.locator("#decisions li")
-    expect(page.locator("#name")).to_have_text("blandine")
-    expect(decisions).to_have_text(["quorazineno name"])
-    page.keyboard.press("s")
-    expect(page.locator("#search")).to_be_focused()
-    page.keyboard.type("velmar\n")
-    expect(decisions).to_have_text(["blandinea name of Velmarin", "quorazineno name"])
-
+    page.keyboard.type("/drug49")
+    expect(page.locator(".row")).to_have_count(11)
+    expect(page.locator(".position")).to_have_text("32 of 33")
     with page.expect_download() as download:
-        page.get_by_text("Export the list", exact=True).click()
-    assert mentionary.read_lexicon(download.value.path()).get("Velmarin").synonyms == ("blandine",)
-    page.get_by_role("link", name="Tag").click()
-    expect(page.locator("#results mark")).to_have_text(["blandine"])
-    expect(page.locator("#results mark.unlinked")).to_have_count(0)
+        page.locator(".download").press("Enter")
+    mentionary.write_documents(PILE, tmp_path / "counts.csv", format="counts")
+    assert download.value.path().read_bytes() == (tmp_path / "counts.csv").read_bytes()
 
 
-def test_markup_stays_text_on_the_page(page, serve, write):
-    cell = MARKUP.replace('"', '""')
-    lexicon = write("list.csv", f'id,name,type,synonyms\n1,"{cell}","{cell}",valve\n')
-    mention = Mention(0, len(MARKUP) + 2, f"{MARKUP} b", MARKUP, entities=[Entity("1", MARKUP)])
-    turns = [Turn(0, mention.end + 6, [MARKUP])]
-    record = to_line(Document(f"{MARKUP} b valve", id=MARKUP, turns=turns, mentions=[mention]))
+def test_a_phone_gets_from_a_count_to_the_text(pile):
+    page = pile
     page.set_viewport_size(PHONE)
-    page.goto(serve(write("tagged.jsonl", record), "--lexicon", lexicon).url)
-    paste(page, record.decode())
-    expect(page.locator(".who b")).to_have_text(MARKUP)
-    page.locator("#results mark").last.hover()
-    expect(page.get_by_role("tooltip")).to_contain_text(MARKUP)
+    expect(row(page, "atorvastatin")).to_be_in_viewport()
+    row(page, "atorvastatin").dblclick()
+    expect(page.locator(".position")).to_have_text("1 of 33")
+    expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
+    page.locator(".evidence li", has_text="n60").click()
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("mark.current")).to_be_in_viewport()
+    expect(page.locator("article", has=page.locator(".current"))).to_contain_text("Note 75")
     assert_markup_is_text_and_fits(page)
 
+
+def test_counts_are_sorted_filtered_and_stay_under_the_pointer(page, tmp_path):
+    open_report(page, NOTES + PILE, tmp_path)
+    expect(page.locator(".rows h3")).to_have_text(
+        ["Listed entries2", "New names501", "References1"]
+    )
+    target = row(page, "drug130", "New names")
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    target.click()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".bar h2")).to_have_text("drug130")
+    assert target.bounding_box() == box
+    page.get_by_role("button", name="Show more of 451").click()
+    expect(page.locator(".row")).to_have_count(253)
+    page.select_option("[name=kind]", "New names")
+    page.select_option("[name=order]", "A to Z")
+    expect(page.locator(".row b").nth(2)).to_have_text("drug2")
+    page.select_option("[name=kind]", "All kinds")
+    page.select_option("[name=type]", "Condition")
+    expect(page.locator(".row")).to_have_text([re.compile("delirium≈ 1.*1 broader")])
+
+
+def test_guesses_show_and_colours_agree_between_page_and_report(page, start, tmp_path):
+    def looks():
+        expect(page.locator("mark.guess")).to_have_text(["rosuvastatin"] * 2 + ["severe delirium"])
+        return page.locator("mark").evaluate_all(
+            "all => all.map((m) => [m.lastChild.dataset.label, getComputedStyle(m).borderColor])"
+        )
+
+    page.goto(start(documents=NOTES).url)
+    on_page = looks()
+    open_report(page, NOTES, tmp_path)
+    assert looks() == on_page
+    labels = [label.replace("\xa0", " ") for label, _ in on_page]
+    assert labels[:3] == ["≈ atorvastatin", "Drug", "→ atorvastatin"]
+    assert labels[-2:] == ["new Drug", "kind of delirium"]
+    assert on_page[0][1] != on_page[-1][1]
+
+
+def test_each_correction_moves_the_counts_until_it_is_undone(page, start):
+    page.goto(start(documents=NOTES).url)
+    count = row(page, "atorvastatin").locator(".count")
+    expect(count).to_have_text("3")
+    correct(page, "rosuvastatin")
+    page.get_by_text("It means no entry").click()
+    expect(count).to_have_text("1")
+    expect(row(page, "rosuvastatin", "New names")).to_contain_text("2")
+    expect(page.locator(".position")).to_have_text("1 of 1")
+    page.keyboard.press("u")
+    expect(count).to_have_text("3")
+
+    page.keyboard.press("c")
+    expect(page.locator("#search")).to_be_focused()
+    page.keyboard.type("aspi\n")
+    expect(row(page, "aspirin").locator(".count")).to_have_text("2")
+    correct(page, "cocaine")
+    page.get_by_text("Change the type").click()
+    expect(row(page, "cocaine")).to_contain_text("Condition")
+    correct(page, "cocaine")
+    page.get_by_text("It is no name").click()
+    expect(page.locator("mark", has_text="cocaine")).to_have_count(0)
+    page.reload()
+    expect(page.locator(".row b")).to_have_text(
+        ["aspirin", "atorvastatin", "delirium", "atorvastatin"]
+    )
     page.get_by_role("link", name="Review").click()
-    expect(page.locator("#why")).to_contain_text(f"new synonym of {MARKUP}")
+    page.get_by_label("Undo cocaine").click()
+    expect(page.locator("#decisions li").first).to_contain_text("of the type Condition")
+
+
+def test_a_correction_holds_by_the_api_and_the_command(page, start, tiny_model, write, capfd):
+    text = "She took quorazine daily. We stopped Velmarin today."
+    server = start(mentionary.load(tiny_model))
+    page.goto(server.url)
+    paste(page, text)
+    correct(page, "quorazine")
+    page.get_by_text("It is no name").click()
+    expect(page.locator("article mark")).to_have_text(["Velmarin"])
+    [record] = server.ask("/tag", [{"text": text}]).content
+    assert [mention["text"] for mention in record["mentions"]] == ["Velmarin"]
+    page.get_by_role("link", name="Review").click()
+    with page.expect_download() as download:
+        page.get_by_text("Export the list", exact=True).click()
+    exported = write("reviewed.tsv", download.value.path().read_bytes())
+    for flag in (["--decisions", server.review.file.path], ["--lexicon", exported]):
+        words = ["tag", write("a.txt", text), "--model", tiny_model, *flag]
+        app(list(map(str, words)), standalone_mode=False)
+        assert re.findall(r'"text": "(\w+)"', capfd.readouterr().out) == ["Velmarin"]
+
+
+def test_results_outlast_errors_a_reload_and_a_restart(page, start):
+    server = start()
+    page.goto(server.url)
+    drop(page, "ward.txt", "aspirin")
+    expect(page.locator("article h2")).to_have_text("ward.txt")
+    page.get_by_role("button", name="Tag").click()
+    expect(page.get_by_role("alert")).to_contain_text("The box is empty")
+    drop(page, "ward.jsonl", '{"text": "a"}\n{"text": 1}')
+    expect(page.get_by_role("alert")).to_have_text(re.compile("^ward.jsonl, line 2"))
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.locator("article mark")).to_have_text(["aspirin"])
+    page.reload()
+    expect(page.locator("article mark")).to_have_text(["aspirin"])
+
+    paste(page, "😀 Lipitor")
+    expect(page.locator("article mark")).to_have_text(["Lipitor"])
+    server.close()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    expect(page.locator("article mark")).to_have_text(["Lipitor"])
+    start(port=server.port)
+    page.reload()
+    expect(page.locator("#text")).to_have_value("😀 Lipitor")
+    expect(page.locator("article mark")).to_have_text(["Lipitor"])
+
+
+def test_sheet_column_and_encoding_are_chosen_on_the_page(page, start):
+    book = openpyxl.Workbook()
+    book.active.append(["Totals"])
+    for cells in (["Bed", "Notes, free. Text"], [4, "Took aspirin."]):
+        (book["Ward"] if "Ward" in book else book.create_sheet("Ward")).append(cells)
+    book.save(file := io.BytesIO())
+    page.goto(start().url)
+    drop(page, "wards.xlsx", file.getvalue())
+    page.get_by_label("Sheet").select_option("Ward")
+    expect(page.locator("#reading")).not_to_contain_text("--")
+    page.get_by_role("button", name="Read it", exact=True).click()
+    page.get_by_label("Notes, free. Text").check()
+    expect(page.locator("#reading")).not_to_contain_text("--")
+    assert_accessible(page)
+    page.get_by_role("button", name="Read it", exact=True).click()
+    expect(page.locator(".passage").first).to_have_text("Took aspirin.")
+
+    drop(page, "ward.txt", "Больной принял aspirin вчера вечером.".encode("cp1251"))
+    page.get_by_label("Encoding").select_option("cp1251")
+    page.get_by_role("button", name="Read it", exact=True).click()
+    expect(page.locator(".passage").first).to_contain_text("принял aspirin")
+
+    drop(page, "ward.txt", "Il a pris le café avec aspirin.\nLipitor".encode("cp1252"))
+    expect(page.locator(".warning")).to_have_text(re.compile("^ward.txt.*Windows-1252(?!.*--)"))
+    page.get_by_text("Read as…").click()
+    page.get_by_label("Format").select_option("lines")
+    page.get_by_role("button", name="Read it", exact=True).click()
+    expect(page.locator(".total")).to_have_text("2 mentions in 2 documents")
+
+
+def test_a_dropped_folder_is_read_or_says_why_not(page, start, write, tmp_path):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip("Only Chromium can be told to drop a real folder.")
+    for name in ("ward/a.txt", "ward/night/b.txt", "ward/scan.png", "ward/.a.txt", "scans/c.png"):
+        write(name, "aspirin")
+    (tmp_path / "empty").mkdir()
+    page.goto(start().url)
+    session = page.context.new_cdp_session(page)
+
+    def drop_folder(name):
+        data = {"items": [], "files": [str(tmp_path / name)], "dragOperationsMask": 1}
+        for type in ("dragEnter", "dragOver", "drop"):
+            session.send(
+                "Input.dispatchDragEvent", {"type": type, "x": 300, "y": 100, "data": data}
+            )
+
+    drop_folder("ward")
+    expect(page.locator("article h2")).to_have_text(["ward/a.txt", "ward/night/b.txt"])
+    expect(page.locator(".warning")).to_contain_text("ward/scan.png")
+    drop_folder("empty")
+    expect(page.get_by_role("alert")).to_have_text("That folder has no files.")
+
+
+def test_a_large_file_shows_progress_and_can_be_stopped(page, start, monkeypatch):
+    server, steps, go_on, pipe = start(), [], Event(), Pipeline.pipe
+    page.goto(server.url)
+    paste(page, "Lipitor")
+    expect(page.locator("article mark")).to_have_text(["Lipitor"])
+
+    def held_up(self, texts):
+        steps.append(self)
+        assert len(steps) == 1 or go_on.wait(90)
+        return pipe(self, texts)
+
+    monkeypatch.setattr(Pipeline, "pipe", held_up)
+    drop(page, "big.jsonl", f'{{"text": "{"a " * 500}"}}\n' * 40)
+    expect(page.locator("#status")).to_have_text("Tagging: 10 of 40 documents")
+    with page.expect_event("requestfailed"):
+        page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#busy")).to_be_hidden()
+    go_on.set()
+    server.close()
+    assert len(steps) < 4
+    expect(page.locator("article mark")).to_have_text(["Lipitor"])
+
+
+def test_the_token_dialog_explains_closes_and_asks_again(page, start):
+    page.goto(start(documents=NOTES, token=TOKEN).url)
+    expect(page.locator("#login")).to_contain_text("MENTIONARY_TOKEN")
+    page.fill("#token", "wrong")
+    page.keyboard.press("Enter")
+    expect(page.locator("#login-title")).to_have_text("That is not the server's token")
+    expect(page.locator("#token")).to_have_value("")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("alert")).to_contain_text("needs its token")
+    assert page.evaluate("sessionStorage.token") is None
+    assert_accessible(page)
+    paste(page, "aspirin")
+    page.fill("#token", TOKEN)
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("article mark")).to_have_text(["aspirin"])
+
+
+def test_a_review_by_keyboard_of_over_100_questions(page, start):
+    open_review(page, start(questions=questions(130)))
+    page.keyboard.type("jrunukrty")
+    decisions = page.locator("#decisions p")
+    expect(decisions).to_have_text(["name1a new entry of the type Condition", "name0no name"])
+    page.keyboard.press("s")
+    expect(page.locator("#search")).to_be_focused()
+    page.keyboard.type("lipi\n")
+    expect(decisions.first).to_have_text("name2a name of atorvastatin")
+    page.locator("#questions li").last.click()
+    page.keyboard.type("jjr")
+    expect(decisions.first).to_have_text("name104no name")
+    expect(page.locator("#name")).to_have_text("name105")
+    page.reload()
+    expect(page.locator("#name")).to_have_text("name3")
+    page.keyboard.press("u")
+    expect(page.locator("#name")).to_have_text("name104")
+
+
+def test_keys_typed_ahead_of_a_failed_save_decide_nothing(page, start, monkeypatch):
+    server, go_on, fsync = start(questions=questions(3)), Event(), os.fsync
+
+    def full_disk(_):
+        monkeypatch.setattr(os, "fsync", fsync)
+        go_on.wait(90)
+        raise OSError(28, "No space left on device")
+
+    open_review(page, server)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    page.keyboard.type("yrr")
+    go_on.set()
+    expect(page.get_by_role("alert")).to_contain_text("No space left")
+    expect(page.locator("#name")).to_have_text("name0")
+    page.keyboard.type("jn")
+    expect(page.locator("#name")).to_have_text("name2")
+    assert [(d.name, d.action) for d in server.review.file.decisions] == [("name1", "new")]
+
+
+def test_two_tabs_stay_in_step(page, start):
+    server = start(questions=questions(5), documents=[tagged("drug1 and cocaine")])
+    one, other = open_review(page, server), open_review(page.context.new_page(), server)
+    other.keyboard.type("jj")
+    expect(other.locator("#name")).to_have_text("name2")
+    one.keyboard.press("r")
+    expect(other.locator("#tally")).to_have_text("1 decided, 4 to go")
+    expect(other.locator("#name")).to_have_text("name2")
+
+    # Another browser, which sends no signal, decides the open question and changes one's decision.
+    server.review.decide("name1", "new")
+    server.review.decide("name0", "new", replaces=server.review.decision_on("name0").stamp)
+    one.keyboard.press("r")
+    expect(one.get_by_role("alert")).to_contain_text("decided in another tab")
+    expect(one.locator("#name")).to_have_text("name2")
+    one.keyboard.press("u")
+    expect(one.get_by_role("alert")).to_contain_text("Nothing was undone")
+    assert [server.review.decision_on(name).action for name in ("name0", "name1")] == ["new"] * 2
+
+    for tab in (one, other):
+        tab.get_by_role("link", name="Tag").click()
+    correct(other, "cocaine")
+    other.get_by_text("It is no name").click()
+    expect(one.locator("article mark")).to_have_text(["drug1"])
+
+
+def test_people_and_things_are_shown_together(page, serve, write):
+    call = write("call.txt", "Ines: I sent the valve.\nTomas: Did you? Tell me when.\n")
+    page.goto(serve(call, "--people", "--lexicon", write("Part.txt", "valve\npump\n")).url)
+    expect(row(page, "valve")).to_be_visible()
+    expect(page.locator("#notes li")).to_contain_text(["2 entries", "2 speakers (Ines, Tomas)"])
+    row(page, "Ines", "References").click()
+    expect(page.locator("mark.chosen")).to_have_text(["I", "you"])
+    expect(page.locator(".correct")).to_have_count(0)
+    page.locator("mark", has_text="me").first.hover()
+    expect(page.locator(".who .lit")).to_have_text(["Tomas"])
+    expect(page.get_by_role("tooltip")).to_contain_text("Tomas, reference")
+    page.locator("summary").first.click()
+    assert_accessible(page)
+
+
+def test_a_transcript_without_speakers_is_warned_of(page, start, people):
+    page.goto(start(people).url)
+    drop(page, "call.txt", "I sent it. Did you?")
+    expect(page.locator(".warning")).to_contain_text("call.txt has no speakers")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(page, start, tmp_path, scheme):
+    page.emulate_media(color_scheme=scheme)
+    if scheme == "dark":
+        page.set_viewport_size(PHONE)
+    page.goto(start(documents=NOTES, questions=questions(2)).url)
+    row(page, "atorvastatin").click()
+    assert_accessible(page)
+    page.get_by_label("Correct rosuvastatin").click()
+    expect(page.locator("#search")).to_be_focused()
+    assert_accessible(page)
+    page.get_by_text("It is no name").click()
+    page.get_by_role("link", name="Review").click()
+    expect(page.locator("#decisions li")).to_have_count(1)
+    assert_accessible(page)
+    types = [Mention(n, n + 1, "x", f"Type {n}") for n in range(8)]
+    open_report(page, [Document("x" * 8, mentions=types), *NOTES], tmp_path)
+    expect(page.locator(".row").first).to_be_visible()
+    assert_accessible(page)
+
+
+def test_markup_stays_text(page, start, tmp_path):
+    mention = Mention(0, len(MARKUP) + 2, f"{MARKUP} b", MARKUP, entities=[Entity("1", MARKUP)])
+    document = Document(
+        f"{MARKUP} b", id=MARKUP, turns=[Turn(0, mention.end, [MARKUP])], mentions=[mention]
+    )
+    entry = mentionary.Entry(MARKUP, MARKUP, "1")
+    question = Question(MARKUP, MARKUP, 1, Snippet(*[MARKUP] * 3), MARKUP, [entry])
+    page.set_viewport_size(PHONE)
+    page.goto(start(mentionary.lookup(mentionary.Lexicon([entry])), questions=[question]).url)
+    drop(page, f"{MARKUP}.jsonl", to_line(document))
+    expect(page.locator(".who b")).to_have_text(MARKUP)
+    page.locator("article mark").click()
+    page.locator("article mark").dispatch_event("pointerover")
+    expect(page.locator(".card")).to_contain_text(MARKUP)
+    page.keyboard.press("c")
+    expect(page.locator("#picker-title")).to_contain_text(MARKUP)
+    assert_markup_is_text_and_fits(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Review").click()
+    expect(page.locator("#why")).to_contain_text(MARKUP)
     assert_markup_is_text_and_fits(page)
     page.keyboard.press("y")
     expect(page.locator("#decisions")).to_contain_text(f"a name of {MARKUP}")
     assert_markup_is_text_and_fits(page)
 
-
-def test_pointing_at_a_person_in_a_report_lights_up_their_mentions(page, people, tmp_path):
-    meeting = people("Ines: I sent it.\nTomas: Did you? Tell me when.")
-    mention = Mention(0, len(MARKUP), MARKUP, "Person", entities=[Entity(MARKUP, MARKUP)])
-    odd = Document(MARKUP, turns=[Turn(0, len(MARKUP), [f"{MARKUP} two"])], mentions=[mention])
-    with (tmp_path / "report.html").open("wb") as file:
-        write_report([meeting, odd], file)
-    page.set_viewport_size(PHONE)
-    page.goto((tmp_path / "report.html").as_uri())
-    page.locator(".who b", has_text="Ines").hover()
-    expect(page.locator("mark.lit")).to_have_text(["I", "you"])
-    page.locator("mark", has_text="me").first.hover()
-    expect(page.locator(".who .lit")).to_have_text(["Tomas"])
+    open_report(page, [document] * 2, tmp_path)
+    page.locator(".row").click()
+    expect(page.locator(".evidence strong")).to_have_text([f"{MARKUP} b"] * 2)
     assert_markup_is_text_and_fits(page)
+
+
+def test_the_docs_need_nothing_from_outside(page, start):
+    page.goto(start().url + "docs")
+    expect(page.get_by_text("/health")).to_be_visible()

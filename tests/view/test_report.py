@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import sys
 import tracemalloc
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 import mentionary
 from mentionary import Document, Entity, Mention, Turn
 from mentionary.text.snippets import snippet
+from mentionary.view.marks import Palette
 from mentionary.view.report import write_report
 from mentionary.view.roles import Roles
 
@@ -25,6 +27,8 @@ class Parsed(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
+        if counts := dict(attributes).get("data-counts"):
+            self.counts = json.loads(counts)
         self._in_passage |= ("class", "passage") in attributes
 
     def handle_endtag(self, tag):
@@ -62,11 +66,11 @@ def documents(draw):
 
 @given(documents())
 def test_all_text_and_all_mentions_are_shown_once_and_stay_text(document):
-    for html, own_scripts in [(report([document]), 1), (document._repr_html_(), 0)]:
+    for html, scripts in [(report([document]), 1), (document._repr_html_(), 0)]:
         parsed = Parsed(html)
         assert "".join(parsed.text.split()) == "".join(document.text.split())
         assert parsed.tags.count("mark") == len(document.mentions)
-        assert parsed.tags.count("script") == own_scripts
+        assert parsed.tags.count("script") == scripts
 
 
 def test_half_an_emoji_and_control_codes_are_replaced():
@@ -74,10 +78,13 @@ def test_half_an_emoji_and_control_codes_are_replaced():
 
 
 def test_a_mention_says_what_it_is_and_why():
-    entities, runners_up = [Entity("D7", "kidney injury", 0.8)], [Entity("AKI", "AKI", 0.1)]
+    entities, runners_up = (
+        [Entity("D7", "kidney injury", 0.8, "variant")],
+        [Entity("AKI", "AKI", 0.1)],
+    )
     mention = Mention(0, 3, "AKI", "Condition", 0.9, "abbreviation", entities, runners_up)
     assert (
-        'title="kidney injury (D7), link score 0.80\n'
+        'title="kidney injury (D7), variant, link score 0.80\n'
         "Condition, score 0.90. The text defines this abbreviation.\n"
         'Runner-up: AKI, link score 0.10"'
     ) in Document("AKI", mentions=[mention])._repr_html_()
@@ -126,14 +133,28 @@ def test_the_report_counts_entities_in_flat_memory(tmp_path):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 1_000_000
-    assert "<small>Part · 2</small></th><td>1,200</td>" in (tmp_path / "report.html").read_text(
-        "utf-8"
-    )
+    [row] = Parsed((tmp_path / "report.html").read_text("utf-8")).counts["rows"]
+    assert (row["name"], row["id"], row["mentions"]) == ("valve", "2", 1200)
+
+
+def test_a_long_text_is_cut_into_blocks_between_mentions():
+    text = ("x" * 4000 + " gate\nvalve\n") * 3
+    starts = [at for at in range(len(text)) if text.startswith("gate", at)]
+    mentions = [Mention(at, at + 10, "gate\nvalve", "Part") for at in starts]
+    html = report([Document(text, mentions=mentions)])
+    assert html.count("gate\nvalve<small") == html.count("</mark></p>") == 3
+    assert "Overlapping" not in html
+
+
+def test_a_type_has_one_colour_whatever_comes_first_and_no_two_share_one():
+    one, other = Palette(), Palette()
+    assert [one("Drug"), one("Disease")] == [other("Disease"), other("Drug")][::-1]
+    assert len(set(map(one, ["Drug", "Disease", *"abcdef"]))) == 8
 
 
 def test_showing_a_document_needs_no_extra():
     code = """import sys, mentionary
 assert "mentionary.view" not in sys.modules
 assert "Hello" in mentionary.Document("Hello")._repr_html_()
-assert not {"fastapi", "pydantic", "torch", "wordfreq"} & set(sys.modules)"""
+assert not {"fastapi", "torch", "wordfreq"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)

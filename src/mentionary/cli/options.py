@@ -82,7 +82,7 @@ class LexiconReading:
         bool, _flag("--skip-bad", None, "List and count malformed records, and go on without them.")
     ] = False
     skipped: int = field(default=0, init=False)
-    _notes: Progress = field(default_factory=ReadingNotes, init=False)
+    notes: Progress = field(default_factory=ReadingNotes, init=False)
 
     def lexicon(
         self, paths: Sequence[Path], progress: Progress, type: str | None = None
@@ -190,7 +190,7 @@ class Reading(LexiconReading):
         before, document = self.skipped, None
         on_error = self._skip if self.skip_bad else None
         for document in mentionary.read_documents(
-            *paths, encoding=self.encoding, on_error=on_error, progress=self._notes, **options
+            *paths, encoding=self.encoding, on_error=on_error, progress=self.notes, **options
         ):
             yield document
         if document is None and self.skipped > before:

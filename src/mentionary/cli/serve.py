@@ -8,19 +8,35 @@ from typer import Argument, Option
 
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.errors import MentionaryError
+from mentionary.formats.base.notes import Notes
+from mentionary.review import default_path
 from mentionary.utils.extras import require
-from mentionary.utils.progress import counted
+from mentionary.utils.progress import counted, logger
+
+
+class _SaidAndKept(Notes):
+    """How the inputs were read is for the terminal, and for the page."""
+
+    def note(self, message: str) -> None:
+        super().note(message)
+        say(message)
+
+    def warn(self, message: str) -> None:
+        super().warn(message)
+        logger.warning(message)
 
 
 @options.with_reading
 def serve(
     texts: Annotated[
         list[Path] | None,
-        Argument(metavar="TEXT", help="Raw text or tagged records, whose names you review."),
+        Argument(metavar="TEXT", help="Raw text or tagged records, to show and review."),
     ] = None,
     model: options.Model = None,
     lexicon: options.OtherLexicons = None,
+    people: Annotated[
+        bool, Option("--people", help="Also find people, and link I, you and she to them.")
+    ] = False,
     decisions: Annotated[
         Path | None,
         Option(metavar="FILE", help="Keep the review here, not in ./MODEL.decisions.json."),
@@ -40,26 +56,31 @@ def serve(
     from mentionary.review.queue import Review
     from mentionary.server.app import create_app
     from mentionary.server.listening import listen, run
+    from mentionary.server.results import Results
 
     token = os.environ.get("MENTIONARY_TOKEN", "").strip()
     with listen(host, port, token) as listener:
         with ConsoleProgress() as progress:
-            pipeline = reading.pipeline(model, lexicon, progress)
+            reading.notes = notes = _SaidAndKept()
+            pipeline = reading.pipeline(model, lexicon, notes)
+            has_things = not pipeline.is_dialogue
+            pipeline = pipeline.with_people() if people else pipeline
             sources = [*([Path(model)] if model else []), *(lexicon or [])]
-            name = sources[0].resolve().name if model else sources[0].stem
-            path = decisions or Path(f"{name}.decisions.json")
+            path = decisions or default_path(model, lexicon or [])
             options.protect_inputs([path], [*sources, *filter(Path.is_file, texts or [])])
-            file, questions = DecisionFile(path), []
-            if texts and pipeline.is_dialogue:
-                raise MentionaryError(
-                    "The review is for prose. Leave out the text, and drop it on the page. "
-                    "To correct a cast, edit what `tag --write-cast` writes."
-                )
+            file, questions, start = DecisionFile(path), [], None
             if texts:
-                require("audit", "A review")
-                questions = gather_questions(reading.documents(*texts), pipeline, progress)
+                start = Results(", ".join(text.name for text in texts), notes=notes)
+                documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
+                tagged = start.keep(documents, pipeline)
+                if has_things:
+                    require("audit", "A review")
+                    questions = gather_questions(tagged, pipeline, progress)
+                else:
+                    for count, _ in enumerate(tagged, 1):
+                        progress.advance("Reading documents", count)
         review = Review(pipeline, file, questions)
         if texts or file.decisions:
             waiting, made = len(review.open_questions()), len(file.decisions)
             say(f"{counted(waiting, 'name')} to review, and {counted(made, 'decision')} in {path}.")
-        run(create_app(review, token), listener, say)
+        run(create_app(review, token, start, notes), listener, say)

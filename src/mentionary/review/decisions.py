@@ -4,7 +4,7 @@ import codecs
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,6 +16,7 @@ from mentionary.errors import MentionaryError
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import Pipeline
+from mentionary.review import default_path as default_path
 from mentionary.text.normalisation import name_key
 from mentionary.utils.files import staged
 from mentionary.utils.progress import logger
@@ -103,12 +104,6 @@ class DecisionFile:
         return self.path.read_bytes() if self.path.exists() else None
 
 
-def default_path(model: str | None, lexicons: Sequence[Path]) -> Path:
-    """Where `serve` keeps decisions: in the working folder, named after the model or first list."""
-    name = Path(model).resolve().name if model else lexicons[0].stem
-    return Path(f"{name}.decisions.json")
-
-
 def with_decisions(pipeline: Pipeline, path: Path) -> Pipeline:
     """The same model, with the decisions of a file in its lexicon.
 
@@ -165,14 +160,14 @@ def decided_lexicon(matcher: Matcher, decisions: Iterable[Decision]) -> Lexicon:
 
 
 def decided_document(
-    document: Document, decisions: Mapping[str, Decision], lexicon: Lexicon
+    document: Document, decisions: Mapping[str, Decision], entry_of: Callable[[str], Entry | None]
 ) -> Document:
     """Apply decisions to the mentions that a document came with. It finds no further ones.
 
     Args:
         document: A tagged document.
         decisions: As `standing` gives them.
-        lexicon: The decided lexicon.
+        entry_of: Gives the entry with an id, also one that a decision made.
     """
     mentions: list[Mention] = []
     for mention in document.mentions:
@@ -182,9 +177,11 @@ def decided_document(
         elif decision.action == "no_entry":
             mentions.append(replace(mention, entities=[]))
         elif decision.action in ("new", "synonym"):
-            if entry := next(filter(None, map(lexicon.get, decision.ids)), None):
+            if entry := next(filter(None, map(entry_of, decision.ids)), None):
                 link = Entity(entry.id, entry.name, match="exact")
-                mention = replace(mention, type=entry.type, source="lexicon", entities=[link])
+                mention = Mention(
+                    mention.start, mention.end, mention.text, entry.type, 1.0, "lexicon", [link]
+                )
             mentions.append(mention)
     return replace(document, mentions=mentions)
 

@@ -10,13 +10,15 @@ from fastapi.security import HTTPBearer
 
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
+from mentionary.formats.base.notes import Findings, Notes
 from mentionary.formats.documents.records import to_record
+from mentionary.formats.documents.schema import Record
 from mentionary.formats.lexicon.files import lexicon_lines
 from mentionary.formats.objects import as_documents
 from mentionary.review.queue import Review
-from mentionary.server import limits, schema
+from mentionary.server import limits
 from mentionary.server.batching import Batcher
-from mentionary.server.responses import json_response
+from mentionary.server.responses import Refusal, json_response
 
 _DEEPEST = 100  # levels of JSON
 _REFUSALS = {
@@ -27,18 +29,34 @@ _REFUSALS = {
     422: "A record or a parameter is malformed.",
     503: "The server is full. Try again after the seconds in Retry-After.",
 }
+_RECORDS_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": {"type": "array", "items": {"$ref": "#/components/schemas/Record"}},
+            "example": [{"id": "note-1", "text": "Famotidine-associated delirium."}],
+        }
+    },
+}
 
 
 def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRouter:
+    """The routes that programs call.
+
+    Args:
+        review: Has the lexicon, with the decisions in it.
+        batcher: Runs the tagging.
+        has_token: Whether the docs should ask for a token. `Access` is what checks it.
+    """
     router = APIRouter()
     security = [Depends(HTTPBearer())] if has_token else []  # so that the docs ask for it
 
     @router.post(
         "/tag",
         operation_id="tag",
-        response_model=list[schema.Record],
-        responses={s: {"description": d, "model": schema.Refusal} for s, d in _REFUSALS.items()},
-        openapi_extra={"requestBody": schema.RECORDS_BODY},
+        response_model=list[Record],
+        responses={s: {"description": d, "model": Refusal} for s, d in _REFUSALS.items()},
+        openapi_extra={"requestBody": _RECORDS_BODY},
         dependencies=security,
     )
     async def tag(
@@ -54,15 +72,25 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
             int | None, Query(ge=0, description="How many runners-up to list, at most.")
         ] = None,
     ) -> Response:
-        """Find and link mentions: one record out for each record in, in the same order."""
+        """Find and link mentions: one record out for each record in, in the same order.
+
+        The header Mentionary-Notes has `notes` and `warnings` on how they were read, as JSON.
+        """
+        documents, notes = await run_in_threadpool(_documents, await request.body()), Notes()
         tagged = await batcher.tag(
-            await run_in_threadpool(_documents, await request.body()),
+            documents,
+            notes,
             given_mentions=given_mentions,
             threshold=threshold,
             link_threshold=link_threshold,
             candidates=candidates,
         )
-        return await run_in_threadpool(lambda: json_response(list(map(to_record, tagged))))
+
+        def answer() -> Response:
+            headers = {"Mentionary-Notes": _notes_header(documents, notes.warnings)}
+            return json_response(list(map(to_record, tagged)), headers=headers)
+
+        return await run_in_threadpool(answer)
 
     @router.get("/health", operation_id="health")
     async def health() -> dict[str, str]:
@@ -89,12 +117,23 @@ def _documents(body: bytes) -> list[Document]:
         records = json.loads(body, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
         raise MentionaryError(f"The body is not JSON: {error}.") from error
-    if not isinstance(records, list) or not all(isinstance(own, dict) for own in records):
+    if not isinstance(records, list) or not all(isinstance(r, dict) for r in records):
         raise MentionaryError('Send a list of records, such as [{"text": "..."}].')
     if len(records) > limits.MAX_RECORDS:
         raise HTTPException(413, f"There are over {limits.MAX_RECORDS:,} records. Send fewer.")
     _check_depth(records)
     return list(as_documents(records))
+
+
+def _notes_header(documents: list[Document], warnings: list[str]) -> str:
+    found = Findings()
+    found.count("document", len(documents))
+    if turns := [turn for document in documents for turn in document.turns]:
+        found.count("turn", len(turns))
+        found.name("speaker", (label for turn in turns for label in turn.speakers))
+    # A warning quotes a record's id, and clients refuse a long header.
+    short = [w if len(w) < 300 else f"{w[:100]}...{w[-150:]}" for w in warnings[:3]]
+    return json.dumps({"notes": [f"The body, as records: {found}."], "warnings": short})
 
 
 def _finite(number: str) -> float:

@@ -9,19 +9,30 @@ from fastapi_offline import FastAPIOffline
 from starlette.requests import ClientDisconnect
 
 from mentionary.errors import MentionaryError
+from mentionary.formats.base.notes import Notes
 from mentionary.review.queue import Review
 from mentionary.server.access import Access
 from mentionary.server.api import api_routes
 from mentionary.server.batching import Batcher
 from mentionary.server.limits import Limits
 from mentionary.server.responses import refusal
+from mentionary.server.results import Results
 from mentionary.server.reviewing import reviewing_routes
 from mentionary.server.viewing import viewing_routes
 from mentionary.view.marks import Palette
 
 
-def create_app(review: Review, token: str) -> FastAPI:
-    """An empty token means that none is asked for."""
+def create_app(
+    review: Review, token: str, start: Results | None = None, notes: Notes | None = None
+) -> FastAPI:
+    """The whole server.
+
+    Args:
+        review: The model, the decisions and the questions.
+        token: What a request must carry. If it is empty, none is asked for.
+        start: What the page shows until something else is tagged.
+        notes: How the lexicon was read, for a page that shows nothing yet.
+    """
     app = FastAPIOffline(
         title="Mentionary",
         summary="Find and link mentions in text.",
@@ -33,8 +44,8 @@ def create_app(review: Review, token: str) -> FastAPI:
     review.pipeline()  # so that the first request does not wait for the stored decisions
     batcher = Batcher(review.pipeline)
     app.include_router(api_routes(review, batcher, has_token=bool(token)))
-    app.include_router(viewing_routes(review, batcher))
-    app.include_router(reviewing_routes(review, Palette(review.types)))
+    app.include_router(viewing_routes(review, batcher, start, notes or Notes()))
+    app.include_router(reviewing_routes(review, start.renderer.types if start else Palette()))
     app.mount("/static/page", StaticFiles(packages=[("mentionary.server", "page")]))
     app.mount("/static/view", StaticFiles(packages=[("mentionary.view", "assets")]))
     for kind in (MentionaryError, RequestValidationError, ClientDisconnect, OSError):

@@ -15,6 +15,12 @@ MAX_REQUESTS = 256  # at once
 MAX_HELD = 20_000_000  # bytes, of all their bodies
 BODY_SECONDS = 60
 RETRY_SECONDS = 2
+MAX_SHOWN_CHARACTERS, MAX_SHOWN_DOCUMENTS = 10_000_000, 50_000  # on the page at once
+SHOWN = (
+    f"The page shows up to {MAX_SHOWN_CHARACTERS:,} characters "
+    f"in {MAX_SHOWN_DOCUMENTS:,} documents."
+)
+MAX_RESULTS, MAX_RESULT_CHARACTERS = 50, 20_000_000  # of the uploads that are held for a reload
 
 
 @dataclass
@@ -31,15 +37,19 @@ class Limits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST":
             return await self.app(scope, receive, send)
-        size, deadline = 0, asyncio.get_running_loop().time() + BODY_SECONDS
+        size = 0
+        deadline: float | None = asyncio.get_running_loop().time() + BODY_SECONDS
 
         async def counting_receive() -> Message:
-            nonlocal size
+            nonlocal size, deadline
             try:
                 async with asyncio.timeout_at(deadline):
                     message = await receive()
             except TimeoutError:
                 raise HTTPException(408, f"The body took over {BODY_SECONDS} seconds.") from None
+            if message["type"] != "http.request" or deadline is None:
+                return message
+            deadline = deadline if message.get("more_body") else None
             size += len(message.get("body", b""))
             self.held += len(message.get("body", b""))
             self._check(size)

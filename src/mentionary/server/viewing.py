@@ -1,62 +1,91 @@
-"""The page itself, and its route that tags pasted text and dropped files."""
+"""The page itself, and its routes that tag pasted text and dropped files."""
 
-import os
-import re
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
-from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.formats.read import read_documents
+from mentionary.formats.base.names import Format
+from mentionary.formats.base.notes import Notes
 from mentionary.review.queue import Review
-from mentionary.server.batching import Batcher
+from mentionary.server import limits
+from mentionary.server.batching import Batcher, check_encodable
 from mentionary.server.responses import json_response
-from mentionary.view.marks import Palette
-from mentionary.view.report import results_html
+from mentionary.server.results import Results
+from mentionary.server.uploads import Upload, for_the_page, read_upload
 
 _POLICY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
-_MAX_CHARACTERS, _MAX_DOCUMENTS = 1_000_000, 2_000
 
 
-def viewing_routes(review: Review, batcher: Batcher) -> APIRouter:
+def viewing_routes(
+    review: Review, batcher: Batcher, start: Results | None, notes: Notes
+) -> APIRouter:
+    """The routes. The latest uploads stay in memory, so that they outlast a reload.
+
+    Args:
+        review: Has the pipeline, with the decisions in it.
+        batcher: Runs the tagging.
+        start: The documents that the server was started with.
+        notes: How the lexicon was read.
+    """
     router = APIRouter(include_in_schema=False)
+    held: dict[str, Results] = {}  # the one that was used last comes last
+
+    def find(id: str) -> Results:
+        if start and id == start.id:
+            return start
+        if id not in held:
+            raise HTTPException(404, "The server no longer holds these documents. Tag them again.")
+        held[id] = held.pop(id)
+        return held[id]
+
+    def make_room(newest: Results) -> None:
+        for id in [id for id in held if id != newest.id]:
+            characters = sum(results.characters for results in held.values())
+            if len(held) > limits.MAX_RESULTS or characters > limits.MAX_RESULT_CHARACTERS:
+                del held[id]
 
     @router.get("/")
     def page() -> Response:
         index = Path(__file__).with_name("page") / "index.html"
         return FileResponse(index, headers={"Content-Security-Policy": _POLICY})
 
+    @router.get("/page/start")
+    def about() -> Response:
+        known = {"id": start and start.id, "formats": [*Format], "bytes": limits.MAX_BODY}
+        warnings = [{"detail": warning, "choose": {}} for warning in notes.warnings]
+        return json_response(known | {"notes": notes.notes, "warnings": warnings})
+
     @router.post("/page/view")
-    async def view(request: Request, name: str) -> Response:
-        content = await request.body()
-        documents = await run_in_threadpool(_read, name, content, review.is_dialogue)
-        parts = results_html(await batcher.tag(documents), Palette(review.types))
-        return json_response({"html": await run_in_threadpool("".join, parts)})
+    async def tag(request: Request, upload: Annotated[Upload, Query()]) -> Response:
+        body, results = await request.body(), Results(upload.name, upload.id)
+        held[results.id], is_done = results, False
+        try:
+            documents = await run_in_threadpool(
+                read_upload, upload, body, results.notes, dialogue=review.is_dialogue
+            )
+            check_encodable(documents)
+            is_done = await results.tag(documents, review, batcher, request.is_disconnected)
+        except MentionaryError as error:
+            return json_response(for_the_page(error), 422)
+        finally:
+            if not is_done:
+                held.pop(results.id, None)
+        if not is_done:
+            return Response(status_code=204)  # nobody is listening
+        make_room(results)
+        return await run_in_threadpool(json_response, await results.data(review, batcher, None))
+
+    @router.get("/page/view")
+    async def view(id: str, since: int | None = None) -> Response:
+        return await run_in_threadpool(json_response, await find(id).data(review, batcher, since))
+
+    @router.get("/page/progress")
+    async def progress(id: str) -> Response:
+        results = held.get(id)
+        return json_response(results.progress if results else (0, 0))
 
     return router
-
-
-def _read(name: str, content: bytes, is_dialogue: bool) -> list[Document]:
-    """An upload goes through the command's readers, from a folder that is gone afterwards."""
-    documents, characters = [], 0
-    with TemporaryDirectory() as folder:
-        path = Path(folder, re.sub(r"[^\w .-]", "_", name[-60:]).strip(" .") or "text")
-        path.write_bytes(content)
-        prefix = folder + os.sep
-        try:
-            for document in read_documents(path, dialogue=is_dialogue):
-                documents.append(replace(document, id=(document.id or "").removeprefix(prefix)))
-                characters += len(document.text)
-                if characters > _MAX_CHARACTERS or len(documents) > _MAX_DOCUMENTS:
-                    raise MentionaryError(
-                        f"The page shows up to {_MAX_CHARACTERS:,} characters in "
-                        f"{_MAX_DOCUMENTS:,} documents. Use `mentionary tag --out report.html`."
-                    )
-        except MentionaryError as error:
-            raise MentionaryError(str(error).replace(prefix, "")) from error
-    return documents

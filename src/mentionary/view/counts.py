@@ -1,61 +1,39 @@
-"""How often each entity is mentioned."""
+"""A tally as the data that the viewer's script draws."""
 
+import io
 from collections import Counter
-from typing import NamedTuple
+from typing import Any
 
-from mentionary.dialogue.english import Kind, kind_of
-from mentionary.document import PERSON, Document
-from mentionary.utils.progress import counted
-from mentionary.view.marks import Palette, keys
-from mentionary.view.markup import Html, element
+from mentionary.document import PERSON
+from mentionary.formats.documents.mention_table import write_csv_rows
+from mentionary.tally import Key, Tally
+from mentionary.view.marks import Palette, token
 
-
-class _Row(NamedTuple):
-    name: str
-    type: str
-    id: str | None
-    is_person: bool
+_COPIED = ("name", "type", "id", "mentions", "documents", "matches")
 
 
-class Counts:
-    """A row for each entity, and for each name that has none. It keeps nothing else."""
+def counts_data(tally: Tally, types: Palette, people: Palette) -> dict[str, Any]:
+    """The totals, the rows, and the text of the file that `--out-format counts` writes.
 
-    def __init__(self) -> None:
-        self._rows: dict[str, _Row] = {}
-        self._counts: Counter[str] = Counter()
-        self._documents = self._mentions = 0
-
-    def add(self, document: Document) -> None:
-        self._documents += 1
-        self._mentions += len(document.mentions)
-        for mention in document.mentions:
-            is_person = bool(document.turns) and mention.type == PERSON
-            if is_person and not mention.entities and kind_of(mention.text) != Kind.NAME:
-                continue  # an unlinked "you" is nobody in particular
-            rows = [_Row(e.name, mention.type, e.id, is_person) for e in mention.entities]
-            rows = rows or [_Row(mention.text, mention.type, None, is_person)]
-            for key, row in zip(keys(mention), rows, strict=True):
-                self._rows.setdefault(key, row)
-                self._counts[key] += 1
-
-    def html(self, types: Palette, people: Palette) -> Html:
-        total = f"{counted(self._mentions, 'mention')} in {counted(self._documents, 'document')}"
-        ranked = sorted(
-            self._rows, key=lambda key: (-self._counts[key], self._rows[key].name.casefold())
+    Args:
+        tally: The counts of the documents on show.
+        types: The colours that their marks have, by type.
+        people: Those by the id of a person in a conversation.
+    """
+    rows, seen = [], Counter[Key]()
+    for row in tally.rows():
+        is_person = row.type == PERSON and row.key.is_linked and row.key.text in people
+        rows.append(
+            {
+                "key": token(row.key),
+                "sense": seen[row.key],  # from 0, since a new name may have a row for each type
+                "kind": "people" if is_person else "listed" if row.key.is_linked else "new",
+                "colour": people(row.key.text) if is_person else types(row.type),
+                "spellings": list(row.spellings),
+                **{field: getattr(row, field) for field in _COPIED},
+            }
         )
-        rows = (self._row(key, types, people) for key in ranked)
-        table = element("table", "", element("caption", "", total), *rows)
-        return element("aside", "counts", element("h2", "", "Entities"), table, id="counts")
-
-    def _row(self, key: str, types: Palette, people: Palette) -> Html:
-        name, type, own, is_person = self._rows[key]
-        note = f"new {type}" if own is None else type if own == name else f"{type} · {own}"
-        colour = types(type) if not is_person else people(own) if own else ""
-        return element(
-            "tr",
-            colour if own is not None else f"{colour} unlinked",
-            element("th", "", name, element("small", "", note), scope="row"),
-            element("td", "", f"{self._counts[key]:,}"),
-            data_keys=key,
-            tabindex="0",
-        )
+        seen[row.key] += 1
+    write_csv_rows(tally.table(), file := io.BytesIO())
+    totals = {"documents": tally.documents, "mentions": tally.mentions}
+    return totals | {"rows": rows, "csv": file.getvalue().decode()}

@@ -1,10 +1,11 @@
 """One mention as a highlight: its colour, its label, and what is known about it."""
 
 import hashlib
-from collections.abc import Iterable
+from functools import lru_cache
+from zlib import crc32
 
 from mentionary.document import Entity, Mention
-from mentionary.text.normalisation import name_key
+from mentionary.tally import Key, is_reference, keys_of
 from mentionary.view.markup import Html, element
 
 _COLOURS = 8  # as many as document.css has
@@ -14,39 +15,54 @@ _WHY = {
     "model": "The model found it.",
     "given": "The input marks it.",
 }
+_RELATIONS = {"variant": "≈", "broader": "kind of", "reference": "→"}
 
 
 class Palette:
-    """Gives each name the next colour, as a CSS class, and the same one from then on."""
+    """Gives each name a colour, as a CSS class, and the same one from then on.
 
-    def __init__(self, names: Iterable[str] = ()) -> None:
-        self._numbers = {name: number for number, name in enumerate(names)}
+    The colour follows from the name, so that a type looks alike on the page, in a report and in
+    a notebook. Only where an earlier name has that colour does it get the next free one.
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
 
     def __call__(self, name: str) -> str:
-        return f"colour-{self._numbers.setdefault(name, len(self._numbers)) % _COLOURS}"
+        if name not in self._numbers:
+            first = crc32(name.encode(errors="replace"))
+            numbers = [(first + step) % _COLOURS for step in range(_COLOURS)]
+            taken = self._numbers.values() if len(self._numbers) < _COLOURS else ()
+            self._numbers[name] = next(number for number in numbers if number not in taken)
+        return f"colour-{self._numbers[name]}"
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._numbers
 
 
-def key(*identity: str) -> str:
-    """A token for `data-keys`. Elements that share one light up together."""
-    return hashlib.blake2s(ascii(identity).encode(), digest_size=6).hexdigest()
+@lru_cache(maxsize=20_000)
+def token(key: Key) -> str:
+    """What stands for a count's key in `data-keys`. Elements that share one light up together."""
+    return hashlib.blake2s(ascii(tuple(key)).encode(), digest_size=6).hexdigest()
 
 
-def keys(mention: Mention) -> list[str]:
-    """A key for each entity, or for a mention with none, the key of its spelling."""
-    own = [key(entity.id) for entity in mention.entities]
-    return own or [key(mention.type, name_key(mention.text))]
+def entity_token(entity_id: str) -> str:
+    """The token of an entity's count."""
+    return token(Key(True, entity_id))
 
 
-def typed_mark(mention: Mention, palette: Palette) -> Html:
-    """A mention in the colour of its type, and labelled with it."""
-    label = mention.type if mention.entities else f"new {mention.type}"
-    return _mark(mention, palette(mention.type), label, "Not in the list")
+def typed_mark(mention: Mention, types: Palette) -> Html:
+    """A mention in the colour of its type. Its label is the type, or else what it is taken for."""
+    inexact = [e for e in mention.entities if e.match and e.match != "exact"]
+    label = " + ".join(f"{_RELATIONS[str(entity.match)]} {entity.name:.40}" for entity in inexact)
+    label = label or (mention.type if mention.entities else f"new {mention.type}")
+    return _mark(mention, types(mention.type), label, "Not in the list")
 
 
-def person_mark(mention: Mention, palette: Palette) -> Html:
+def person_mark(mention: Mention, people: Palette) -> Html:
     """A mention in the colour of the person, and labelled with who it is."""
     label = " + ".join(entity.name for entity in mention.entities) or "nobody known"
-    colour = palette(mention.entities[0].id) if len(mention.entities) == 1 else ""
+    colour = people(mention.entities[0].id) if len(mention.entities) == 1 else ""
     return _mark(mention, colour, "" if label == mention.text else label, "Nobody known")
 
 
@@ -54,18 +70,24 @@ def _mark(mention: Mention, colour: str, label: str, unlinked: str) -> Html:
     about = [*map(_describe, mention.entities)] or [unlinked]
     about.append(f"{mention.type}, score {mention.score:.2f}. {_WHY[mention.source]}")
     about += [f"Runner-up: {_describe(entity)}" for entity in mention.candidates]
-    label = label.replace(" ", "\N{NO-BREAK SPACE}")
+    is_guess = any(e.match in ("variant", "broader") and e.score < 1 for e in mention.entities)
+    state = "guess" if is_guess else "" if mention.entities else "unlinked"
+    unstated = "reference" if mention.entities and is_reference(mention) else ""
+    matches = {entity.id: entity.match or unstated for entity in mention.entities}
+    label = label.replace(" ", "\N{NO-BREAK SPACE}") if len(label) < 24 else label
     return element(
         "mark",
-        colour if mention.entities else f"{colour} unlinked",
+        f"{colour} {state}".strip(),
         mention.text,
         element("small", "", data_label=label) if label else "",
         title="\n".join(about),
-        tabindex="0",
-        data_keys=" ".join(keys(mention)),
+        data_keys=" ".join(map(token, keys_of(mention))),
+        data_match=" ".join(matches.values()),
+        data_type="" if mention.entities else mention.type,
     )
 
 
 def _describe(entity: Entity) -> str:
     identifier = "" if entity.id == entity.name else f" ({entity.id})"
-    return f"{entity.name}{identifier}, link score {entity.score:.2f}"
+    match = f", {entity.match}" if entity.match else ""
+    return f"{entity.name}{identifier}{match}, link score {entity.score:.2f}"

@@ -16,6 +16,7 @@ class Html(str):
 
 
 def joined(parts: Iterable[str]) -> Html:
+    """The parts end to end, with those that are not `Html` escaped."""
     return Html("".join(part if isinstance(part, Html) else _escaped(part) for part in parts))
 
 

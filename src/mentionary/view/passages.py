@@ -5,35 +5,64 @@ from collections.abc import Iterator
 
 from mentionary.document import PERSON, Document, Mention, Turn
 from mentionary.text.overlaps import keep_longest
-from mentionary.view.marks import Palette, key, person_mark, typed_mark
+from mentionary.view.marks import Palette, entity_token, person_mark, typed_mark
 from mentionary.view.markup import Html, element, joined
 from mentionary.view.roles import Roles
 
+_BLOCK_CHARACTERS = 4000  # a browser skips the blocks of a long text that are out of sight
+
 
 class MarkedText:
-    """Mentions that cannot be drawn in place, over another or across turns, follow the text."""
+    """A document as HTML. Mentions that lie over another or cross a turn follow the text.
+
+    Args:
+        document: Tagged or not.
+        types: The colours of types.
+        people: The colours of the people in a conversation, by id.
+
+    Attributes:
+        roles: Who speaks and who is spoken of, if the document is a conversation.
+    """
 
     def __init__(self, document: Document, types: Palette, people: Palette) -> None:
         self.document = document
-        self.roles = Roles(document) if document.turns else None
+        self.roles = Roles(document) if any(t.speakers for t in document.turns) else None
+        self._has_people = bool(document.turns) or any(
+            entity.match == "reference" for m in document.mentions for entity in m.entities
+        )
         self._types, self._people = types, people
         self._mentions = keep_longest(document.mentions)
         self._drawn: set[int] = set()
 
     def html(self) -> Html:
-        if self.roles:
-            body = element("div", "turns", *self._turns(self.roles))
+        """All of the text, with each mention marked once."""
+        if self.document.turns:
+            body = element("div", "turns", *self._turns())
         else:
-            body = self._passage(0, len(self.document.text))
+            body = joined(self._blocks())
         others = [self._mark(m) for m in self.document.mentions if id(m) not in self._drawn]
         return joined([body, element("p", "others", "Overlapping: ", *others) if others else ""])
 
-    def _turns(self, roles: Roles) -> Iterator[Html]:
+    def _blocks(self) -> Iterator[Html]:
+        """Prose, cut at line ends that no mention crosses."""
+        text, start = self.document.text, 0
+        end = text.find("\n", _BLOCK_CHARACTERS)
+        while end >= 0:
+            before = bisect_left(self._mentions, end + 1, key=lambda m: m.start)
+            is_crossed = before and self._mentions[before - 1].end > end
+            if not is_crossed and text[end - 1] != "\n":
+                yield self._passage(start, end)
+                start = end + 1
+            end = text.find("\n", max(end + 1, start + _BLOCK_CHARACTERS))
+        yield self._passage(start, len(text))
+
+    def _turns(self) -> Iterator[Html]:
+        entries = self.roles.speakers if self.roles else {}
         for turn in _covering_turns(self.document):
-            speakers = []
-            for label in turn.speakers:
-                own = roles.speakers[label].id
-                speakers.append(element("b", self._people(own), label, data_keys=key(own)))
+            speakers = [
+                element("b", self._people(id), label, data_keys=entity_token(id))
+                for label, id in ((label, entries[label].id) for label in turn.speakers)
+            ]
             time = "" if turn.start_time is None else element("time", "", clock(turn.start_time))
             who = element("div", "who", *speakers, time)
             yield element("div", "turn", who, self._passage(turn.start, turn.end))
@@ -51,7 +80,7 @@ class MarkedText:
         return element("p", "passage", *parts, text[start:end].rstrip(), dir="auto")
 
     def _mark(self, mention: Mention) -> Html:
-        if self.roles and mention.type == PERSON:
+        if self._has_people and mention.type == PERSON:
             return person_mark(mention, self._people)
         return typed_mark(mention, self._types)
 

@@ -1,6 +1,7 @@
-import { $ } from "./common.js";
-import { refresh } from "./review.js";
-import { tagAgain } from "./tagging.js";
+import { $, complain } from "./common.js";
+import { state } from "./decisions.js";
+import { draw } from "./review.js";
+import { follow, restore } from "./tagging.js";
 
 function showView() {
   const view = location.hash === "#review" ? "review" : "tag";
@@ -8,9 +9,14 @@ function showView() {
     $(`${name}-view`).hidden = name !== view;
     document.querySelector(`[href="#${name}"]`).ariaCurrent = name === view ? "page" : null;
   }
+  $("done").hidden = true;
   $(view === "tag" ? "text" : "review-view").focus({ preventScroll: true });
-  refresh().then((hasChanged) => hasChanged && tagAgain());
+  (view === "tag" ? follow : draw)();
 }
 
-addEventListener("hashchange", showView);
+addEventListener("hashchange", () => {
+  showView();
+  if (!state.queue) restore().catch(complain); // the token was not given
+});
 showView();
+restore().catch(complain);

@@ -1,50 +1,70 @@
-// The dialog that chooses an entry of the list.
-import { $, attempt, element, json } from "./common.js";
+// The dialog that asks what a spelling is: an entry of the list, or one of the other answers.
+import { element } from "../view/dom.js";
+import { $, ask, get } from "./common.js";
 
 let offered = [];
 let entries = [];
 let position = 0;
-let chosen = null;
+let answer = null;
 let searching = Promise.resolve();
 
-// Resolves to an entry, or to null if the user closes the dialog.
-export function pickEntry(question) {
-  $("picker-title").textContent = `“${question.name}” is a synonym of`;
+// Resolves to the fields of a decision, to `{action: "undo"}`, or to null if the user closes it.
+// `suggested` are the entries to show before a search. Without `others`, only an entry is asked for.
+export async function pick(name, about, suggested, others) {
+  $("picker-title").textContent = `What is “${name}”?`;
+  $("picker-about").textContent = about;
   $("search").value = "";
-  chosen = null;
-  show((offered = question.entries));
-  $("picker").showModal();
-  return new Promise((resolve) => ($("picker").onclose = () => resolve(chosen)));
+  $("answers").hidden = !others;
+  if (others) offerOthers(others);
+  answer = null;
+  show((offered = suggested));
+  await ask($("picker"));
+  return answer;
 }
 
-function show(found, at = 0) {
+function offerOthers({ type, types, entry, earlier }) {
+  const otherTypes = types.filter((other) => other !== type);
+  $("type").replaceChildren(...otherTypes.map((other) => new Option(other, other)));
+  $("other-types").hidden = !otherTypes.length;
+  $("as-no-entry").hidden = !entry;
+  $("earlier").hidden = !earlier;
+  $("earlier").firstElementChild.textContent = `You made it ${earlier?.outcome}.`;
+  $("as-no-entry").onclick = () => choose({ action: "no_entry", entry_id: entry.id });
+  $("as-new").onclick = () => choose({ action: "new", type });
+  $("as-no-name").onclick = () => choose({ action: "no_name", type });
+  $("as-type").onclick = () => choose({ action: "new", type: $("type").value });
+  $("earlier").lastElementChild.onclick = () => choose({ action: "undo" });
+}
+
+function show(found, at = 0, otherwise = "") {
   [entries, position] = [found, Math.max(0, Math.min(at, found.length - 1))];
   const rows = entries.map((entry, index) => {
     const note = entry.id === entry.name ? entry.type : `${entry.type} · ${entry.id}`;
-    const row = element("li", "", element("b", "", entry.name), element("small", "", note));
     const state = { id: `entry-${index}`, role: "option", ariaSelected: index === position };
-    return Object.assign(row, state, { onclick: () => choose(entry) });
+    const onclick = () => chooseEntry(entry);
+    return element("li", { ...state, onclick }, element("b", "", entry.name), element("small", "", note));
   });
-  const nothing = $("search").value.trim() ? [element("li", "hint", "No entry has that.")] : [];
-  $("entries").replaceChildren(...(rows.length ? rows : nothing));
+  const nothing = element("li", { className: "hint", role: "option", ariaDisabled: true }, otherwise || "Type to search.");
+  $("entries").replaceChildren(...(rows.length ? rows : [nothing]));
   $("search").setAttribute("aria-activedescendant", rows[position]?.id ?? "");
   rows[position]?.scrollIntoView({ block: "nearest" });
 }
 
-function choose(entry) {
-  chosen = entry;
-  if (entry) $("picker").close();
+function choose(chosen) {
+  answer = chosen;
+  $("picker").close();
 }
+
+const chooseEntry = (entry) => entry && choose({ action: "synonym", entry_id: entry.id });
 
 $("search").addEventListener("input", ({ target: { value: words } }) => {
   const isCurrent = () => words === $("search").value;
   const search = async () => {
     if (!isCurrent()) return;
-    const path = `page/entries?${new URLSearchParams({ words })}`;
-    const found = words.trim() ? await json(path) : offered;
-    if (isCurrent()) show(found);
+    const found = words.trim() ? await get("page/entries", { words }) : offered;
+    if (isCurrent()) show(found, 0, words.trim() && "No entry has that.");
   };
-  searching = searching.then(() => attempt(search));
+  searching = searching.then(search).catch((error) => show([], 0, error.message));
 });
 $("search").addEventListener("keydown", async (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -52,5 +72,5 @@ $("search").addEventListener("keydown", async (event) => {
   event.preventDefault();
   await searching; // so that a quick Enter takes what was typed, and not what was on show
   if (step) show(entries, position + step);
-  else choose(entries[position]);
+  else chooseEntry(entries[position]);
 });

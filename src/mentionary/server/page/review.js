@@ -1,63 +1,81 @@
 // The review queue. It shows only what the server has confirmed.
-import { $, attempt, call, counted, element, json } from "./common.js";
-import { pickEntry } from "./picker.js";
+import { counted, download, element, isShortcut, number, reveal } from "../view/dom.js";
+import { $, attempt, call, complain } from "./common.js";
+import { decide, refresh, state, undo, undoable } from "./decisions.js";
+import { pick } from "./picker.js";
 
-let queue = { questions: [], decisions: [], types: [] };
+const QUESTIONS_AT_ONCE = 100;
+const DECISIONS_AT_ONCE = 20;
+const retyped = new Map();
 let position = 0;
-let hasChanged = false;
+let decisionsShown = DECISIONS_AT_ONCE;
+let answering = null; // the name that this tab is deciding
 let isPickerDue = false;
 let pending = Promise.resolve();
-const retyped = new Map();
+let run = 0; // keys that were typed ahead count only while this stays the same
 
-const current = () => queue.questions[position];
+const current = () => state.queue?.questions[position];
 const typeOf = (question) => retyped.get(question.name) ?? question.type;
-const marked = (question, text) =>
-  element("mark", `${question.colour} ${question.is_listed ? "" : "unlinked"}`, text);
+const proposed = (question) => (typeOf(question) === question.type ? question.entries[0] : undefined);
 
-// Keys may come faster than answers, so each waits for the one before.
-const inTurn = (work) => (pending = pending.then(() => attempt(work)).then(draw));
-
-// Resolves to whether anything was decided since the last call.
-export async function refresh() {
-  await inTurn(async () => (queue = await json("page/queue")));
-  const answer = hasChanged;
-  hasChanged = false;
-  return answer;
+// Keys may come faster than answers, so each waits for the one before. After a failure, those
+// that are waiting were meant for other questions.
+function inTurn(work) {
+  const typedIn = run;
+  pending = pending.then(async () => {
+    if (typedIn !== run) return;
+    complain();
+    try {
+      await work();
+    } catch (error) {
+      dropKeys();
+      complain(error);
+    }
+    draw();
+  });
 }
 
-async function decide(action, entry) {
-  const question = current();
-  const ruling = { name: question.name, action, entry_id: entry?.id };
-  queue = await json("page/decide", { ...ruling, type: action === "new" ? typeOf(question) : "" });
-  hasChanged = true;
+function dropKeys() {
+  run++;
+  isPickerDue = false;
 }
 
-async function undo() {
-  if (!queue.decisions.length) return;
-  const { name } = queue.decisions[0];
-  queue = await json("page/undo", { name });
-  position = queue.questions.findIndex((question) => question.name === name);
-  hasChanged = true;
+async function answer(fields, question = current()) {
+  answering = question.name;
+  await decide({ name: question.name, type: typeOf(question), ...fields }).finally(() => (answering = null));
+  if (!state.queue.questions[position + 1] && state.queue.waiting > position + 1) await fetchMore();
 }
 
-async function pickSynonym() {
-  const entry = await pickEntry(current());
-  if (entry) await decide("synonym", entry);
+async function takeBack(decision) {
+  if (!decision) return;
+  await undo(decision);
+  const at = state.queue.questions.findIndex((question) => question.name === decision.name);
+  if (at >= 0) position = at;
 }
 
-function retype() {
-  const next = (queue.types.indexOf(typeOf(current())) + 1) % queue.types.length;
-  retyped.set(current().name, queue.types[next]);
+function fetchMore() {
+  state.view.most = state.queue.questions.length + QUESTIONS_AT_ONCE;
+  return refresh();
 }
 
 const KEYS = {
-  y: () => decide(current().entries.length ? "synonym" : "new", current().entries[0]),
-  n: () => decide("new"),
-  s: pickSynonym,
-  r: () => decide("reject"),
-  t: retype,
-  u: undo,
-  j: () => position++,
+  y: (question) => answer(proposed(question) ? { action: "synonym", entry_id: proposed(question).id } : { action: "new" }),
+  n: () => answer({ action: "new" }),
+  e: ({ entries: [entry] }) => entry && answer({ action: "no_entry", entry_id: entry.id }),
+  r: () => answer({ action: "no_name" }),
+  s: async (question) => {
+    const chosen = await pick(question.name, "", question.entries);
+    if (chosen) await answer(chosen, question);
+  },
+  t: (question) => {
+    const { types } = state.queue;
+    retyped.set(question.name, types[(types.indexOf(typeOf(question)) + 1) % types.length]);
+  },
+  u: () => takeBack(undoable()),
+  j: async () => {
+    if (position + 1 === state.queue.questions.length && state.queue.waiting > position + 1) await fetchMore();
+    position++;
+  },
   k: () => position--,
 };
 const ARROWS = { ArrowDown: "j", ArrowUp: "k" };
@@ -67,69 +85,84 @@ function press(key) {
   isPickerDue = key === "s";
   inTurn(() => {
     if (key === "s") isPickerDue = false;
-    if (current() || key === "u") return KEYS[key]();
+    if (current() || key === "u") return KEYS[key](current());
   });
 }
 
-function draw() {
-  const { questions, decisions, waiting, decided } = queue;
-  if (waiting === undefined) return;
+// Stay on the question while it is open, wherever it now stands.
+let before = [];
+state.listeners.push(() => {
+  const { questions } = state.queue;
+  const places = new Map(questions.map((question, index) => [question.name, index]));
+  const name = before[position]?.name;
+  if (name && !places.has(name) && name !== answering) dropKeys();
+  const next = before.slice(position).find((question) => places.has(question.name));
+  position = next ? places.get(next.name) : position;
+  before = questions;
+  draw();
+});
+
+export function draw() {
+  if (!state.queue) return;
+  const { questions, decisions, waiting, decided } = state.queue;
   position = Math.max(0, Math.min(position, questions.length - 1));
-  Object.assign($("badge"), { textContent: waiting.toLocaleString("en"), hidden: !waiting });
+  state.view.at = questions[position + 1]?.name ?? current()?.name ?? "";
+  Object.assign($("badge"), { textContent: number(waiting), hidden: !waiting });
+  if ($("review-view").hidden) return;
   Object.assign($("progress"), { max: waiting + decided || 1, value: decided });
-  $("tally").textContent = `${decided.toLocaleString("en")} decided, ${$("badge").textContent} to go`;
-  if (queue.is_dialogue) $("text").placeholder = "Paste turns (Ines: I sent it.), or drop a file.";
+  $("tally").textContent = `${number(decided)} decided, ${number(waiting)} to go`;
   $("undo").disabled = !decided;
-  $("decisions").replaceChildren(
-    ...decisions.map((own) => element("li", "", own.name, element("small", "", own.outcome))),
-  );
-  $("question").hidden = $("questions").hidden = !waiting;
+  $("decisions").replaceChildren(...decisions.slice(0, decisionsShown).map(decisionRow));
+  $("older").hidden = decided <= decisionsShown;
+  $("question").hidden = $("waiting").hidden = !waiting;
   Object.assign($("empty"), { textContent: whyEmpty(), hidden: waiting > 0 });
-  $("questions").replaceChildren(...questions.map(row));
+  $("questions").replaceChildren(...questions.map(questionRow));
+  const left = waiting - questions.length;
+  Object.assign($("more"), { textContent: `Show more of ${number(left)}`, hidden: !left });
   if (waiting) drawQuestion(current());
 }
 
 function drawQuestion(question) {
-  const [before, text, after] = question.example;
-  const [entry] = question.entries;
+  const [opening, text, ending] = question.example;
+  const entry = proposed(question);
   const relation = question.is_listed ? "Keep for" : "Synonym of";
+  const look = question.is_listed ? "" : question.entries.length ? "guess" : "unlinked";
   $("why").textContent = `${typeOf(question)} · ${counted(question.count, "time")} · ${question.why}`;
   $("name").textContent = question.name;
-  $("example").replaceChildren(before, text && marked(question, text), after);
+  $("example").replaceChildren(opening, text && element("mark", `${question.colour} ${look}`, text), ending);
   $("accept").textContent = entry ? `${relation} ${entry.name}` : `Add as ${typeOf(question)}`;
-  $("new").hidden = !entry;
-  $("retype").hidden = queue.types.length < 2;
-  $("questions").children[position].scrollIntoView({ block: "nearest" });
+  $("unlink").disabled = !question.entries.length;
+  $("retype").hidden = state.queue.types.length < 2;
+  reveal($("waiting"), $("questions").children[position], 0);
 }
 
-function row(question, index) {
+function questionRow(question, index) {
   const note = element("small", "", `${typeOf(question)} · ${question.why}`);
-  const count = element("span", "", question.count.toLocaleString("en"));
-  const made = element("li", question.colour, element("b", "", question.name), note, count);
-  const onclick = () => inTurn(() => (position = index));
-  return Object.assign(made, { ariaCurrent: index === position, onclick });
+  const onclick = () => inTurn(() => (position = Math.max(0, state.queue.questions.findIndex(({ name }) => name === question.name))));
+  const properties = { className: question.colour, ariaCurrent: index === position, onclick };
+  return element("li", properties, element("b", "", question.name), note, element("span", "", number(question.count)));
+}
+
+function decisionRow(decision) {
+  const onclick = () => inTurn(() => takeBack(decision));
+  const button = element("button", { className: "quiet", ariaLabel: `Undo ${decision.name}`, onclick }, "Undo");
+  return element("li", "", element("p", "", decision.name, element("small", "", decision.outcome)), button);
 }
 
 function whyEmpty() {
-  if (queue.is_dialogue) return "The review is for prose. To correct a cast, edit its file.";
-  if (queue.decided) return "Nothing is left. Export the list for the next training.";
-  return "Nothing to review. Start the server with some text: mentionary serve --model DIR TEXT…";
+  if (state.queue.decided) return "Nothing is waiting. Export the list for the next training.";
+  return "Nothing is waiting. Correct a mention under Tag, or start the server with text to review: mentionary serve --model DIR TEXT…";
 }
 
-async function exportList() {
-  const href = URL.createObjectURL(await (await call("lexicon.tsv")).blob());
-  Object.assign(element("a", ""), { href, download: "reviewed.tsv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-$("export").addEventListener("click", () => inTurn(exportList));
+$("export").addEventListener("click", () => attempt(async () => download("reviewed.tsv", await (await call("lexicon.tsv")).blob())));
+$("more").addEventListener("click", () => attempt(fetchMore));
+$("older").addEventListener("click", () => inTurn(() => (decisionsShown += 10 * DECISIONS_AT_ONCE)));
 for (const button of document.querySelectorAll("[data-key]")) {
   button.addEventListener("click", () => press(button.dataset.key));
 }
 document.addEventListener("keydown", (event) => {
   const key = ARROWS[event.key] ?? event.key.toLowerCase();
-  const isElsewhere = $("review-view").hidden || document.querySelector("dialog[open]");
-  if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey || !KEYS[key]) return;
+  if ($("review-view").hidden || !isShortcut(event) || !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
   if (!event.repeat || "jk".includes(key)) press(key); // a held key must not decide
 });

@@ -1,0 +1,213 @@
+"""Tagged documents that the server holds for the page, and keeps in step with the decisions."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any
+
+from mentionary.document import Document
+from mentionary.formats.base.notes import Notes
+from mentionary.pipeline import Pipeline
+from mentionary.review.decisions import Decision, decided_document, standing
+from mentionary.review.queue import Review
+from mentionary.review.suggestions import tagged
+from mentionary.server.batching import Batcher
+from mentionary.server.limits import MAX_SHOWN_CHARACTERS, MAX_SHOWN_DOCUMENTS, SHOWN
+from mentionary.server.notes import warnings_to
+from mentionary.server.uploads import for_the_page
+from mentionary.tally import Tally
+from mentionary.text.normalisation import name_key
+from mentionary.view.markup import Html
+from mentionary.view.report import Renderer, pages_html
+
+_STEP_CHARACTERS = 10_000  # tagged between two reports of progress, while other requests wait
+_CATCH_UP_SECONDS = 1.5  # of tagging again, before the page gets an answer
+
+
+@dataclass(slots=True)
+class _Shown:
+    """One document on show.
+
+    Attributes:
+        first: With the mentions that it had at first.
+        is_given: Whether it came with those, and so is never tagged.
+        words: Its normalised text, in which a spelling's key can be searched.
+        document: With its mentions as they now are.
+        html: Its article.
+        version: That of the results when it last changed.
+    """
+
+    first: Document
+    is_given: bool
+    words: str
+    document: Document
+    html: Html
+    version: int = 0
+
+
+class Results:
+    """The documents of one upload, or of the server's start.
+
+    Args:
+        name: What the page calls them.
+        id: How the page asks for them. By default a random one.
+        notes: What has been said about reading them, and the lexicon.
+
+    Attributes:
+        notes: How they were read.
+        renderer: Has their colours.
+        characters: The length of their texts.
+        progress: How many documents are tagged, and how many there are.
+    """
+
+    def __init__(self, name: str, id: str = "", notes: Notes | None = None) -> None:
+        self.name, self.id = name, id or secrets.token_hex(8)
+        self.notes, self.renderer = notes or Notes(), Renderer()
+        self.characters, self.progress = 0, (0, 0)
+        self._shown: list[_Shown] = []
+        self._applied: tuple[Decision, ...] = ()
+        self._stale: set[int] = set()
+        self._version = 0
+        self._counts: dict[str, Any] | None = None
+        self._lock = asyncio.Lock()
+
+    def keep(self, documents: Iterable[Document], pipeline: Pipeline) -> Iterator[Document]:
+        """Tag those documents that have no mentions yet, and hold as many as the page shows.
+
+        Yields:
+            Every document with its mentions, held or not.
+        """
+        sources, to_tag = tee(documents)
+        is_full = False
+        for source, document in zip(sources, tagged(to_tag, pipeline), strict=True):
+            if not is_full and (
+                len(self._shown) == MAX_SHOWN_DOCUMENTS
+                or self.characters + len(document.text) > MAX_SHOWN_CHARACTERS
+            ):
+                is_full = True
+                self.notes.warn(f"Only the first {len(self._shown):,} documents are here. {SHOWN}")
+            if not is_full:
+                self._append(document, is_given=source.labelled)
+            yield document
+
+    async def tag(
+        self,
+        documents: Sequence[Document],
+        review: Review,
+        batcher: Batcher,
+        is_stopped: Callable[[], Awaitable[bool]],
+    ) -> bool:
+        """Tag and hold documents, in steps between which the server answers others.
+
+        Returns:
+            Whether all are done, and `is_stopped` never said so.
+        """
+        heard = Notes()
+
+        def work(numbers: Sequence[int]) -> None:
+            # The pipeline would repeat its warning in each step.
+            with warnings_to(Notes() if heard.warnings else heard):
+                for document in pipeline.pipe(documents[number] for number in numbers):
+                    self._append(document)
+
+        async with self._lock:
+            pipeline, self._applied = await batcher.call(review.snapshot)
+            for step in _steps(dict(enumerate(documents))):
+                self.progress = (step[0], len(documents))
+                if await is_stopped():
+                    return False
+                await batcher.call(work, step)
+        self.notes.warnings += heard.warnings
+        return True
+
+    async def data(self, review: Review, batcher: Batcher, since: int | None) -> dict[str, Any]:
+        """What the page shows, with every decision so far in it.
+
+        A decision is at once applied to the mentions that were found. The documents that it may
+        affect are then tagged again, a few in each call, until `stale` in the answer is 0.
+
+        Args:
+            review: Has the decisions, and the pipeline that follows them.
+            batcher: Runs the tagging.
+            since: The version that the page has. With it, only what has changed is sent.
+        """
+        async with self._lock:
+            decisions = review.file.decisions
+            is_new = decisions != self._applied
+            if is_new:
+                await asyncio.to_thread(self._apply, decisions, review)
+            steps = list(_steps({n: self._shown[n].document for n in sorted(self._stale)}))
+            deadline = time.monotonic() + _CATCH_UP_SECONDS
+            for step in steps if len(steps) == 1 or not (is_new or since is None) else ():
+                await batcher.call(self._tag_again, step, review)
+                if time.monotonic() > deadline or review.file.decisions != decisions:
+                    break
+            if since == self._version:
+                return {"stale": len(self._stale)}
+            return await asyncio.to_thread(self._data, since)
+
+    def _apply(self, decisions: tuple[Decision, ...], review: Review) -> None:
+        """Correct the documents that have a spelling whose decision has changed."""
+        after = standing(decisions)
+        changed = standing(self._applied).items() ^ after.items()
+        keys = {key for key, _ in changed}
+        made = {id for _, decision in changed if decision.action == "new" for id in decision.ids}
+        for number, shown in enumerate(self._shown):
+            links = (entity.id for m in shown.document.mentions for entity in m.entities)
+            if (
+                self.characters <= _STEP_CHARACTERS
+                or any(key in shown.words for key in keys)
+                or (made and not made.isdisjoint(links))
+            ):
+                self._replace(number, decided_document(shown.first, after, review.entry))
+                if not shown.is_given:
+                    self._stale.add(number)
+        self._applied = decisions
+
+    def _tag_again(self, numbers: Sequence[int], review: Review) -> None:
+        pipeline, decisions = review.snapshot()
+        if decisions == self._applied:  # or the next call starts anew
+            documents = pipeline.pipe([self._shown[number].first for number in numbers])
+            for number, document in zip(numbers, documents, strict=True):
+                self._replace(number, document)
+            self._stale.difference_update(numbers)
+
+    def _append(self, document: Document, *, is_given: bool = False) -> None:
+        html = self.renderer.article(len(self._shown), document)
+        self._shown.append(_Shown(document, is_given, name_key(document.text), document, html))
+        self.characters += len(document.text)
+
+    def _replace(self, number: int, document: Document) -> None:
+        if (shown := self._shown[number]).document != document:
+            self._version, self._counts = self._version + 1, None
+            shown.document, shown.version = document, self._version
+            shown.html = self.renderer.article(number, document)
+
+    def _data(self, since: int | None) -> dict[str, Any]:
+        if self._counts is None:
+            self._counts = self.renderer.counts(Tally(shown.document for shown in self._shown))
+        data = {"version": self._version, "stale": len(self._stale), "counts": self._counts}
+        if since is not None:
+            changed = {n: s.html for n, s in enumerate(self._shown) if s.version > since}
+            return data | {"articles": changed}
+        return data | {
+            "id": self.id,
+            "name": self.name,
+            "html": "".join(pages_html(shown.html for shown in self._shown)),
+            "notes": self.notes.notes,
+            "warnings": list(map(for_the_page, self.notes.warnings)),
+        }
+
+
+def _steps(documents: dict[int, Document]) -> Iterator[list[int]]:
+    """The numbers of these documents, in groups that are tagged together."""
+    step, size = [], 0
+    for count, (number, document) in enumerate(documents.items(), 1):
+        step.append(number)
+        size += len(document.text)
+        if size >= _STEP_CHARACTERS or count == len(documents):
+            yield step
+            step, size = [], 0
