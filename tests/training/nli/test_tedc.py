@@ -193,6 +193,7 @@ def test_a_plain_encoder_needs_the_first_phase(drugs, notes, encoder, write):
     "content",
     [
         'gold_label\tsentence1\tsentence2\r\nentailment\t"a\tb\r\n-\tc\td\r\nneutral\te\tf\r\n',
+        '"premise"\t"hypothesis"\t"label"\n"""a"\t"b"\t0\n"e"\t"f"\t1\n',
         '{"premise": "\\"a", "hypothesis": "b", "label": 0}\n\n'
         '{"premise": "e", "hypothesis": "f", "label": 2}',
     ],

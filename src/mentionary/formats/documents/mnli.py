@@ -53,12 +53,15 @@ def read_mnli(path: Path) -> list[Inference]:
 
 def _records(lines: Lines) -> Iterator[Any]:
     filled = (line for line in lines if not line.isspace())
+    opening = lines.peek()[:1]
     try:
-        if lines.peek().startswith("{"):
+        if opening == "{":
             yield from map(json.loads, filled)
             return
-        # MNLI's tables do not quote, and hold stray quotation marks.
-        rows = csv.reader(filled, delimiter="\t", quoting=csv.QUOTE_NONE)
+        # MNLI's tables hold stray quotation marks, so only a quoted header turns quoting on.
+        rows = csv.reader(
+            filled, delimiter="\t", quoting=csv.QUOTE_ALL if opening == '"' else csv.QUOTE_NONE
+        )
         header = [name.strip().lower() for name in next(rows, [])]
         for row in rows:
             if any(map(str.strip, row[len(header) :])):
