@@ -46,6 +46,9 @@ def names(entries):
         "name\nelm\noak\nname\nred ash",
         "Spare Parts\nelm\noak\nred ash",
         "tree_name\nelm\noak\nred ash",
+        "Hardwoods\nelm\noak\nred ash",
+        "elm\n\noak\nred ash",
+        "Category\nelm\noak\nred ash",
         "SPECIES\nelm\noak\nred ash",
         '["elm", "oak", "red ash"]',
         "| name |\n|---|\n| elm |\n| oak |\n| red ash |",
@@ -81,11 +84,11 @@ def test_names_that_only_look_like_markers_or_headings_stay(entries, suffix, lis
 
 
 def test_a_first_line_in_doubt_gets_a_warning_either_way(entries, told):
-    content = "Conifers\npine\nfir\n"
-    assert names(entries("x.csv", content)) == ["fir", "pine"]
-    assert names(entries("conifer.txt", content)) == ["fir", "pine"]
-    assert names(entries("x.txt", content)) == ["Conifers", "fir", "pine"]
-    assert names(entries("x.csv", content, columns={"name": "1"})) == ["Conifers", "fir", "pine"]
+    content = "Conifers\nPine\nFir\n"
+    assert names(entries("x.csv", content)) == ["Fir", "Pine"]
+    assert names(entries("conifer.txt", content)) == ["Fir", "Pine"]
+    assert names(entries("x.txt", content)) == ["Conifers", "Fir", "Pine"]
+    assert names(entries("x.csv", content, columns={"name": "1"})) == ["Conifers", "Fir", "Pine"]
     assert [warning.split("'Conifers' is read as a ")[1][:4] for warning in told.warnings] == [
         "head",
         "head",
@@ -111,6 +114,7 @@ def test_a_header_protects_the_first_name(entries, told):
         ("elm, Tree\nrose, Shrub\n", "each line is read as one name"),
         ("elm (Ulmus)\noak\n", "found only with its brackets"),
         ("elm\nN/A\n", "'N/A' is read as a name"),
+        ("elm\n<i>Ulmus</i>\n", "with its markup"),
         ("TP53\n1-Mar\nBRCA1\n", "is a date"),
     ],
 )
@@ -125,7 +129,7 @@ def test_lines_that_may_hold_more_than_a_name_are_kept_with_a_warning(
     "content",
     [
         "name, type\nelm, Tree\nrose, Shrub\n",
-        "Plants\n\n| Name | Type |\n|:--|--:|\n| elm | Tree |\n| rose | Shrub |\n",
+        "Plants\n\n| Name | Type |\n|:--|--:|\n| **elm** | Tree |\n| rose | Shrub |\n",
         "name\ttype\n1. elm\tTree\n2. rose\tShrub\n",
     ],
 )
@@ -134,6 +138,12 @@ def test_a_typed_table(entries, content):
         ("elm", "Tree"),
         ("rose", "Shrub"),
     ]
+
+
+def test_a_header_in_words_of_its_own_is_no_entry(entries):
+    rows = "elm,Tree\noak,Tree\nbox,Shrub\nrose,Shrub\n"
+    assert entries("x.csv", "Species,Group\n" + rows) == entries("x.csv", rows)
+    assert len(entries("x.csv", "species,Tree\n" + rows)) == 5
 
 
 def test_a_comma_that_may_cut_a_name_stops_a_table_without_a_header(entries):

@@ -26,7 +26,7 @@ def shown_number(value: float, number_format: str) -> str:
         The text with English separators. Under a format with a fraction, an exponent or a
         condition, or one that hides the number, it is the plain number.
     """
-    is_whole = abs(value) < 1e20 and value == int(value)
+    is_whole = isinstance(value, int) or (abs(value) < 1e20 and value.is_integer())
     plain = str(int(value)) if is_whole else f"{value:.15G}"  # Excel keeps 15 digits
     if number_format == "General" or not abs(value) < 1e20:
         return plain

@@ -14,6 +14,7 @@ from mentionary.formats.lexicon.headers import (
     is_header,
     is_header_word,
     is_skos,
+    names_a_kind,
 )
 from mentionary.formats.lexicon.placeholders import PLACEHOLDERS
 from mentionary.utils.progress import counted
@@ -206,15 +207,19 @@ def _is_code(cell: str) -> bool:
 
 
 def _stands_apart(rows: Sequence[Row], columns: Mapping[str, list[int]]) -> bool:
-    """Whether the first row is a header in words of its own: unlike all below, in id or type."""
+    """Whether the first row is a header in words of its own: unlike all the rows below it."""
     for column in columns.get("id", []):
         first, *rest = (row.cell(column) for row in rows)
         return not _is_code(first) and first not in _BLANKS and _looks_like_ids(rest)
+    is_titled = (
+        len(rows) > 1 and len(columns) > 1 and names_a_kind(rows[0].cell(columns["name"][0]))
+    )
     for column in columns.get("type", []):
         first, *rest = (row.cell(column) for row in rows)
-        if first not in rest and len(rest) >= 5 * len(set(rest)) > 0:
+        is_titled = is_titled and first not in rest
+        if not is_titled and first not in rest and len(rest) >= 5 * len(set(rest)) > 0:
             raise MentionaryError(
                 f"the first row may be a header or an entry, as no other has the type {first!r}. "
                 "Write the header as name, type, or pass --column name=HEADER."
             )
-    return False
+    return is_titled

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mentionary.formats.base.table import squeeze
+from mentionary.text.normalisation import name_key
 
 _WORDS = {
     "id": {"id", "identifier", "entityid", "conceptid", "cui", "code"},
@@ -39,6 +40,26 @@ _SKOS_LABEL = re.compile(
 )
 _SKOS_IDS = ("id", "concepturi", "uri", "iri", "conceptiri", "classid", "concept", "skosconcept")
 _SKOS_CODES = ("notation", "skosnotation")
+_TITLE = re.compile(r"(?i:list of .+|\w+_names?)|[A-Z].* (?i:list|names?)")
+# Words for kinds of things, as they head a column, and words that may stand beside them.
+_KINDS = frozenset(
+    name_key(
+        """accessory allergen animal asset attendee brand character chemical city client company
+        competitor component condition contact country customer device diagnosis diagnoses disease
+        disorder drug employee entity entry equipment fault food gene glossary ingredient inventory
+        item keyword label language list location material medication medicine meds member name
+        organisation participant part people person phrase place problem procedure product protein
+        skill software speaker species staff substance supplier symptom technology term title tool
+        topic treatment value vendor vocabulary word
+        artikel begriff bezeichnung namen naam nazwa nom nombre nome terme"""
+    ).split()
+)
+_FILLERS = frozenset(
+    name_key(
+        """all and approved common current find for full important key known main master my of our
+        required spare technical the to top & / ( ) s"""
+    ).split()
+)
 
 
 def header_roles(cells: Sequence[str]) -> list[str | None]:
@@ -81,6 +102,16 @@ def is_header_word(cell: str) -> bool:
     word = _word(cell)
     is_plain = any(word in words for role, words in _WORDS.items() if role not in _ALSO_NAMES)
     return is_plain or bool(PART_NUMBER.fullmatch(word) or _SKOS_LABEL.fullmatch(word))
+
+
+def names_a_kind(text: str) -> bool:
+    """Whether a cell says what a list holds: "Medications", "Spare parts" or "List of birds"."""
+    words = [
+        word for word in name_key(text[:_LONGEST].replace("_", " ")).split() if not word.isdecimal()
+    ]
+    return bool(_TITLE.fullmatch(text)) or (
+        not _KINDS.isdisjoint(words) and set(words) <= _KINDS | _FILLERS
+    )
 
 
 def _word(cell: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mentionary.formats.base.lines import Lines
 from mentionary.formats.base.table import Row, unprotect
-from mentionary.formats.lexicon.headers import header_roles, is_header_word
+from mentionary.formats.lexicon.headers import header_roles, is_header_word, names_a_kind
 from mentionary.formats.lexicon.markers import marker_lengths
 from mentionary.text.normalisation import name_key
 
@@ -17,26 +17,8 @@ _RULE = re.compile(r"[-=_*~]{3,}+|```\w*|[-*\[\]]")
 _HEADING = re.compile(r"(?:#{1,6}|//)\s.*|.*[:：][*_]{0,2}|--.+--|==.+==")
 _WRAPPED = re.compile(r"\*\*([^*]+)\*\*|`([^`]+)`|\"([^\"]+)\"|'([^']+)'|“([^”]+)”")
 _MARKER_CELL = re.compile(r"[^\w\s]\ufe0f?|o|\(?\w{1,4}[.)]")
-_TITLE = re.compile(r"(?i:list of .+|\w+_names?)|[A-Z].* (?i:list|names?)")
+_PLURAL = re.compile(r"(?i)[a-z]{2}[^\W\daiosu]s$")
 _COLUMN_BREAK = re.compile(r"[,;:] | [-–—=] | {2}")
-# Words for kinds of things, as they head a column, and words that may stand beside them.
-_KINDS = frozenset(
-    name_key(
-        """accessory allergen animal asset attendee brand character chemical city client company
-        competitor component condition contact country customer device diagnosis diagnoses disease
-        disorder drug employee entity entry equipment fault food gene glossary ingredient inventory
-        item keyword label language list location material medication medicine meds member name
-        organisation participant part people person phrase place problem procedure product protein
-        skill software speaker species staff substance supplier symptom technology term title tool
-        topic treatment value vendor vocabulary word"""
-    ).split()
-)
-_FILLERS = frozenset(
-    name_key(
-        """all and approved common current find for full important key known main master my of our
-        required spare technical the to top & / ( ) s"""
-    ).split()
-)
 
 
 def list_items(rows: Sequence[Row]) -> list[str] | None:
@@ -91,6 +73,8 @@ def read_names(items: list[str], rows: Sequence[Row], lines: Lines, kind: str) -
     if len(names) == 1 and len(parts := re.split(r"[,;] +", names[0])) > 2:
         lines.warn_once(f"the line is read as {len(parts)} names. {_AS_IT_STANDS}", rows[-1].line)
         return [_unwrapped(part.removeprefix("and ").strip("[]")) or part for part in parts]
+    if names:
+        lines.found.remark(f"the first name is {names[0]!r:.60}")
     _warn_of_columns(names[:_SAMPLE], rows, lines)
     return [" ".join(name.split()) for name in names]
 
@@ -136,32 +120,31 @@ def _titles(
         if index in markers or not below:
             return kept[:position]
         numbers = [rows[later].line for later in kept[position:]]
-        stands_apart = numbers[1] > numbers[0] + 1 and numbers[-1] - numbers[1] == len(below) - 1
-        is_styled, is_plural = _is_styled_apart(text, below), text[-1] in "sS"
+        has_gap = numbers[1] > numbers[0] + 1 and numbers[-1] - numbers[1] == len(below) - 1
+        is_plural, is_styled = (
+            bool(_PLURAL.search(text)) and text.count(" ") < 2,
+            _is_styled_apart(text, below),
+        )
+        is_only_plural = (
+            is_plural and 4 * sum(map(bool, map(_PLURAL.search, below))) < len(below) - 1
+        )
         is_the_type = name_key(text) in (name_key(kind), name_key(lines.stem.replace("_", " ")))
-        # A spreadsheet has a header as a rule, but in a typed list "Jenkins" may just come first.
+        # No one sign decides, as "Jenkins" may just come first. A sheet tends to have a header.
         is_sheet = lines.suffix in (".csv", ".tsv", ".xlsx")
         if (
-            (_names_a_kind(text) and not any(map(_names_a_kind, below[_TITLE_LINES - 1 :])))
+            is_header_word(text)
+            or (names_a_kind(text) and not any(map(names_a_kind, below[_TITLE_LINES - 1 :])))
             or (is_the_type and (is_plural or is_sheet))
-            or (is_styled and is_plural and is_sheet)
-            or (stands_apart and len(below) > 1)
+            or (is_plural and is_styled + is_only_plural + is_sheet > 1)
+            or (has_gap and len(below) > 1 and (is_styled or is_only_plural or text.count(" ") > 1))
         ):
             lines.warn_once(f"{text!r:.60} is read as a heading. {_AS_IT_STANDS}", numbers[0])
             continue
-        if is_styled:
+        if is_styled or (is_only_plural and text[0].isupper()):
             problem = f"{text!r:.60} is read as a name. If it is a heading, end it with a colon."
             lines.warn_once(problem, numbers[0])
         return kept[:position]
     return kept[:_TITLE_LINES]
-
-
-def _names_a_kind(text: str) -> bool:
-    """Whether a line is one such as "Medications", "Spare parts" or "List of birds"."""
-    words = [word for word in name_key(text.replace("_", " ")).split() if not word.isdecimal()]
-    return bool(_TITLE.fullmatch(text)) or (
-        not _KINDS.isdisjoint(words) and set(words) <= _KINDS | _FILLERS
-    )
 
 
 def _is_styled_apart(text: str, below: list[str]) -> bool:

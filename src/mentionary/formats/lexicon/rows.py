@@ -26,7 +26,14 @@ _WRITTEN_HEADER = list(ROLES[:8])  # every table that Mentionary has written sta
 _CTD = re.compile(rb"(?m)^\W{0,4}# .{0,9}Comparative Toxicogenomics Database")
 _QUALIFIED = re.compile(r"(.*\S) (?:\([^()]+\)|\[[^\[\]]+\])")
 _LANGUAGE_TAG = re.compile(r'"?(.+?)"?@[a-z]{2}(?:-[A-Za-z]{2,4})?')
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?-(?:Mar|Sep|Oct|Dec)")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+_DOUBTS = {
+    re.compile(r"^(?:#?[Nn]/[Aa]|[-?])$"): "is read as a name. Delete it if not.",
+    re.compile(r"</[a-z]{1,6}>|&[a-z]{2,6};|\x1b\["): "is found only with its markup. Remove that.",
+    re.compile(r"^(?:\d{4}-\d\d-\d\d|\d\d?-(?:Mar|Sep|Oct|Dec))$"): (
+        "is a date. If a spreadsheet made it of a name such as MARCH1, format the column as text."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -180,8 +187,12 @@ def _without_false_overrides(
 
 
 def _drop_markers(rows: list[Row], column: int, lines: Lines) -> None:
-    """A numbered list may have been pasted into the column of names. Its top shows that."""
+    """Names may have been pasted with their numbers, or in Markdown's bold. The top shows that."""
     top = [row.cell(column) for row in rows[:_ROWS_TO_GUESS_FROM]]
+    if any(map(_BOLD.fullmatch, top)):
+        for row in rows:
+            if bold := _BOLD.fullmatch(row.cell(column)):
+                row.cells[column] = bold[1]
     if top and 2 * len(marker_lengths(top)) >= len(top):
         lines.found.remark("bullets and numbers are no part of a name")
         for index, length in marker_lengths([row.cell(column) for row in rows]).items():
@@ -219,13 +230,7 @@ def _checked(entries: list[Entry], lines: Lines) -> list[Entry]:
             "spelling that text may use into a column of synonyms.",
             lines.name,
         )
-    if blank := next((e.name for e in top if e.name.upper() in ("N/A", "#N/A", "-", "?")), None):
-        lines.options.summary.warn(f"{blank!r} is read as a name. Delete it if not.", lines.name)
-    dates = [entry.name for entry in top if _DATE.fullmatch(entry.name)]
-    if 0 < len(dates) < len(top) / 2:
-        lines.options.summary.warn(
-            f"the name {dates[0]!r} is a date. If a spreadsheet made it of a name such as MARCH1, "
-            "format the column as text and type it again.",
-            lines.name,
-        )
+    for pattern, doubt in _DOUBTS.items():
+        if name := next((entry.name for entry in top if pattern.search(entry.name)), None):
+            lines.options.summary.warn(f"{name!r:.60} {doubt}", lines.name)
     return entries
