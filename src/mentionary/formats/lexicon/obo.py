@@ -79,7 +79,8 @@ def read_obo(
 def _terms(lines: Lines) -> tuple[dict[str, _Term], str]:
     """The terms by id, and the namespace of those that name none."""
     terms: defaultdict[str, _Term] = defaultdict(_Term)
-    namespace, type_scopes = lines.stem, {}
+    type_scopes: dict[str, str] = {}
+    namespace = lines.stem
     for block in lines.blocks(lambda line: line.lstrip().startswith("[")):
         opening = block[0][1].strip().lower()
         if opening.startswith("[term]"):

@@ -61,7 +61,9 @@ def read_names(items: list[str], rows: Sequence[Row], lines: Lines, kind: str) -
     rules = {index for index in edged if _RULE.fullmatch(texts[index])}
     headings = {index for index in edged if _HEADING.fullmatch(texts[index])} - rules
     headings |= {i - 1 for i in rules if i and _is_underline(i, texts, rows)}
-    headings |= _above_items(markers, rows) - rules
+    if unmarked := _above_items(markers, rows) - rules - headings:
+        _warn_of_heading(texts[min(unmarked)], rows[min(unmarked)].line, lines)
+        headings |= unmarked
     for index in edged:
         texts[index] = _unwrapped(texts[index])
     left_out = headings | rules
@@ -121,30 +123,43 @@ def _titles(
             return kept[:position]
         numbers = [rows[later].line for later in kept[position:]]
         has_gap = numbers[1] > numbers[0] + 1 and numbers[-1] - numbers[1] == len(below) - 1
-        is_plural, is_styled = (
-            bool(_PLURAL.search(text)) and text.count(" ") < 2,
-            _is_styled_apart(text, below),
-        )
-        is_only_plural = (
-            is_plural and 4 * sum(map(bool, map(_PLURAL.search, below))) < len(below) - 1
-        )
-        is_the_type = name_key(text) in (name_key(kind), name_key(lines.stem.replace("_", " ")))
-        # No one sign decides, as "Jenkins" may just come first. A sheet tends to have a header.
-        is_sheet = lines.suffix in (".csv", ".tsv", ".xlsx")
-        if (
-            is_header_word(text)
-            or (names_a_kind(text) and not any(map(names_a_kind, below[_TITLE_LINES - 1 :])))
-            or (is_the_type and (is_plural or is_sheet))
-            or (is_plural and is_styled + is_only_plural + is_sheet > 1)
-            or (has_gap and len(below) > 1 and (is_styled or is_only_plural or text.count(" ") > 1))
-        ):
-            lines.warn_once(f"{text!r:.60} is read as a heading. {_AS_IT_STANDS}", numbers[0])
+        if _is_heading(text, below, has_gap, lines, kind):
+            _warn_of_heading(text, numbers[0], lines)
             continue
-        if is_styled or (is_only_plural and text[0].isupper()):
+        if _is_styled_apart(text, below) or (text[0].isupper() and _is_only_plural(text, below)):
             problem = f"{text!r:.60} is read as a name. If it is a heading, end it with a colon."
             lines.warn_once(problem, numbers[0])
         return kept[:position]
     return kept[:_TITLE_LINES]
+
+
+def _is_heading(text: str, below: list[str], has_gap: bool, lines: Lines, kind: str) -> bool:
+    """Its words may show that a first line is a heading. Its looks need a second sign.
+
+    "Jenkins" may just come first, but not also be the only plural, in a spreadsheet.
+    """
+    is_sheet = lines.suffix in (".csv", ".tsv", ".xlsx")
+    is_the_type = name_key(text) in (name_key(kind), name_key(lines.stem.replace("_", " ")))
+    looks = _is_styled_apart(text, below) + _is_only_plural(text, below)
+    return (
+        is_header_word(text)
+        or (names_a_kind(text) and not any(map(names_a_kind, below[_TITLE_LINES - 1 :])))
+        or (is_the_type and (is_sheet or _is_plural(text)))
+        or (_is_plural(text) and looks + is_sheet > 1)
+        or (has_gap and len(below) > 1 and (looks > 0 or text.count(" ") > 1))
+    )
+
+
+def _warn_of_heading(text: str, line: int, lines: Lines) -> None:
+    lines.warn_once(f"{text!r:.60} is read as a heading. {_AS_IT_STANDS}", line)
+
+
+def _is_plural(text: str) -> bool:
+    return text.count(" ") < 2 and bool(_PLURAL.search(text))
+
+
+def _is_only_plural(text: str, below: list[str]) -> bool:
+    return _is_plural(text) and 4 * sum(map(_is_plural, below)) < len(below) - 1
 
 
 def _is_styled_apart(text: str, below: list[str]) -> bool:
@@ -157,7 +172,7 @@ def _is_styled_apart(text: str, below: list[str]) -> bool:
 
 
 def _warn_of_columns(names: list[str], rows: Sequence[Row], lines: Lines) -> None:
-    """ "Bearing, ball" is one name, and "aspirin, Drug" is not. Only the user can tell."""
+    """Only the user can tell that "Bearing, ball" is one name, and "aspirin, Drug" is not."""
     broken = [name for name in names if _COLUMN_BREAK.search(name)]
     if 3 * len(broken) > 2 * len(names):
         lines.warn_once(
