@@ -1,4 +1,7 @@
-"""Mutated files of every format: each must give sound documents, or a clear error."""
+"""Mutated files for every parser: each must give a sound result or a clear error, and in time.
+
+With --growth, a stretch of each file is repeated instead, to find time that is worse than linear.
+"""
 
 import argparse
 import gzip
@@ -7,14 +10,19 @@ import json
 import logging
 import random
 import re
+import signal
 import tempfile
+import time
 import zipfile
 from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mentionary import MentionaryError, read_documents, read_lexicon, write_documents
+from mentionary import Lexicon, MentionaryError, read_documents, read_lexicon, write_documents
+from mentionary.formats.documents.mnli import read_mnli
 from mentionary.formats.documents.records import from_record, to_line
 from mentionary.formats.lexicon.files import lexicon_lines
+from mentionary.review.decisions import DecisionFile
 
 RECORD = from_record(
     {
@@ -42,6 +50,22 @@ DOCUMENTS = {
     "a 0 0 Ruth - - - - - A * (4\na 0 1 Adler - - - - - A,_B * 4)|(5)\n#end document\n",
     "call.vtt": "WEBVTT\n\n1\n00:01.000 --> 00:02.000\n<v Ines>I <i>go</i>\n- Tom: No\n",
     "call.txt": "Date: May\n[0:01] Ines & Tom: I go. (laughs)\n\nRUTH\nNo.\n\nTom  1:02\nYes\n",
+    "play.txt": "Mrs. Hale.  Lock it.\n\nTibbs. No,\nsir.\n\n_Tibbs._ [Aside] Why?\n",
+    "court.txt": "1  BY MR. OSEI:\n2  Q. Who?\n3  A. Me.\n4  R&D, Tarn:3 of us\n5  - Note: x\n",
+    "teams.txt": "0:0:1.0 --> 0:0:3.12\nInes K\nI go.\n0:0:4.0 --> 0:0:5.0\nTom\nNo.\n",
+    "zoom.txt": "1:02 PM From Ines to All: Hi\n[Tom] No\nTom\t0:05\tYes\n**Ruth** - So\n",
+    "chat.txt": "3/4/24, 10:01 AM - Ines: a\nb\n[3.4.24, 10:02:03] Tom: \u200eTom left\n",
+    "rolling.vtt": "WEBVTT\n\n0:00.1 --> 0:02.0\n \nI<00:00.400><c> go</c>\n\n"
+    "0:02.0 --> 0:04.0\nI go\n&gt;&gt; <ruby>a<rt>b</rt></ruby>\n",
+    "film.srt": "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<font a>[Tom]: Hi\\N- [bell]\n\n",
+    "turns.csv": "call,start,speaker,text,site\n7,0:01,Ines,I go,a\n,2.5,Ines & Tom,No,b\n",
+    "turns.jsonl": '{"call": 7, "speakers": ["A"], "end": 1.5, "utterance": "Hi"}\n',
+    "doccano.jsonl": '{"id": 1, "text": "🔧 ab", "label": [[3, 5, "T"]], "relations": []}\n'
+    '{"data": "ab", "entities": [{"start_offset": 0, "end_offset": 1, "label": 2}]}\n',
+    "regions.json": '[{"data": {"a": "xy", "b": "z"}, "annotations": [{"result": [{"to_name": "a", '
+    '"value": {"start": 0, "end": 1, "taxonomy": [["T"]]}}, {"to_name": "b", "value": {"start": '
+    '"/p", "end": "/p", "startOffset": 0, "text": "z", "hypertextlabels": ["T"]}}]}]}]',
+    "ids.pubtator": "1|t|Öl\n1|a|a b\n1\t4\t5\ta\tT\tp|SUB|V|6|E;1,2\n1\tCID\tD1\tD2\n",
 }
 LEXICONS = {
     "list.csv": 'Parts\nid;name;type;synonyms;force\n007;Öl;P;"a|b\\|c";a\n8;seal;P;;no\n',
@@ -51,13 +75,30 @@ LEXICONS = {
     "alt_id: A:3\n\n[Term]\nid: A:2\nis_obsolete: true\nreplaced_by: A:1\n",
     "ruler.jsonl": '{"label": "P", '
     '"pattern": [{"LOWER": {"IN": ["a", "b"]}, "OP": "?"}], "id": 1}\n',
+    "plain.txt": "Parts:\n1. valve (seat)\n2. 1,2-dichloroethane\n\n# Tools\n- saw, file\n",
+    "skos.csv": 'conceptUri,preferredLabel,altLabels\nhttp://a/1,Go (game),"a\nweiqi"\nN/A,b,-\n',
+    "typed.obo": 'synonymtypedef: T "t" EXACT\n\n[Term]\nid: A:1\nname: a\\Wb {x="y"} ! c\n'
+    'synonym: "b" T []\n\n[Term]\nid: A:1\nalt_id: A:2\n\n[Typedef]\nid: r\n',
 }
-TARGETS = (*WRITTEN[:-1], *DOCUMENTS, "table.xlsx", "table.csv.gz", *LEXICONS)
+OTHERS = {
+    "pairs.tsv": "sentence1\tsentence2\tgold_label\na\tb\tentailment\n",
+    "pairs.jsonl": '{"premise": "a", "hypothesis": "b", "label": 0}\n',
+    "decisions.json": '{"format_version": 1, "decisions": '
+    '[{"action": "new", "name": "a", "type": "T", "ids": ["1"], "force": false}]}',
+}
+_MUTATED_PARTS = {"table.xlsx": "sheet1", "list.xlsx": "sheet1", "a.docx": "document.xml"}
+TARGETS = (*WRITTEN[:-1], *DOCUMENTS, "table.csv.gz", *LEXICONS, *OTHERS, *_MUTATED_PARTS)
+_HANG = 10  # seconds of CPU for one file
+_SIZE = 16_000  # bytes of repeats
 _PIECES = [
     *(bytes([byte]) for byte in b"\n\r\t \"'\\|,;:#<>&()[]{}-0\0\xe9\x81"),
     *(b"null", b"true", b"[]", b"{}", b'""', b"-1", b"1e999", b"9" * 30, b"9" * 5000, b"\\ud800"),
     *(piece.encode() for piece in "²٣🔧\u2028\ufeff\x85"),
 ]
+
+
+class Hang(BaseException):
+    """No `Exception`, since a reader may turn any of those into a refusal."""
 
 
 def mutated(content: bytes, rng: random.Random) -> bytes:
@@ -85,12 +126,10 @@ def fuzz(target: str, cases: int, seed: int, folder: Path) -> Counter[str]:
     (folder / "pair.txt").write_text(RECORD.text, encoding="utf-8")
     original = _original(path)
     for case in range(cases):
-        path.write_bytes(
-            _mutated_zip(original, rng) if path.suffix == ".xlsx" else mutated(original, rng)
-        )
-        on_error = (lambda _: None) if case % 4 == 0 else None
+        path.write_bytes(_changed(target, original, lambda content: mutated(content, rng)))
         try:
-            (_check_lexicon if target in LEXICONS else _check_documents)(path, on_error)
+            with _time_limit():
+                _check(path, (lambda _: None) if case % 4 == 0 else None)
             outcomes["read"] += 1
         except MentionaryError:
             outcomes["refused"] += 1
@@ -98,6 +137,47 @@ def fuzz(target: str, cases: int, seed: int, folder: Path) -> Counter[str]:
             error.add_note(f"{target}, seed {seed}, case {case}: {path.read_bytes()!r:.900}")
             raise
     return outcomes
+
+
+def growth(target: str, cases: int, seed: int, folder: Path) -> dict[bytes, str]:
+    """The stretches of a file for which four times the repeats take over nine times as long."""
+    rng, path, slow = random.Random(f"{target} {seed}"), folder / target, {}
+    (folder / "pair.txt").write_text(RECORD.text, encoding="utf-8")
+    original = _original(path)
+    for _ in range(cases):
+        place, width, stretches = rng.random(), rng.choice([1, 1, 2, 3, 5, 9, 20, 60]), []
+
+        def cost(size: int, place=place, width=width, stretches=stretches) -> float:
+            def repeat(content: bytes) -> bytes:
+                tokens = re.findall(rb"\w+|\W", content)
+                start = int(place * len(tokens))
+                stretches.append(stretch := b"".join(tokens[start : start + width]))
+                tokens.insert(start, stretch * (size // len(stretch)))
+                return b"".join(tokens)
+
+            path.write_bytes(_changed(target, original, repeat))
+            started = time.process_time()
+            with suppress(MentionaryError, Hang), _time_limit():
+                _read(path, None)
+            return time.process_time() - started
+
+        if (small := cost(_SIZE)) > 0.01 and (large := cost(4 * _SIZE)) > min(9 * small, _HANG - 1):
+            slow[stretches[0]] = f"{small:.2f} s, then {large:.2f} s"
+    return slow
+
+
+@contextmanager
+def _time_limit():
+    def stop(*_):
+        raise Hang(f"over {_HANG} seconds")
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _HANG)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
 
 
 def _original(path: Path) -> bytes:
@@ -112,13 +192,17 @@ def _original(path: Path) -> bytes:
         import openpyxl
 
         book = openpyxl.Workbook()
-        for row in (["id", "text"], [7, "a"]):
+        for row in (["id", "name" if path.stem == "list" else "text"], [7.1, "a"], [8, "=B2"]):
             book.active.append(row)
+        book.active["A2"].number_format = '"P-"#,##0.00;[Red]0%'
+        book.active.merge_cells("B2:B3")
         book.save(path)
+    elif path.suffix == ".docx":
+        return _word_file()
     elif path.suffix == ".gz":
         return gzip.compress(DOCUMENTS[path.stem].encode(), mtime=0)
     else:
-        return (DOCUMENTS | LEXICONS)[path.name].encode()
+        return (DOCUMENTS | LEXICONS | OTHERS)[path.name].encode()
     return path.read_bytes()
 
 
@@ -130,16 +214,62 @@ def _with_odd_value(value, rng: random.Random):
     return value
 
 
-def _mutated_zip(content: bytes, rng: random.Random) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
-        for name in old.namelist():
-            new.writestr(name, mutated(old.read(name), rng) if "sheet1" in name else old.read(name))
+def _word_file() -> bytes:
+    """The least that Word opens, which reads much faster than python-docx's template."""
+    base, file = "http://schemas.openxmlformats.org", io.BytesIO()
+    run = "<w:r><w:t>Ines  0:03</w:t><w:br/><w:t>Hi</w:t></w:r>"
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            "[Content_Types].xml",
+            f'<Types xmlns="{base}/package/2006/content-types">'
+            '<Default Extension="xml" ContentType="application/xml"/></Types>',
+        )
+        archive.writestr(
+            "_rels/.rels",
+            f'<Relationships xmlns="{base}/package/2006/relationships"><Relationship Id="a" '
+            f'Type="{base}/officeDocument/2006/relationships/officeDocument" '
+            'Target="word/document.xml"/></Relationships>',
+        )
+        archive.writestr(
+            "word/document.xml",
+            f'<w:document xmlns:w="{base}/wordprocessingml/2006/main"><w:body>'
+            f"<w:p>{run}</w:p><w:tbl>"
+            f"<w:tr><w:tc><w:p><w:ins>{run}</w:ins></w:p></w:tc></w:tr></w:tbl>"
+            "</w:body></w:document>",
+        )
     return file.getvalue()
 
 
-def _check_documents(path: Path, on_error) -> None:
-    documents = list(read_documents(path, dialogue=True, on_error=on_error))
+def _changed(target: str, content: bytes, change) -> bytes:
+    """A zip file is changed inside, since damage to its frame would never reach the parser."""
+    if target not in _MUTATED_PARTS:
+        return change(content)
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            is_chosen = re.search(_MUTATED_PARTS[target], name)
+            new.writestr(name, change(old.read(name)) if is_chosen else old.read(name))
+    return file.getvalue()
+
+
+def _read(path: Path, on_error):
+    if path.name in OTHERS:
+        return DecisionFile(path).decisions if path.stem == "decisions" else read_mnli(path)
+    if path.name in (*LEXICONS, "list.xlsx"):
+        return read_lexicon(path, on_error=on_error)
+    return list(read_documents(path, dialogue=True, on_error=on_error))
+
+
+def _check(path: Path, on_error) -> None:
+    result = _read(path, on_error)
+    if isinstance(result, Lexicon):
+        assert all(entry.id and entry.type and all(entry.names) for entry in result)
+        "".join(lexicon_lines(result)).encode()
+    elif path.name not in OTHERS:
+        _check_documents(result, path)
+
+
+def _check_documents(documents, path: Path) -> None:
     for document in documents:
         try:
             assert from_record(json.loads(to_line(document))) == document
@@ -149,22 +279,18 @@ def _check_documents(path: Path, on_error) -> None:
     write_documents(documents, path.with_name(f"out-{name}"))
 
 
-def _check_lexicon(path: Path, on_error) -> None:
-    lexicon = read_lexicon(path, on_error=on_error)
-    assert all(entry.id and entry.type and all(entry.names) for entry in lexicon)
-    "".join(lexicon_lines(lexicon)).encode()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=3000, help="for each kind of file")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=TARGETS)
+    parser.add_argument("--growth", action="store_true", help="look for time worse than linear")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     for target in options.targets:
         with tempfile.TemporaryDirectory() as folder:
-            print(target, dict(fuzz(target, options.cases, options.seed, Path(folder))), flush=True)
+            run = growth if options.growth else fuzz
+            print(target, dict(run(target, options.cases, options.seed, Path(folder))), flush=True)
 
 
 if __name__ == "__main__":

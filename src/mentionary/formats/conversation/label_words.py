@@ -11,15 +11,15 @@ def _words(text: str) -> frozenset[str]:
 
 # What follows one of these belongs to the document, and to no speaker.
 HEADINGS = _words("""
-    absent absentee act action address agenda announcement aob apologies appendix
-    assignee attachment attendance attendee attending background bcc category cc chapter conclusion
+    absent absentee abstract act action address agenda announcement aob apologies appendix assignee
+    attachment attendance attendee attending background bcc category cc chapter conclusion
     confidential copyright date deadline decision deliverable description disclaimer discussion due
-    duration email episode excused file filename followup follow-up highlight id invitee item
-    keyword language length location meeting milestone minutes note objective outcome
-    overview participant present priority purpose recap recorded recording reference regrets
-    resource scene section session setting source status subject summary takeaway task time
-    timestamp title to-do todo topic transcribed transcript transcription url
-    website venue version
+    duration email episode excused file filename finding follow-up followup highlight id
+    introduction invitee item keyword language length location meeting method milestone minutes
+    motion note objective outcome overview participant present priority purpose recap recorded
+    recording reference regrets resolution resolved resource scene section session setting source
+    status subject summary tag takeaway task time timeline timestamp title to-do todo topic
+    transcribed transcriber transcript transcription url venue version website
 """)
 # With one of these a speaker goes on, as in "First: the contract is late."
 LEAD_INS = _words("""
@@ -28,12 +28,12 @@ LEAD_INS = _words("""
     comment con concern consider context correction danger detail edit eg error example fact fifth
     finally first firstly fix following fourth furthermore fyi goal hello hi hint honestly however
     idea ie imagine important instead issue last lastly lesson line list listen look meanwhile
-    message moreover namely nb news next no note notice now number oh ok okay option otherwise
+    message moreover namely nb news next no notice now number oh ok okay option otherwise
     overall part phase plan please plus point pps pro problem proposal ps question quote re reason
     recommendation remember reminder reply request response result right risk rule second secondly
     see solution sorry step suggestion sure thanks then therefore thing third thirdly thought tip
     tldr today tomorrow translation update urgent verdict view warning well why yeah yes yesterday
-    eight five four nine one seven six ten three two
+    cost total when where what how eight five four nine one seven six ten three two
 """)
 # A heading or lead-in that keeps taking turns is a speaker: an interview's "Subject".
 ALSO_SPEAKERS = _words("answer line question recording reply response source subject")

@@ -160,7 +160,7 @@ class _Evidence:
             return Kind.SPEECH
         if not label[0].isupper() or len(self._names) < 2:
             return Kind.SPEAKER
-        if speech and set(re.split(r", (?:and )?| and |; ", speech)) <= self._names - {label}:
+        if speech != label and self._names.issuperset(re.split(r", (?:and )?| and |; ", speech)):
             return Kind.HEADING  # as in "Chair: Ines"
         if any(is_among(word, ROLES) for word in words):
             return Kind.SPEAKER

@@ -24,6 +24,7 @@ _CONVERSATION = re.compile(
 _START = re.compile(r"(?:start|begin)(?:time|sec|seconds)?|time|timestamp|timecode")
 _END = re.compile(r"(?:end|stop)(?:time|sec|seconds)?")
 _TIME = re.compile(rf"{CLOCK}|\d{{1,12}}(?:[.,]\d{{1,20}})?")
+_MOST_KEYS = 4  # columns that name a conversation together, as season, episode and scene do
 _HEAD = 100  # rows in which a speaker is looked for, since a record may leave that field out
 
 
@@ -125,7 +126,7 @@ def _conversation_columns(rows: Sequence[Document], columns: list[str], lines: L
         return ["id" if is_id else _chosen(wanted, columns, "conversation_column", lines)]
     counts = Counter(row.id for row in rows if row.id)
     repeats = max(counts.values(), default=0) > 1
-    return _matching(_CONVERSATION, columns) or ["id"] * repeats
+    return _matching(_CONVERSATION, columns)[:_MOST_KEYS] or ["id"] * repeats
 
 
 def _shared(rows: Sequence[Document], used: set[str], lines: Lines) -> dict[str, Any]:

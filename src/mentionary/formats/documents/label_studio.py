@@ -165,8 +165,6 @@ def _span(value: Mapping[str, Any], locator: Locator, base: int) -> Span:
     """A region of hypertext has XPaths for its ends, and offsets into the nodes that they name."""
     edges, quoted = (value["start"], value["end"]), value.get("text")
     quoted = quoted if isinstance(quoted, str) else None  # a list is a comment on the region
-    if quoted and "\\n" in quoted and quoted not in locator.text:
-        quoted = quoted.replace("\\n", "\n")  # as its editor saves a line break
     if "startOffset" in value and all(edge in _WHOLE_TEXT for edge in edges):
         edges = value["startOffset"], value["endOffset"]
     elif "startOffset" in value:
@@ -176,7 +174,10 @@ def _span(value: Mapping[str, Any], locator: Locator, base: int) -> Span:
                 "Label plain text, with the tags <Text> and <Labels>."
             )
         base, edges = locator.text.index(quoted), (0, len(quoted))
-    return locator.locate((int(edges[0]), int(edges[1])), quoted, base)
+    start, end = map(int, edges)
+    if quoted and not locator.text.startswith(quoted, base + start):
+        quoted = quoted.replace("\\n", "\n")  # as its editor saves a line break
+    return locator.locate((start, end), quoted, base)
 
 
 def _mentions(span: Span, regions: Sequence[Any], locator: Locator) -> Iterator[Mention]:

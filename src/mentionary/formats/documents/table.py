@@ -12,7 +12,7 @@ from mentionary.formats.base.workbook import workbook_rows
 from mentionary.formats.documents.fields import describe_columns, text_column
 from mentionary.formats.documents.records import from_columns
 
-_MAX_COLUMNS = 16_384  # Excel's own limit
+_PADDED = 1000  # columns up to which a short row gets empty cells, which cost time too
 
 
 def read_csv(lines: Lines) -> Iterator[Document]:
@@ -33,10 +33,6 @@ def _documents(rows: Iterator[Row], lines: Lines) -> Iterator[Document]:
     if not (head := list(islice(rows, TITLE_ROWS))):
         return
     header, first_row = _header(head, lines)
-    if len(header) > _MAX_COLUMNS:
-        raise lines.error(
-            f"the table has over {_MAX_COLUMNS:,} columns. Remove some.", head[0].line
-        )
     names = _distinct(header)
     describe_columns(names, lines)
     lines.found.skip("row| above the header", max(first_row - 1, 0))
@@ -46,7 +42,8 @@ def _documents(rows: Iterator[Row], lines: Lines) -> Iterator[Document]:
             continue
         with lines.record(row.line):
             check_width(row, len(names))
-            cells = {name: row.cell(c) for c, name in enumerate(names) if header[c] or row.cell(c)}
+            columns = enumerate(names[: max(len(row.cells), _PADDED)])
+            cells = {name: row.cell(c) for c, name in columns if header[c] or row.cell(c)}
             document = from_columns(cells, lines.options)
             yield replace(document, id=document.id or f"{lines.name}:{row.line}")
 
