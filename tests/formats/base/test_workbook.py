@@ -1,5 +1,8 @@
 """Cells as a spreadsheet shows them."""
 
+import re
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -11,13 +14,22 @@ from mentionary.formats.base.number_formats import shown_number
 
 @pytest.fixture
 def shown(tmp_path):
-    def save_and_read(rows, merged=()):
+    def save_and_read(rows, merged=(), edits=()):
         book = openpyxl.Workbook()
         for row in rows:
             book.active.append(row)
         for cells in merged:
             book.active.merge_cells(cells)
-        book.save(tmp_path / "a.xlsx")
+        book.save(tmp_path / "saved.xlsx")
+        with (
+            zipfile.ZipFile(tmp_path / "saved.xlsx") as saved,
+            zipfile.ZipFile(tmp_path / "a.xlsx", "w") as edited,
+        ):
+            for name in saved.namelist():
+                xml = saved.read(name).decode()
+                for pattern, replacement in edits:
+                    xml = re.sub(pattern, replacement, xml)
+                edited.writestr(name, xml)
         with open_lines(tmp_path / "a.xlsx") as lines:
             return [row.cells for row in workbook.workbook_rows(lines)]
 
@@ -75,6 +87,14 @@ def test_a_formula_without_a_saved_value_gets_a_warning(shown, caplog):
     assert not caplog.text
     assert shown([["a"], ["b", '=A2&"<s"']]) == [["a"], ["b"]]
     assert "row 2: the formula in column B has no saved value" in caplog.text
+
+
+def test_a_saved_zero_is_in_doubt_only_where_the_workbook_was_never_calculated(shown, caplog):
+    zero = ("<v ?/>|<v></v>", "<v>0</v>")
+    assert shown([["=1-1"]], edits=[zero, ('fullCalcOnLoad="1"', "")]) == [["0"]]
+    assert not caplog.text
+    assert shown([["=1+1"]], edits=[zero]) == [["0"]]
+    assert "has no saved value, so it reads as 0" in caplog.text
 
 
 def test_escapes_and_truth_values(shown):

@@ -30,7 +30,7 @@ _OVERLAP = 2**16  # longer than any formula
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 _UNSAVED = re.compile(
     rb"""<(\w{1,9}:|)c\ r="([A-Z]{1,3})(\d{1,7})"(?![^<>]*\bt="str")[^<>]*+>
-         \s*+<\1f\b[^<>]*+>(?:[^<>]*+</\1f>)?\s*+(?:<\1v\s*/>|<\1v></\1v>)?\s*+</\1c>""",
+         \s*+<\1f\b[^<>]*+>(?:[^<]*+</\1f>)?\s*+(?:<\1v\s*/>|<\1v>(0?)</\1v>)?\s*+</\1c>""",
     re.VERBOSE,
 )
 _Merges = dict[int, list[tuple[int, int]]]  # by first row: the column's index, and the last row
@@ -59,8 +59,9 @@ def workbook_rows(lines: Lines) -> Iterator[Row]:
         reader.read()
         sheet = _sheet(reader.wb, lines)
         parts = {listed.name: link.target for listed, link in reader.parser.find_sheets()}
+        is_stale = b'fullCalcOnLoad="1"' in reader.archive.read(reader.parser.workbook_part_name)
         with reader.archive.open(parts[sheet.title]) as xml:
-            rows = _rows(sheet, _scan(xml, lines), lines)
+            rows = _rows(sheet, _scan(xml, is_stale, lines), lines)
     if len(parts) > 1:
         lines.found.remark(f"sheet {sheet.title!r}")
     while True:
@@ -105,21 +106,27 @@ def _sheet(book: Any, lines: Lines) -> Any:
     return fitting[0]
 
 
-def _scan(xml: IO[bytes], lines: Lines) -> _Merges:
-    """Find a sheet's merged cells, which stand after its rows, and warn of unsaved formulas."""
+def _scan(xml: IO[bytes], is_stale: bool, lines: Lines) -> _Merges:
+    """Find a sheet's merged cells, which stand after its rows, and warn of unsaved formulas.
+
+    In a workbook that `is_stale`, and asks to be calculated, a writer puts 0 for a missing value.
+    """
     from openpyxl.utils import column_index_from_string
 
     merges: _Merges = defaultdict(list)
     window, unsaved = b"", None
     for chunk in iter(partial(xml.read, _CHUNK), b""):
         window = window[-_OVERLAP:] + chunk
-        unsaved = unsaved or _UNSAVED.search(window)
+        unsaved = unsaved or next(
+            (m for m in _UNSAVED.finditer(window) if is_stale or not m[4]), None
+        )
         for column, first, last in _MERGED.findall(window):
             merges[int(first)].append((column_index_from_string(column.decode()) - 1, int(last)))
     if unsaved:
         lines.warn_once(
             f"the formula in column {unsaved[2].decode()} has no saved value, so it reads as "
-            "empty, as do any others like it. Open the file in a spreadsheet, and save it.",
+            f"{'0' if unsaved[4] else 'empty'}, as do any others like it. "
+            "Open the file in a spreadsheet, and save it.",
             int(unsaved[3]),
         )
     return merges
