@@ -39,6 +39,7 @@ def among_others(line):
         "A/V",
         "Sales & Marketing",
         "Johnson & Johnson",
+        "Marks & Spencer",
         "Barnes & Noble Store",
         "Research and Development",
         "+44 7700 900123",
@@ -61,7 +62,25 @@ def test_a_post_after_a_name_is_no_second_speaker():
     assert parse_transcript(text).turns[0].speakers == ["Ruth Adler, Acme Foods"]
 
 
+def test_a_pair_who_speak_only_together():
+    assert script(among_others("Ruth and Omar: We do."))[3] == "Ruth+Omar|We do."
+
+
+@pytest.mark.parametrize("speech", ["sounds good", "yes, it is."])
+def test_one_who_speaks_once_may_do_without_capitals(speech):
+    assert script(among_others(f"Priya: {speech}"))[3] == f"Priya|{speech}"
+
+
+def test_a_play_with_headings_and_directions():
+    text = (
+        "ACT I\n\nA room.\n\nJack.  [Aside.]  Who?\n\n[Enter Ghost.]\n\nLady Ash.  Me.\n\n[Exit.]"
+    )
+    assert script(parse_transcript(text)) == ["|ACT I A room.", "Jack|Who?", "Lady Ash|Me."]
+
+
 def test_speech_may_open_with_a_number():
+    numbered = parse_transcript("Speaker 2: How many?\nInes: Well?\nSpeaker 2:15 copies.")
+    assert script(numbered)[2] == "Speaker 2|15 copies."
     assert script(among_others("Odile:3 copies."))[3] == "Odile|3 copies."
     assert (
         script(among_others("localhost:8080 is down."))[2] == "Ines|Good. localhost:8080 is down."
@@ -81,6 +100,7 @@ def test_speech_may_open_with_a_number():
         "For example: Ruth.",
         "P.S.: Call her.",
         "Cons: It is slow.",
+        "Key Risks: Supply.",
         "Important Reminder: Call her.",
         "He said: No.",
         "Here's the deal: We wait.",
@@ -105,6 +125,7 @@ def test_a_speaker_goes_on_past_a_colon(line):
         "Meeting ID: 123 456",
         "Minutes of the board: May",
         "Apologies: Ruth",
+        "To do: Call Ruth.",
         "Facilitator: Ines",
         "Parking lot:",
         "Hiring:\n- Two engineers",
@@ -134,6 +155,7 @@ def test_a_chat_without_capitals_or_stops():
         "Q. Did you see him?\nA. A man, yes.\nMR. OSEI: Objection.",
         "Q.Did you see him?\nA.  A man,\nyes.\nMR. OSEI: Objection.",
         "Q   Did you see him?\nA\tA man, yes.\nMR. OSEI:  Objection.",
+        "Q1. Did you see him?\nA1. A man, yes.\nMR. OSEI: Objection.",
         "Q Did you see him?\nA A man, yes.\nMR. OSEI: Objection.",
         " 1  Q.  Did you see\n\n 2  him?\n\n 3  A.  A man, yes.\n\n 4   MR. OSEI:  Objection.\n 5",
     ],
@@ -168,6 +190,8 @@ def test_a_lettered_list_is_no_deposition():
         "@0:0{time} - {name}\n{text}\n",
         "0:0{time}\n{name}\n{text}\n",
         "{name}\n0:0{time}\n{text}\n",
+        "{name} 12:00:0{time} AM\n{text}\n",
+        "[00:00:0{time}, 3/4/2024] {name}: {text}\n",
         "{name} • 0:0{time}\n{text}\n",
         "{name} (00:0{time})\n{text}\n",
         "{name}   0:0{time} {text}\n",
@@ -264,6 +288,7 @@ def test_whatsapp_on_an_iphone():
         "[The music] was loud, and I gave it [to Ruth].",
         "It has two signs (coughing) and (swelling). (Aspirin stops coughing.)",
         "Use it (laughing gas) as in [1]. (Speaking of Ruth) Is she in?",
+        "He was (smiling) at me. (Open points) It hurts (throat).",
         "[She] left. (the blue one) Yes. [Name redacted]",
     ],
 )

@@ -9,9 +9,9 @@ _BRACKET = re.compile(r"\[[^\[\]]{1,200}\]|\([^()]{1,200}\)")
 _WORD = re.compile(r"[^\W\d_]+")
 _CLOCK = re.compile(r"\d+:\d\d(?:[:.]\d+)*")
 _NEVER_SPOKEN = re.compile(
-    r"""  (?:laugh|chuckl|giggl|sigh|gasp|groan|scoff|smil|nod|nodd|shrug|shrugg|whisper|paus)
-          (?:e|e?s|ing)? | laughter | applause | silence | coughs | sobs | clears | throat | sic
-        | inaudible | unintelligible | indiscernible | indistinct | unclear | crosstalk | phonetic
+    r"""  (?:laugh|chuckl|giggl|sigh)(?:e|e?s|ing)? | pauses? | laughter | applause | silence
+        | (?:clear|cough|gasp|groan|nod|scoff|shrug|smile|sob|whisper)s | sic | phonetic
+        | inaudible | unintelligible | indiscernible | indistinct | unclear | crosstalk
     """,
     re.VERBOSE,
 )
@@ -19,17 +19,18 @@ _ACTION = re.compile(
     r"""(?:bark|beep|buzz|chatter|cheer|chim|clap|clapp|clos|cough|cr[iy]|enter|exhal|exit|gestur
           |grunt|hesitat|inhal|interrupt|knock|leav|mumbl|murmur|mutter|open|overlapp|play|point
           |read|ring|scream|shout|sing|sit|slam|sneez|sniff|sniffl|sobb|speak|stammer|stand|talk
-          |turn|typ|wav|whistl|yawn|yell)(?:e?s|ing)
+          |turn|typ|wav|whistl|yawn|yell|gasp|groan|nodd|smil|whisper)(?:e?s|ing)
     """,
     re.VERBOSE,
 )
+_ALSO_NOUN = re.compile(r"(?:leave|play|point|ring|stand|talk|turn|type|wave)s|cough(?:ing)?")
 _SOUNDS = frozenset(
-    "angrily aside audio beat beep chatter cough exeunt exit foreign interruption music noise "
-    "offscreen quietly sarcastically softly static talk voiceover".split()
+    "angrily aside audio beat beep chatter cough enter exeunt exit foreign interruption music "
+    "noise offscreen quietly sarcastically softly static talk voiceover".split()
 )
 _MODIFIERS = frozenset(
     "all and audience background blank both brief cross deeply general her his light long loud "
-    "loudly more nervous nervously short soft some".split()
+    "loudly more nervous nervously short soft some throat".split()
 )
 _SPEAKING = frozenset("i me my of our we you your".split())
 
@@ -68,7 +69,7 @@ def is_direction_line(line: str) -> bool:
     if not is_bracket(line):
         return False
     words = _WORD.findall(line.casefold())
-    if line[0] == "[" and words and not line.istitle():
+    if line[0] == "[" and words and (not line.istitle() or _is_noise(words[0])):
         return True
     is_narrated = _SPEAKING.isdisjoint(words) and any(map(_is_act, words[:3]))
     return is_narrated or _is_direction(line, is_apart=True)
@@ -83,11 +84,14 @@ def _is_direction(bracket: str, is_apart: bool) -> bool:
         return is_square and bool(_CLOCK.fullmatch(inside))
     if all(map(_NEVER_SPOKEN.fullmatch, telling)):
         return True
-    if (is_square or is_apart) and all(map(_is_noise, telling)):
+    is_noun = not is_square and any(map(_ALSO_NOUN.fullmatch, telling))
+    if (is_square or is_apart) and all(map(_is_noise, telling)) and not is_noun:
         return True
     if not is_apart or inside[-1] in ".!?" or not _SPEAKING.isdisjoint(words):
         return False
     is_addressed = inside.startswith("to ") and (inside[3].isupper() or inside[-4:] == "self")
+    if is_noun:
+        return is_addressed or (_is_act(words[0]) and words[1:2] in (["to"], ["at"]))
     ends_in_act = len(words) <= 4 and (_is_noise if is_square else _is_act)(words[-1])
     return is_addressed or ends_in_act or _is_act(words[0]) or (is_square and _is_noise(words[0]))
 

@@ -1,7 +1,8 @@
 """English words that tell a speaker's label from the other things that stand before a colon.
 
 They were listed from how minutes, letters and manuals are written, and from no data set. Words
-that are common surnames too (Page, Price, Day) are left out. Nouns are singular.
+that are common surnames too (Page, Price, Day) are left out. Nouns are singular, and a
+heading of several words has no spaces.
 """
 
 
@@ -11,29 +12,31 @@ def _words(text: str) -> frozenset[str]:
 
 # What follows one of these belongs to the document, and to no speaker.
 HEADINGS = _words("""
-    absent absentee abstract act action address agenda announcement aob apologies appendix assignee
-    attachment attendance attendee attending background bcc category cc chapter conclusion
-    confidential copyright date deadline decision deliverable description disclaimer discussion due
-    duration email episode excused file filename finding follow-up followup highlight id
-    introduction invitee item keyword language length location meeting method milestone minutes
-    motion note objective outcome overview participant present priority purpose recap recorded
-    recording reference regrets resolution resolved resource scene section session setting source
-    status subject summary tag takeaway task time timeline timestamp title to-do todo topic
-    transcribed transcriber transcript transcription url venue version website
+    absent absentee abstract act action actionpoint address agenda announcement anyotherbusiness aob
+    apologies appendix assignee attachment attendance attendee attending background bcc category cc
+    chapter conclusion confidential copyright date deadline decision deliverable description
+    disclaimer discussion due duration email episode excused file filename finding follow-up
+    followup highlight id inattendance introduction invitee item keyword language length location
+    meeting method milestone minutes motion nextstep note objective outcome overview participant
+    present priority purpose recap recorded recording reference regrets resolution resolved resource
+    scene section session setting source status subject summary tag takeaway task time timeline
+    timestamp title to-do todo topic transcribed transcriber transcript transcription url venue
+    version website
 """)
 # With one of these a speaker goes on, as in "First: the contract is late."
 LEAD_INS = _words("""
-    actually additionally advice again agreed also alternatively answer anyway approach aside
-    attention basically besides beware blocker btw but careful catch cause caution caveat challenge
-    comment con concern consider context correction danger detail edit eg error example fact fifth
-    finally first firstly fix following fourth furthermore fyi goal hello hi hint honestly however
-    idea ie imagine important instead issue last lastly lesson line list listen look meanwhile
-    message moreover namely nb news next no notice now number oh ok okay option otherwise
-    overall part phase plan please plus point pps pro problem proposal ps question quote re reason
-    recommendation remember reminder reply request response result right risk rule second secondly
-    see solution sorry step suggestion sure thanks then therefore thing third thirdly thought tip
-    tldr today tomorrow translation update urgent verdict view warning well why yeah yes yesterday
-    cost total when where what how eight five four nine one seven six ten three two
+    actually additionally advantage advice again agreed also alternatively answer anyway approach
+    aside attention basically benefit besides beware blocker btw but careful catch cause caution
+    caveat challenge comment con concern consider context correction cost danger detail edit eg
+    eight error example fact fifth finally first firstly five fix following four fourth furthermore
+    fyi goal hello hi hint honestly how however idea ie imagine impact important instead issue last
+    lastly lesson line list listen look meanwhile message moreover namely nb news next nine no
+    notice now number oh ok okay one option otherwise overall part phase plan please plus point pps
+    pro problem proposal ps question quote re reason recommendation remember reminder reply request
+    response result right risk rule second secondly see seven six solution sorry step suggestion
+    sure ten thanks then therefore thing third thirdly thought three tip tldr today tomorrow total
+    translation two update urgent verdict view warning well what when where why workaround yeah yes
+    yesterday
 """)
 # A heading or lead-in that keeps taking turns is a speaker: an interview's "Subject".
 ALSO_SPEAKERS = _words("answer line question recording reply response source subject")
@@ -53,10 +56,10 @@ NAME_PARTICLES = _words(
 ROLES = _words("""
     account admin adviser advisor agent analyst architect assistant associate attorney audience
     board boardroom caller candidate centre ceo cfo chair chief child clerk client co committee
-    company compliance consultant coordinator corp counsel crew crowd cto customer department
-    design desk development director doctor engineer engineering executive female finance founder
-    gmbh group guest head health host hr inc judge lab lead legal limited llc llp logistic ltd male
-    man manager marketing member minister moderator nurse office officer operation operator ops
+    company compliance consultant coordinator corp counsel crew crowd cto customer department design
+    desk development director doctor engineer engineering executive female finance founder gmbh
+    group guest head health host hr inc judge lab lead legal limited llc llp logistic ltd male man
+    manager marketing member minister moderator nurse office officer operation operator ops
     participant partner patient people person plc president procurement product professor quality
     rep representative research room safety sale secretary security service son speaker specialist
     staff student support team tech user voice vp witness woman

@@ -30,6 +30,7 @@ _NUMERAL = re.compile(
     r"(?i)#?\d[\d.]*(?:st|nd|rd|th)?|[a-z]|[ivx]{2,4}|one|two|three|four|five|six|seven|eight|nine"
 )
 _SMALL_WORDS = NAME_PARTICLES | PREPOSITIONS | {"the", "and"}
+_REPLIES = frozenset("agreed and bye hello hi i no ok okay sorry sure thanks yeah yes".split())
 
 
 class Kind(Enum):
@@ -67,13 +68,15 @@ def kind_of(label: str) -> Kind:
     name, words = _name(label), _words(label)
     if not 0 < len(words) <= _LONG_LABEL or _SIGN_OF_SPEECH.search(name):
         return Kind.SPEECH
+    if is_among("".join(words), HEADINGS) and not _is_participant(words):  # "To do", "Next steps"
+        return Kind.HEADING
     if len(words) > 1 and _is_sentence(words):
         return Kind.SPEECH
     if topic := _topic(name):
-        is_plain = len(topic) == 1 or topic[-1].islower() or is_among(topic[0], LEAD_INS | HEADINGS)
-        is_next_steps = topic[-1].casefold() == "steps"
-        if is_among(topic[-1], HEADINGS) or is_next_steps or _SCENE.match(name):
+        if is_among(topic[-1], HEADINGS) or _SCENE.match(name):
             return Kind.SPEAKER if _is_participant(words) else Kind.HEADING
+        # A short word with a capital may end a name, as in "Ming So".
+        is_plain = len(topic[-1]) > 4 or topic[-1].islower() or is_among(topic[0], LEAD_INS)
         if is_plain and is_among(topic[-1], LEAD_INS):
             return Kind.SPEECH
     elif is_among(words[0], LEAD_INS) or words[0][-2:] in ("st", "nd", "rd", "th"):
@@ -137,6 +140,8 @@ class _Evidence:
         items = sum(candidate.is_item for candidate in likely)
         self._items_are_text = len(likely) - items > max(1, items / 2)
         self._names = {candidate.label for candidate in likely}
+        self._called = self._names | {name.split()[0] for name in self._names}
+        self._spaced = {candidate.label for candidate in candidates if not candidate.is_tight}
         self._capitalising = {c.label for c in likely if c.speech[:1].isupper()}
         self._is_casual = any(self._counts[c.label] > 1 and _is_lower(c.speech) for c in likely)
         self._has_answers = {"question", "answer"} <= set(map(str.casefold, self._counts))
@@ -147,10 +152,13 @@ class _Evidence:
         if kind in (Kind.HEADING, Kind.SPEECH):
             is_interview = self._has_answers and label.casefold() in ("question", "answer")
             takes_turns = recurs and label.casefold().rstrip(" 0123456789") in ALSO_SPEAKERS
-            return Kind.SPEAKER if is_interview or takes_turns else kind
+            if is_interview or takes_turns:
+                return Kind.SPEAKER
+            stands_apart = not (candidate.before or candidate.speech)
+            return Kind.HEADING if stands_apart and 1 < len(_words(label)) <= 3 else kind
         if candidate.is_item and self._items_are_text:
             return Kind.SPEECH
-        if candidate.is_tight and not (label.istitle() or (recurs and label in self._capitalising)):
+        if candidate.is_tight and not (label.istitle() or label in self._spaced):
             return Kind.SPEECH
         return Kind.SPEAKER if recurs else self._kind_of_single(candidate, kind)
 
@@ -158,18 +166,22 @@ class _Evidence:
         label, speech, words = candidate.label, candidate.speech, _words(candidate.label)
         if _runs_on(candidate, kind) or (kind is Kind.DOUBTFUL and not _is_long_name(label)):
             return Kind.SPEECH
-        if not label[0].isupper() or len(self._names) < 2:
+        if label[0].islower() or len(self._names) < 2:
             return Kind.SPEAKER
-        if speech != label and self._names.issuperset(re.split(r", (?:and )?| and |; ", speech)):
+        if speech != label and self._called.issuperset(re.split(r", (?:and )?| and |; ", speech)):
             return Kind.HEADING  # as in "Chair: Ines"
         if any(is_among(word, ROLES) for word in words):
             return Kind.SPEAKER
         is_sentence_case = words[-1].islower() and len(words[-1]) > 2
         if not speech and (candidate.opens_list or is_sentence_case):
             return Kind.HEADING
-        others = len(self._capitalising) >= 2 and (len(words) == 1 or is_sentence_case)
-        if _is_lower(speech) and not self._is_casual and (is_sentence_case or others):
-            return Kind.SPEECH  # every speaker here starts with a capital
+        if not _is_lower(speech) or self._is_casual:
+            return Kind.SPEAKER
+        # Where the others write with capitals, "Budget: five thousand." is part of a sentence.
+        is_reply = speech.split(maxsplit=1)[0].rstrip(",.") in _REPLIES
+        is_careful = len(self._capitalising) >= 2 and speech.endswith(".") and not is_reply
+        if is_sentence_case or (is_careful and len(words) == 1):
+            return Kind.SPEECH
         return Kind.SPEAKER
 
 
@@ -244,5 +256,6 @@ def _speakers(label: str, position: int, first_heard: dict[str, int]) -> list[st
         is_joint = not unheard or min(heard, default=position) < position
     else:
         is_alike = len({len(part.split()) for part in parts}) == 1 and len(set(parts)) > 1
-        is_joint = bool(heard) or is_alike
+        are_people = not first_heard or " and " in name.lower()
+        is_joint = bool(heard) or (is_alike and are_people)  # but not "Marks & Spencer"
     return parts if is_joint else [label]

@@ -18,7 +18,12 @@ from mentionary.formats.conversation.labels import (
     kind_of,
     may_be_speaker,
 )
-from mentionary.formats.conversation.transcript_styles import Line, is_examiner, usual_lines
+from mentionary.formats.conversation.transcript_styles import (
+    Line,
+    is_examiner,
+    usual_lines,
+    whole_day,
+)
 from mentionary.formats.conversation.turns import CLOCK, Cue, from_cues, seconds
 from mentionary.formats.conversation.whatsapp import parse_chat
 
@@ -81,8 +86,13 @@ def parse_transcript(
 def _inline(lines: Sequence[Line]) -> tuple[_Reading, list[str]]:
     """`Name: text`, and the labels of that form which were not taken for speakers."""
     cues, candidates = {}, []
-    for position, line in enumerate(lines):
-        if parsed := _inline_cue(line.text):
+    found = [_inline_cue(line.text) for line in lines]
+    numbered = {parsed[0].label for parsed in found if parsed and " " in parsed[0].label}
+    for position, (line, parsed) in enumerate(zip(lines, found, strict=True)):
+        head, colon, rest = line.text.partition(":")
+        if not parsed and colon and head in numbered:  # "Speaker 2:15 copies" holds no time
+            parsed = Cue(head, rest), True
+        if parsed:
             cues[position], is_tight = parsed
             before = lines[position - 1].text if position else ""
             after = [line for line in lines[position + 1 : position + 3] if line.text][:1]
@@ -133,7 +143,7 @@ def _timed(lines: Sequence[str]) -> list[_Reading]:
             stamped += 1
             if not _LEADING_TIME.match(lines[after]):
                 leading[position] = Cue(line[time.end() :], "", *_times(time))
-        elif len(line) <= MAX_LABEL and (time := _TRAILING_TIME.search(line)):
+        elif len(line) <= MAX_LABEL and (time := _TRAILING_TIME.search(whole_day(line))):
             trailing[position] = Cue(line[: time.start()], "", *_times(time))
     return [
         _Reading("a name and a time above the speech", _named(trailing, 0)),
@@ -149,7 +159,7 @@ def _named(cues: dict[int, Cue], slots: int) -> dict[int, Cue]:
     named = {position: cue for position, cue in cues.items() if _is_name(cue.label)}
     counts = Counter(cue.label for cue in named.values())
     clear = sum(count for label, count in counts.items() if count > 1 or is_capitalised(label))
-    return named if not slots or 2 * clear > slots else {}
+    return named if not slots or 2 * clear > slots or len(named) == slots > 1 else {}
 
 
 def _is_name(line: str) -> bool:

@@ -28,7 +28,9 @@ _STAMP = re.compile(  # where a time is the turn's, and no part of what is said
     re.VERBOSE,
 )
 _ZOOM_CHAT = re.compile(rf"^({CLOCK})\s++From\s++(.{{1,100}}?)(?:\s++[Tt]o\s[^:]{{1,100}})?\s*+:")
-_QUESTION_OR_ANSWER = re.compile(r"([QA])(?:[.)]\s*+(?![A-Z]\.)|:\s*|\s{2,}|\t|\s(?=[A-Z]))")
+_QUESTION_OR_ANSWER = re.compile(
+    r"((?i:question|answer)(?=\.\s)|[QA])(?:\d{0,3}[.)]\s*+(?![A-Z]\.)|:\s*|\s{2,}|\t|\s(?=[A-Z]))"
+)
 _EXAMINER = re.compile(r"(?:[A-Z-]+ ){0,4}BY [A-Z][A-Z. '-]{1,60}:")
 _COLON_LABEL = re.compile(r"[^:]{1,60}:(?:\s|$)")
 _TIME = rf"(?P<time>(?:\[?{CLOCK}\]?\s++)?)"
@@ -77,6 +79,11 @@ def usual_lines(written: Sequence[str]) -> list[Line]:
     return [line._replace(text=" ".join(t.split())) for line, t in zip(lines, texts, strict=True)]
 
 
+def whole_day(text: str) -> str:
+    """A text with each time such as "1:02 PM" on the 24-hour clock, as "13:02:00"."""
+    return _HALF_DAY.sub(lambda t: f"{hour_of_day(t[1], t[4])}:{t[2]}{t[3] or ':00'}", text)
+
+
 def is_examiner(line: str) -> bool:
     """Whether a line says who asks the next questions of a deposition: "BY MR. SMITH:"."""
     return bool(_EXAMINER.fullmatch(line))
@@ -96,18 +103,14 @@ def _bare(line: str) -> Line:
     markup = _MARKUP.match(line)
     assert markup  # every part of it is optional
     text = _DATE.sub(r"\1", (markup["label"] or "") + line[markup.end() :])
-    text = _STAMP.sub(lambda stamp: _HALF_DAY.sub(_whole_day, stamp[0]), text, count=1)
+    text = _STAMP.sub(lambda stamp: whole_day(stamp[0]), text, count=1)
     return Line(_ZOOM_CHAT.sub(r"\1 \2:", text), bool(markup["item"]), bool(_NUMBERED.match(line)))
-
-
-def _whole_day(time: re.Match[str]) -> str:
-    return f"{hour_of_day(time[1], time[4])}:{time[2]}{time[3] or ':00'}"
 
 
 def _with_questions(lines: list[str]) -> list[str]:
     """Without a `Q.`, an `A.` is the first item of a list."""
     found = list(map(_QUESTION_OR_ANSWER.match, lines))
-    if len({label[1] for label in found if label}) < 2:
+    if len({label[1][0].upper() for label in found if label}) < 2:
         return lines
     if any(label and label[0][1:].strip() for label in found):  # then "A Ford" is no answer
         found = [label if label and label[0][1:] != " " else None for label in found]
@@ -148,7 +151,11 @@ def _with_colons(lines: list[str], matches: list[re.Match[str] | None]) -> list[
         return lines  # as in "[laughs] Ines: text" or "Ines - Sales: text"
     rows = list(zip(["", *lines], lines, matches, strict=False))
     filled = sum(map(bool, lines))
-    paragraphs = [bool(match) for before, line, match in rows if line and not before]
+    paragraphs = [  # without a play's directions and headings
+        bool(match)
+        for before, line, match in rows
+        if line and not before and (match or not (line[0] in "[(" or line.isupper()))
+    ]
     colons = sum(bool(_COLON_LABEL.match(line)) for _, line, match in rows if not match)
     recurring = sum(count for count in Counter(m["label"] for m in found).values() if count > 1)
     is_wrapped = 2 * sum(paragraphs) > max(len(paragraphs), 2) or 5 * recurring > max(filled, 15)

@@ -10,7 +10,7 @@ from mentionary.formats.conversation.directions import split_directions
 from mentionary.formats.conversation.labels import joint_speakers
 
 # Teams leaves out leading zeros, as in 0:0:3.120.
-CLOCK = r"(?:\d{1,2}:\d\d?:\d\.\d{1,3}|(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?)"
+CLOCK = r"(?:\d{1,2}:\d\d?:\d(?:\.\d{1,3})?(?!\d)|(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?)"
 # Marks of writing direction and zero-width spaces, which phones put around names and dates.
 INVISIBLE = dict.fromkeys(
     [0x200B, 0x200E, 0x200F, 0xFEFF, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]

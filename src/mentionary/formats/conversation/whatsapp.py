@@ -13,13 +13,14 @@ from mentionary.formats.base.notes import Findings
 from mentionary.formats.conversation.turns import INVISIBLE, Conversation, hour_of_day
 
 _STAMP = re.compile(
-    r"""(?P<bracket>\[)? \d{1,4} [-./]\s? \d\d? [-./]\s? \d{1,4} \.? ,? \s (?:[^\W\d]{1,4}\.?\s)?
+    r"""(?P<bracket>\[)? \d{1,4} [-./]\s? \d\d? [-./]\s? \d{1,4} \.? \s?,? \s (?:[^\W\d]{1,4}\.?\s)?
         (?P<hour>\d\d?) [:.] (?P<minute>\d\d) (?:[:.](?P<second>\d\d))?
         (?:\s?(?P<half>[ap])\.?\s?m\.? | \s[^\W\d]{1,8}\.?)?
         (?(bracket) \]:?\s | \s[-–]\s ) (?![<\[])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_COPIED = re.compile(r"^\[(\d\d?:\d\d[^,\]]{0,9}), ([\d./-]{6,10})\]")  # has the time first
 _SENDER = re.compile(r"(?:~\s?)?(.{1,100}?):(?:\s|$)")
 _NOTICE = re.compile(
     r"\b(?:added|changed|created|joined|left|pinned|removed|turned|encrypted|admin|security code)\b"
@@ -51,12 +52,14 @@ def parse_chat(lines: Sequence[str], identifier: str | None, found: Findings) ->
     if sent < 2 and not (sent and 2 * len(messages) > sum(map(bool, lines))):
         return None
     writers = {message.sender for message in messages if not message.is_marked}
+    group = None if messages[0].sender in writers else messages[0].sender
     conversation = Conversation()
     for sender, parts, time, is_marked in messages:
-        text = " ".join(" ".join(parts).split())
-        # An iPhone files a notice under the group's name, or under that of whom it concerns.
-        is_notice = _NOTICE.search(text) or not (sender in writers or _ATTACHMENT.search(text))
-        speakers = [sender] if sender and not (is_marked and is_notice) else []
+        text = " ".join(filter(None, parts))
+        is_by_app = _is_filed_notice(sender, text, is_marked) or (
+            sender == group and not _ATTACHMENT.search(text)
+        )
+        speakers = [sender] if sender and not is_by_app else []
         conversation.add(text, speakers, time)
         if time is not None and not speakers:
             found.count("system notice")
@@ -67,7 +70,7 @@ def parse_chat(lines: Sequence[str], identifier: str | None, found: Findings) ->
 def _messages(lines: Sequence[str]) -> list[_Message]:
     messages: list[_Message] = []
     for written in lines:
-        line = written.translate(INVISIBLE).strip()
+        line = _COPIED.sub(r"[\2, \1]", " ".join(written.translate(INVISIBLE).split()))
         if stamp := _STAMP.match(line):
             minutes = 60 * hour_of_day(stamp["hour"], stamp["half"]) + int(stamp["minute"])
             time, rest = 60.0 * minutes + int(stamp["second"] or 0), line[stamp.end() :].strip()
@@ -84,6 +87,15 @@ def _messages(lines: Sequence[str]) -> list[_Message]:
         elif line:
             messages.append(_Message("", [line]))
     return messages
+
+
+def _is_filed_notice(sender: str, text: str, is_marked: bool) -> bool:
+    """An iPhone files a notice under the group's name, or under that of whom it concerns."""
+    if text.startswith("Messages and calls are end-to-end encrypted"):
+        return True
+    if text.startswith(f"{sender} "):
+        return bool(_NOTICE.match(text, len(sender) + 1))
+    return is_marked and not text.startswith("I ") and bool(_NOTICE.search(text))
 
 
 def _is_notice(before_colon: str) -> bool:

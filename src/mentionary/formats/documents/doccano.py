@@ -73,14 +73,14 @@ class Export:
     def _label(self, written: Any) -> tuple[Span, str]:
         keys = ("start_offset", "end_offset", "label") if isinstance(written, dict) else (0, 1, 2)
         start, end, name = (written[key] for key in keys)
-        if {type(start), type(end)} != {int} or type(name) not in (str, int):
+        if [start, end] != [int(start), int(end)] or type(name) not in (str, int):
             raise ValueError(f"one is {written!r:.60}")
         if isinstance(name, int):
             self._lines.warn_once(
                 "this export has the labels' numbers, which are taken for types. For their names, "
                 'export "JSONL(Text label)".'
             )
-        return (start, end), str(name)
+        return (int(start), int(end)), str(name)
 
     def _in_code_points(self, spans: Sequence[Span], locator: Locator) -> Sequence[Span]:
         """A browser counts an emoji as two. doccano quotes no text, so the words' edges decide."""
@@ -104,7 +104,8 @@ def write_doccano(documents: Iterable[Document], file: BinaryIO) -> None:
 def _is_span(written: Any) -> bool:
     if isinstance(written, dict):
         return "start_offset" in written
-    return isinstance(written, list) and [*map(type, written[:3])] == [int, int, str]
+    kinds = [*map(type, written[:3])] if isinstance(written, list) else []
+    return kinds in ([int, int, str], [float, float, str])
 
 
 def _misfits(spans: Sequence[Span], text: str) -> int:
