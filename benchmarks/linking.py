@@ -1,127 +1,189 @@
-"""Linking prose: accuracy on given spans, end to end, with entries removed, and its cost."""
+"""Linking prose: accuracy on given spans and end to end, calibration, and cost."""
 
 import random
 import time
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from statistics import fmean
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.recognition import SETTINGS, default_model, raw_text
-from mentionary import Document, Lexicon, Mention, Pipeline
-from mentionary.evaluation.finding import score_end_to_end
-from mentionary.evaluation.linking import linked_ids
+from mentionary import Document, Entry, Lexicon, Mention, Pipeline
+from mentionary.evaluation.nil import score_with_nil
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.find.lookup import LookupFinder
-from mentionary.storage.folder import Model
+from mentionary.link.name_library import NameLibrary
+from mentionary.link.settings import Features, Rules
+from mentionary.link.similarity import SimilarityLinker
+from mentionary.link.synonyms import Attested
+from mentionary.storage.folder import Model, load_model
 from mentionary.training.choices import DEFAULT_BUDGET
 from mentionary.training.core.loop import Run
 from mentionary.training.data.scan import CorpusScan
+from mentionary.training.linking.labels import linked_documents
 from mentionary.training.linking.linker import train_name_linker
+from mentionary.training.linking.weights import Trial, collect_trials, fit_weights
 
-_BANDS = ((0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1), (1, 2))
-
-
-class Answer(NamedTuple):
-    gold: tuple[str, ...]
-    linked: Mention
-
-    @property
-    def is_right(self) -> bool:
-        return linked_ids(self.linked, None) == self.gold
+_NAMES = ("bc5cdr-mesh", "ncbi")
+_MEASURES = {
+    "Links that are right": "link_precision",
+    "NIL left unlinked": "nil_accuracy",
+    "Accuracy": "accuracy",
+}
+_SHORT_LIST = 30  # entries
 
 
-def answers(
-    pipeline: Pipeline, gold: Sequence[Document], lexicon: Lexicon, threshold: float | None
-) -> list[Answer]:
-    """For the disease mentions that have an id."""
-    linked = pipeline.pipe(gold, given_mentions=True, link_threshold=threshold)
+def given_spans(options: Namespace) -> None:
+    """Lookup and the trained linker, and how the linker's scores track the truth."""
+    rows, bands = [], []
+    for name in _NAMES:
+        gold, default = _gold(name, options.split, options), _linker(name, options)
+        trained = mentionary.load(default)
+        runs = {
+            "lookup": _score(mentionary.lookup(trained.lexicon), gold),
+            "default": _score(trained, gold),
+            "`--link-threshold 0`": _score(trained, gold, link_threshold=0),
+            "`--labels`": _score(mentionary.load(_linker(name, options, labels=True)), gold),
+        }
+        rows += [[name, title, *map(run.get, _MEASURES.values())] for title, run in runs.items()]
+        bands += _calibration(name, runs["default"])
+    print_table(["", "", *_MEASURES], rows)
+    print_table(["", "Match", "Scores", "Links", "Mean score", "Right"], bands)
+
+
+def short_list(options: Namespace) -> None:
+    """The entries that the training text names most, each under one name, as the whole list."""
+    name = _NAMES[0]
+    lookup = mentionary.lookup(options.data / SETTINGS[name].lexicon)
+    found = (m for document in lookup.pipe(raw_text(name, options.data)) for m in document.mentions)
+    counts = Counter((m.text.lower(), m.type, m.entities[0].id) for m in found if m.entities)
+    entries: dict[str, Entry] = {}
+    for (text, type, entry_id), _ in counts.most_common():
+        if len(entries) < _SHORT_LIST and len(text) > 4:
+            entries.setdefault(entry_id, Entry(text, type, entry_id))
+    lexicon, gold = Lexicon(entries.values()), _gold(name, options.split, options)
+    runs = {
+        "lookup": _score(mentionary.lookup(lexicon), gold),
+        "default": _score(_train(lexicon, name, options), gold),
+    }
+    measures = _MEASURES | {"Listed ids found": "listed_accuracy"}
+    print_table(["", *measures], [[t, *map(r.get, measures.values())] for t, r in runs.items()])
+    print_table(
+        ["", "Match", "Scores", "Links", "Mean score", "Right"], _calibration("", runs["default"])
+    )
+
+
+def end_to_end(options: Namespace) -> None:
+    """F1 with the span, the type and the ids all right, and linking's share of the time."""
+    rows = []
+    for name in _NAMES:
+        gold, folder = _gold(name, options.split, options), default_model(name, options)[0]
+        pipeline, started = mentionary.load(folder), time.process_time()
+        tagged = list(pipeline.pipe(gold))
+        seconds = time.process_time() - started
+        fresh, started = mentionary.load(folder), time.process_time()
+        list(fresh.pipe(tagged, given_mentions=True))
+        share = 100 * (time.process_time() - started) / seconds
+        looked_up = list(mentionary.lookup(pipeline.lexicon).pipe(gold))
+        pairs = (pair_documents(gold, documents, {}) for documents in (looked_up, tagged))
+        f1 = [score_with_nil(paired, pipeline.lexicon)["end_to_end"]["f1"] for paired in pairs]
+        rows.append([name, *f1, share])
+    print_table(["", "Lookup", "`balanced`", "Linking, in percent of the time"], rows)
+
+
+def new_names(options: Namespace) -> None:
+    """CPU seconds to take in a list that is made of MeSH words, and to link the first guess."""
+    pipeline, rng = mentionary.load(_linker(_NAMES[0], options)), random.Random(options.seed)
+    words = sorted({word for e in pipeline.lexicon for name in e.names for word in name.split()})
+    text = "chronic renal insuficiency"
+    document, rows = Document(text, mentions=[Mention(0, len(text), text, "Thing")]), []
+    for count in (100_000, 1_000_000):
+        names = (" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(count))
+        lexicon = Lexicon(Entry(name, "Thing", str(n)) for n, name in enumerate(names))
+        started = time.process_time()
+        changed = pipeline.with_lexicon(lexicon)
+        normalised = time.process_time()
+        changed(document, given_mentions=True)
+        rows.append([f"{count:,}", normalised - started, time.process_time() - normalised])
+    print_table(["Names", "Normalising", "Indexing, and one guess"], rows)
+
+
+def weights(options: Namespace) -> None:
+    """The default weights of `link.settings`, fitted on the development sets.
+
+    Those for a list with few synonyms are fitted without the vectors and the attested swaps.
+    """
+    for title, has_synonyms in (("WITH_VECTORS", True), ("WITHOUT_VECTORS", False)):
+        trials: Counter[Trial] = Counter()
+        for name, repeats in zip(_NAMES, (1, 4), strict=True):  # the second set is far smaller
+            model = load_model(_linker(name, options))
+            assert isinstance(model.linker, SimilarityLinker)
+            learned = model.linker.library.learned
+            if not has_synonyms:
+                learned = replace(learned, attested=Attested({"": {}}, {}))
+            linker = replace(model.linker, library=NameLibrary(learned, Rules(), model.matcher))
+            gold = linked_documents(_gold(name, "dev", options), model.matcher)
+            trials += collect_trials(linker, gold * repeats)
+        unused = [] if has_synonyms else ["cosine"]
+        print(title, "=", fit_weights(trials, Features(), strength=0.3, unused=unused))
+
+
+def _linker(name: str, options: Namespace, *, labels: bool = False) -> Path:
+    """A folder with the linker that `train` would make, and lookup for a finder."""
+    folder = options.work / f"{name}-linker{'-labels' * labels}-{options.seed}"
+    if not folder.exists():
+        options.work.mkdir(parents=True, exist_ok=True)
+        lexicon = mentionary.read_lexicon(options.data / SETTINGS[name].lexicon)
+        _train(lexicon, name, options, _gold(name, "train", options) if labels else ()).save(folder)
+    return folder
+
+
+def _train(
+    lexicon: Lexicon, name: str, options: Namespace, gold: Sequence[Document] = ()
+) -> Pipeline:
+    run, text = Run(seed=options.seed), raw_text(name, options.data)
+    scan = CorpusScan.take(lexicon, text, run, budget=DEFAULT_BUDGET, gold=gold)
+    return Pipeline(Model(LookupFinder(), train_name_linker(scan, run), scan.matcher, {}))
+
+
+def _gold(name: str, split: str, options: Namespace) -> list[Document]:
+    """NCBI's four classes of mention are all diseases."""
+    documents = mentionary.read_documents(options.data / SETTINGS[name].gold.format(split))
+    if name != "ncbi":
+        return list(documents)
     return [
-        Answer(linked_ids(expected, lexicon), mention)
-        for document, result in zip(gold, linked, strict=True)
-        for expected, mention in zip(document.mentions, result.mentions, strict=True)
-        if expected.entities and expected.type != "Chemical"
+        replace(document, mentions=[replace(m, type="Disease") for m in document.mentions])
+        for document in documents
     ]
 
 
-def accuracy(own: Sequence[Answer]) -> float:
-    return 100 * fmean(answer.is_right for answer in own)
+def _score(
+    pipeline: Pipeline, gold: Sequence[Document], link_threshold: float | None = None
+) -> dict[str, Any]:
+    linked = pipeline.pipe(gold, given_mentions=True, link_threshold=link_threshold)
+    return score_with_nil(pair_documents(gold, list(linked), {}), pipeline.lexicon)
 
 
-def only_linker(name: str, lexicon: Lexicon, options: Namespace) -> tuple[Pipeline, float]:
-    """The linker that `train` would make, and the seconds that it adds."""
-    run = Run(seed=options.seed)
-    scan = CorpusScan.take(lexicon, raw_text(name, options.data), run, budget=DEFAULT_BUDGET)
-    started = time.perf_counter()
-    model = Model(LookupFinder(), train_name_linker(scan, run), scan.matcher, {})
-    return Pipeline(model), time.perf_counter() - started
-
-
-def given_spans(name: str, options: Namespace) -> Iterator[tuple[str, object]]:
-    lexicon, gold = _inputs(name, options)
-    pipeline, seconds = only_linker(name, lexicon, options)
-    forced = answers(pipeline, gold, lexicon, 0)
-    yield "Seconds to train the linker", seconds
-    yield "Mentions", len(forced)
-    yield "Accuracy, lookup", accuracy(answers(mentionary.lookup(lexicon), gold, lexicon, 0))
-    yield "Accuracy, `--link-threshold 0`", accuracy(forced)
-    yield "Accuracy, default threshold", accuracy(answers(pipeline, gold, lexicon, None))
-    for least, most in _BANDS:
-        own = [a for a in forced if any(least <= e.score < most for e in a.linked.entities[:1])]
-        title = f"Right, of scores from {least} to {most}" if most <= 1 else "Right, of score 1"
-        yield title, f"{accuracy(own):.0f} of {len(own):,}" if own else ""
-
-
-def entries_removed(name: str, options: Namespace) -> Iterator[tuple[str, object]]:
-    lexicon, gold = _inputs(name, options)
-    ids = {id for d in gold for m in d.mentions for id in linked_ids(m, lexicon) if lexicon.get(id)}
-    gone = set(random.Random(options.seed).sample(sorted(ids), len(ids) // 10))
-    pipeline, _ = only_linker(name, Lexicon(e for e in lexicon if e.id not in gone), options)
-    default, forced = (answers(pipeline, gold, lexicon, least) for least in (None, 0))
-    orphans = [answer for answer in default if gone.issuperset(answer.gold)]
-    unlinked = 100 * fmean(not answer.linked.entities for answer in orphans)
-    yield "A tenth of the entries removed: left unlinked", f"{unlinked:.1f} of {len(orphans)}"
-    kept, most = (
-        accuracy([a for a in own if gone.isdisjoint(a.gold)]) for own in (default, forced)
-    )
-    yield "Points that the threshold loses on the rest", most - kept
-
-
-def end_to_end(name: str, options: Namespace) -> Iterator[tuple[str, object]]:
-    lexicon, gold = _inputs(name, options)
-    folder, _ = default_model(name, options)
-    type_map = {"*": "Disease"} if name == "ncbi" else {}
-    for title, pipeline in {
-        "lookup": mentionary.lookup(lexicon),
-        "`balanced`": mentionary.load(folder),
-    }.items():
-        started = time.perf_counter()
-        tagged = list(pipeline.pipe(gold))
-        seconds = time.perf_counter() - started
-        pairs = pair_documents(gold, tagged, type_map)
-        yield f"End-to-end F1, {title}", score_end_to_end(pairs, lexicon)["f1"]
-    fresh, started = mentionary.load(folder), time.perf_counter()
-    list(fresh.pipe(tagged, given_mentions=True))
-    yield "Linking, in percent of tagging time", 100 * (time.perf_counter() - started) / seconds
-
-
-def _inputs(name: str, options: Namespace) -> tuple[Lexicon, list[Document]]:
-    setting, data = SETTINGS[name], options.data
-    gold = mentionary.read_documents(data / setting.gold.format(options.split))
-    return mentionary.read_lexicon(data / setting.lexicon), list(gold)
+def _calibration(name: str, scores: dict[str, Any]) -> list[list[object]]:
+    return [
+        [name, match, band, links["links"], links["mean_score"], links["precision"]]
+        for match, of_match in scores["by_match"].items()
+        for band, links in of_match["by_score"].items()
+    ]
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (given_spans, entries_removed, end_to_end)}
+    parts = {p.__name__: p for p in (given_spans, short_list, end_to_end, new_names, weights)}
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts)[:-1])
     options = parser.parse_args()
-    names = ("ncbi", "bc5cdr-mesh")
-    columns = [dict(row for p in options.parts for row in parts[p](n, options)) for n in names]
-    print_table(["", *names], ([title, *(own[title] for own in columns)] for title in columns[0]))
+    for part in options.parts:
+        parts[part](options)
 
 
 if __name__ == "__main__":

@@ -95,7 +95,13 @@ class Matcher:
             self._previous_name[index] = self._last_name.get(key, -1)
             self._last_name[key] = index
         self._last_name.pop("", None)
-        self._blocked = {(name_key(name), e.type) for e in lexicon for name in e.blocked}
+        self._forced = {(name_key(name), e.id) for e in lexicon for name in e.forced}
+        self._blocked = {(name_key(name), e.id) for e in lexicon for name in e.blocked}
+        self._blocked_types = {(name_key(name), e.type) for e in lexicon for name in e.blocked}
+        self._never: defaultdict[str, list[str]] = defaultdict(list)
+        for entry in lexicon:
+            for name in entry.never:
+                self._never[name_key(name)].append(entry.id)
         self._hidden: Collection[str] = ()
         self._start_caches()
 
@@ -129,6 +135,27 @@ class Matcher:
         named = self._named(surface)
         return named is not None and named.is_reworded
 
+    def entries_forcing(self, surface: str) -> list[Entry]:
+        """The entries that have this as a forced name."""
+        named = self._named(surface)
+        return named.entries if named and named.forced else []
+
+    def refusing(self, *surfaces: str) -> set[str]:
+        """The ids of the entries that say `never` to any of these spellings."""
+        keys = map(name_key, surfaces) if self._never else ()
+        return {entry_id for key in keys for entry_id in self._never.get(key, ())}
+
+    def allowed(self, entries: list[Entry], *surfaces: str) -> list[Entry]:
+        """Those of some entries that say `never` to none of these spellings."""
+        if not self._never:
+            return entries
+        refusing = self.refusing(*surfaces)
+        return [entry for entry in entries if entry.id not in refusing]
+
+    def of_type(self, entries: list[Entry], type: str) -> list[Entry]:
+        """Those of some entries that have a type. One that the lexicon lacks rules nothing out."""
+        return [e for e in entries if e.type == type] if type in self.lexicon.types else entries
+
     def entries_keyed(self, key: str) -> list[Entry]:
         """The entries with an unblocked name that has this key, in the lexicon's order."""
         return self._keyed(key)
@@ -140,7 +167,7 @@ class Matcher:
     def blocks(self, mention: Mention) -> bool:
         """Whether a mention that no name matched is one that the lexicon blocks for its type."""
         is_checked = bool(self._blocked) and mention.source != "lexicon"
-        return is_checked and (name_key(mention.text), mention.type) in self._blocked
+        return is_checked and (name_key(mention.text), mention.type) in self._blocked_types
 
     def without(self, keys: Collection[str]) -> "Matcher":
         """A matcher that lacks the names with these keys. It shares this one's tables."""
@@ -225,7 +252,7 @@ class Matcher:
         return _Named(
             self._names[names[0]],
             self._entries(names),
-            forced=self._is_among(names[0], self._owners[names[0]].forced),
+            forced=self._is_forced(names[0]),
             is_acronym=all(self._is_acronym(self._names[name]) for name in names),
             is_broken=bool(PARAGRAPH_BREAK.search(surface)),
             is_reworded=bool(reworded),
@@ -237,7 +264,7 @@ class Matcher:
         if not other or any(map(str.istitle, surface.split()[1:])):
             return []
         names = self._fitting_names(other, surface)
-        return [name for name in names if (key, self._owners[name].type) not in self._blocked]
+        return [name for name in names if (key, self._owners[name].type) not in self._blocked_types]
 
     def _fitting_names(self, key: str, surface: str) -> list[int]:
         """Names that are written like the surface come first, and main names before synonyms.
@@ -247,10 +274,10 @@ class Matcher:
         ranked = []
         for index in self._chain(key):
             name, owner = self._names[index], self._owners[index]
-            if self._fits(name, surface) and not self._is_among(index, owner.blocked):
+            if self._fits(name, surface) and not self._is_blocked(index):
                 ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
         fitting = [index for *_, index in sorted(ranked)]
-        forced = [i for i in fitting if self._is_among(i, self._owners[i].forced)]
+        forced = list(filter(self._is_forced, fitting))
         accented = [i for i in fitting if _accented(self._names[i]) == _accented(surface)]
         return [i for i in accented if i in forced] or accented or forced or fitting
 
@@ -266,7 +293,7 @@ class Matcher:
         )
 
     def _unblocked_entries(self, key: str) -> list[Entry]:
-        names = [n for n in self._chain(key) if not self._is_among(n, self._owners[n].blocked)]
+        names = [name for name in self._chain(key) if not self._is_blocked(name)]
         return self._entries(names[::-1])
 
     def _chain(self, key: str) -> Iterator[int]:
@@ -276,8 +303,13 @@ class Matcher:
             yield index
             index = int(self._previous_name[index])
 
-    def _is_among(self, index: int, names: Sequence[str]) -> bool:
-        return bool(names) and name_key(self._names[index]) in map(name_key, names)
+    def _is_forced(self, index: int) -> bool:
+        owner = self._owners[index]
+        return bool(owner.forced) and (name_key(self._names[index]), owner.id) in self._forced
+
+    def _is_blocked(self, index: int) -> bool:
+        owner = self._owners[index]
+        return bool(owner.blocked) and (name_key(self._names[index]), owner.id) in self._blocked
 
     def _entries(self, names: Sequence[int]) -> list[Entry]:
         return list({self._owners[name].id: self._owners[name] for name in names}.values())

@@ -1,5 +1,6 @@
-"""Linking prose by exact name."""
+"""Linking prose by listed names alone."""
 
+from functools import cache
 from typing import NamedTuple, Self
 
 from mentionary.component import Linker, LinkOptions
@@ -13,19 +14,47 @@ Ranking = list[Entity]  # for one name, the best first
 
 
 class Links(NamedTuple):
+    """What a linker decided about a mention: its entities, and the runners-up."""
+
     entities: list[Entity]
     candidates: list[Entity]
 
     @classmethod
     def choose(cls, rankings: list[Ranking], threshold: float, candidates: int | None) -> Self:
-        """The best of each ranking, if it reaches the threshold. The others are runners-up."""
-        chosen = {own[0].id: own[0] for own in rankings if own and own[0].score >= threshold}
-        others = {e.id: e for own in rankings for e in own if e.id not in chosen}.values()
+        """Take the best of each ranking, if it reaches the threshold.
+
+        Args:
+            rankings: One for each name that the mention holds.
+            threshold: The least score of a link.
+            candidates: How many of the others to keep as runners-up. None keeps all.
+        """
+        firsts = (ranking[0] for ranking in rankings if ranking)
+        chosen = {entity.id: entity for entity in firsts if entity.score >= threshold}
+        others = {e.id: e for ranking in rankings for e in ranking if e.id not in chosen}.values()
         return cls([*chosen.values()], sorted(others, key=lambda e: -e.score)[:candidates])
 
-    def on(self, m: Mention) -> Mention:
+    def on(self, m: Mention, type: str | None = None) -> Mention:
+        """A copy of a mention with these links. One that a finder made also takes the `type`."""
+        type = type if type and m.source != "given" else m.type
         entities, candidates = self.entities.copy(), self.candidates.copy()
-        return Mention(m.start, m.end, m.text, m.type, m.score, m.source, entities, candidates)
+        return Mention(m.start, m.end, m.text, type, m.score, m.source, entities, candidates)
+
+
+class Listed(NamedTuple):
+    """What the lexicon itself says about a mention.
+
+    Attributes:
+        parts: For each name that the mention holds, the entries that list it, the best first.
+        match: "exact" if the mention is written as that name.
+    """
+
+    parts: list[list[Entry]]
+    match: MatchKind
+
+    @property
+    def type(self) -> str | None:
+        """The type of the entries, which is not the mention's where a forced name overrules it."""
+        return self.parts[0][0].type if self.parts else None
 
 
 class ExactLinker(Linker):
@@ -39,28 +68,39 @@ class ExactLinker(Linker):
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         spellings = Spellings(document)
 
-        def links(text: str, type: str) -> Links:
-            named = listed_entries([*spellings(text), text], type, matcher)
-            is_exact = matcher.entries_named(text) and not matcher.is_reworded(text)
-            match: MatchKind = "exact" if is_exact else "variant"
+        @cache
+        def links(text: str, type: str) -> tuple[Links, str | None]:
+            listed = listed_entries(text, [*spellings(text), text], type, matcher)
             rankings = [
-                [Entity(e.id, e.name, round(1 / len(es), 4), match) for e in es] for es in named
+                [Entity(e.id, e.name, round(1 / len(part), 4), listed.match) for e in part]
+                for part in listed.parts
             ]
-            return Links.choose(rankings, options.threshold or 0, options.candidates)
+            if len(rankings) == 1 == len(rankings[0]):  # as nearly all are
+                return Links(rankings[0], []), listed.type
+            return Links.choose(rankings, options.threshold or 0, options.candidates), listed.type
 
-        known = {name: links(*name) for name in {(m.text, m.type) for m in document.mentions}}
-        return [known[m.text, m.type].on(m) for m in document.mentions]
+        found = ((m, *links(m.text, m.type)) for m in document.mentions)
+        return [mention_links.on(mention, type) for mention, mention_links, type in found]
 
 
-def listed_entries(spellings: list[str], type: str, matcher: Matcher) -> list[list[Entry]]:
-    """The entries of the first spelling that is listed, or else of each name that it joins."""
+def listed_entries(text: str, spellings: list[str], type: str, matcher: Matcher) -> Listed:
+    """Look a mention up: as a forced name, then by its spellings, then as coordinated names.
+
+    Args:
+        text: The mention as written.
+        spellings: What it may stand for, with abbreviations spelled out, the likeliest first.
+        type: The mention's type, to which all but a forced name keep.
+        matcher: The lexicon. An entry is left out if it says `never` to any of these names.
+    """
+
+    def entries(name: str) -> list[Entry]:
+        return matcher.allowed(matcher.of_type(matcher.entries_named(name), type), name, text)
+
+    if forced := matcher.allowed(matcher.entries_forcing(text), text):
+        return Listed([matcher.of_type(forced, type) or forced], "exact")
     for name in spellings:
-        if entries := of_type(matcher.entries_named(name), type, matcher):
-            return [entries]
-    joined = map(matcher.entries_named, coordinated_names(spellings[0], type, matcher))
-    return list(filter(None, (of_type(entries, type, matcher) for entries in joined)))
-
-
-def of_type(entries: list[Entry], type: str, matcher: Matcher) -> list[Entry]:
-    """A type that the lexicon lacks, as given mentions may have, rules nothing out."""
-    return [e for e in entries if e.type == type] if type in matcher.lexicon.types else entries
+        if named := entries(name):
+            is_as_listed = named[0] in matcher.entries_named(text) and not matcher.is_reworded(text)
+            return Listed([named], "exact" if is_as_listed else "variant")
+    parts = map(entries, coordinated_names(spellings[0], type, matcher))
+    return Listed(list(filter(None, parts)), "variant")

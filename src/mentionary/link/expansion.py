@@ -1,18 +1,15 @@
-"""The names that a mention may stand for: with abbreviations spelled out, or several in one."""
+"""The names that a mention stands for, once the document's abbreviations are spelled out."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
 
 from mentionary.document import Document
-from mentionary.lexicon.coordination import CONJUNCTIONS
-from mentionary.text.abbreviations import find_definitions
-from mentionary.text.words import word_forms
+from mentionary.text.abbreviations import find_definitions, is_acronym
 
 _WORD = regex.compile(r"\w+")
-_BRACKETED_ACRONYM = regex.compile(r" ?\((\p{Lu}[\p{Lu}\d-]{1,9}s?)[);,]")
-_MOST_WORDS = 24  # of a mention that is split
+_BRACKETED = regex.compile(r" ?\(([\w-]{2,})[);,]")
+_LONGEST_ACRONYM = 11
 
 
 class Spellings:
@@ -29,12 +26,16 @@ class Spellings:
                 dict.fromkeys(forms), key=len, reverse=True
             )
         for long, acronym in pairwise(document.mentions):  # as in "myotonic dystrophy (DM)"
-            bracket = _BRACKETED_ACRONYM.match(document.text, long.end)
-            if bracket and bracket.span(1) == (acronym.start, acronym.end):
+            bracket = _BRACKETED.match(document.text, long.end)
+            is_bracketed = bracket and bracket.span(1) == (acronym.start, acronym.end)
+            if is_bracketed and is_acronym(acronym.text, longest=_LONGEST_ACRONYM):
                 self._long_forms.setdefault(acronym.text.removesuffix("s"), [long.text])
 
     def __call__(self, text: str) -> list[str]:
-        """A short form's long forms. For any other text, itself, and with short forms spelled."""
+        """The long forms of a short form, the longest first.
+
+        Any other text gives itself, and then itself with the short forms in it spelled out.
+        """
         if long_forms := self._long_forms.get(text.removesuffix("s")):
             return long_forms
         if any(map(text.__contains__, self._long_forms)):
@@ -43,26 +44,3 @@ class Spellings:
 
     def _spelled(self, word: regex.Match[str]) -> str:
         return self._long_forms.get(word[0].removesuffix("s"), [word[0]])[-1]
-
-
-def splits(text: str) -> Iterator[list[str]]:
-    """Each way to read a text as several names, which may share their first or last words.
-
-    Among those of "breast and ovarian cancer" is ["breast cancer", "ovarian cancer"].
-    """
-    forms = word_forms(text)
-    if len(forms) > _MOST_WORDS or CONJUNCTIONS.isdisjoint(map(str.lower, forms)):
-        return
-    runs: list[list[str]] = [[]]
-    for form in forms:
-        if form == "," or form.lower() in CONJUNCTIONS:
-            runs.append([])
-        else:
-            runs[-1].append(form)
-    parts = list(filter(None, runs))
-    if len(parts) > 1:
-        first, last = parts[0], parts[-1]
-        for cut in range(1, len(last) + 1):
-            yield list(map(" ".join, [*(part + last[cut:] for part in parts[:-1]), last]))
-        for cut in range(1, len(first)):
-            yield list(map(" ".join, [first, *(first[:cut] + part for part in parts[1:])]))

@@ -1,92 +1,83 @@
-"""Finding the nearest of very many names: usearch for vectors, a sparse product for trigrams."""
+"""An inverted index from words to the names that have them."""
 
-from array import array
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, Self
-from zlib import crc32
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import count
+from math import log1p
 
 import numpy as np
 
-from mentionary.link.name_encoder import NameEncoder, trigrams
-from mentionary.utils.vectors import Floats
+from mentionary.link.name_encoder import is_content_word
 
-_TRIGRAM_ROWS = 2**16
-_EMBEDDED_AT_ONCE = 10_000
-_PARTS = ("keys.index", "vectors.index", "trigrams.index")
+_NAME_SHARE = 0.6  # of a score. A mention may say more than its entry's name, and seldom says less.
+_KEYS_AT_ONCE = 50_000
 
 
 class NameIndex:
-    """A fixed set of keys. It reads its parts in place, so they may be memory-mapped files."""
+    """Retrieves the names that share the most with a query, by inverse document frequency (IDF).
 
-    def __init__(self, parts: Sequence[bytes]) -> None:
-        self._parts = parts
-        self.keys = str(parts[0], "utf-8").split("\n")
+    It is built in time and memory that are linear in the number of words, so it is never stored.
 
-    def __reduce__(self) -> tuple[type["NameIndex"], tuple[list[bytes]]]:
-        return NameIndex, (list(map(bytes, self._parts)),)
+    Args:
+        keys: Normalised names.
+    """
 
-    @classmethod
-    def build(cls, keys: Sequence[str], encoder: NameEncoder) -> Self:
-        vectors = _vector_index(encoder.table.shape[1])
-        for start in range(0, len(keys), _EMBEDDED_AT_ONCE):
-            embedded = encoder(keys[start : start + _EMBEDDED_AT_ONCE])
-            # On several threads, the graph would depend on their timing.
-            vectors.add(start + np.arange(len(embedded)), embedded, threads=1)
-        by_trigram = _trigram_matrix(keys).T.tocsr()
-        arrays = (by_trigram.indptr, by_trigram.indices, by_trigram.data)
-        packed = b"".join(array.tobytes() for array in arrays)
-        return cls(["\n".join(keys).encode(), bytes(vectors.save()), packed])
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = [key for key in dict.fromkeys(keys) if key]
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        chunks = [np.zeros(0, np.int32)]
+        for start in range(0, len(self._keys), _KEYS_AT_ONCE):
+            words = " ".join(self._keys[start : start + _KEYS_AT_ONCE]).split(" ")
+            chunks.append(np.fromiter(map(numbers.__getitem__, words), np.int32))
+        columns = np.concatenate(chunks)
+        lengths = [key.count(" ") + 1 for key in self._keys]
+        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        uses = np.bincount(columns, minlength=len(numbers))
+        self._numbers = dict(numbers)
+        self._vocabulary = sorted(numbers)
+        self._postings = rows[np.argsort(columns, kind="stable")]
+        self._starts = np.concatenate([[0], np.cumsum(uses)])
+        idf = np.log1p(len(lengths) / uses) * list(map(is_content_word, numbers))
+        self._weights = np.bincount(rows, idf[columns], len(lengths)).clip(min=log1p(1))
+        self._uses: dict[str, int] = dict(zip(numbers, uses.tolist(), strict=True))
 
-    def nearest(self, key: str, vector: Floats, count: int) -> set[str]:
-        """`count` keys by cosine, and as many by shared trigrams."""
-        from sparse_dot_topn import sp_matmul_topn
+    def __contains__(self, word: str) -> bool:
+        return word in self._numbers
 
-        by_vector = self._vectors.search(vector, count, threads=1).keys
-        by_trigram = sp_matmul_topn(_trigram_matrix([key]), self._by_trigram, count).indices
-        return {self.keys[row] for row in (*by_vector.tolist(), *by_trigram.tolist())}
+    def uses(self, word: str) -> int:
+        """How often a word stands in a name. One that is in none counts as in one."""
+        return self._uses.get(word, 1)
 
-    @cached_property
-    def _vectors(self) -> Any:
-        from usearch.index import Index
+    def idf(self, word: str) -> float:
+        """How much a word tells about which name is meant."""
+        return log1p(len(self._keys) / self.uses(word))
 
-        return Index.restore(self._parts[1], view=True)
+    def starting_with(self, prefix: str) -> list[str]:
+        """The words that have this prefix, sorted."""
+        start = bisect_left(self._vocabulary, prefix)
+        return self._vocabulary[start : bisect_left(self._vocabulary, f"{prefix}\U0010ffff", start)]
 
-    @cached_property
-    def _by_trigram(self) -> Any:
-        from scipy.sparse import csr_matrix
+    def nearest(self, query: Mapping[str, Mapping[str, float]], count: int) -> list[str]:
+        """The keys that cover most of a query, and that it covers most of, the best first.
 
-        # The product writes nothing, but takes only arrays that it could write to.
-        numbers = np.require(np.frombuffer(self._parts[2], np.int32), requirements="W")
-        starts, rest = numbers[: _TRIGRAM_ROWS + 1], numbers[_TRIGRAM_ROWS + 1 :]
-        matrix = csr_matrix((_TRIGRAM_ROWS, len(self.keys)), dtype=np.float32)
-        # Set, not passed, since the constructor would copy them.
-        matrix.indptr, matrix.indices = starts, rest[: starts[-1]]
-        matrix.data = rest[starts[-1] :].view(np.float32)
-        return matrix
-
-    def files(self, prefix: str) -> dict[str, bytes]:
-        return {prefix + name: part for name, part in zip(_PARTS, self._parts, strict=True)}
-
-    @classmethod
-    def restore(cls, prefix: str, files: Mapping[str, bytes]) -> Self:
-        return cls([files[prefix + name] for name in _PARTS])
-
-
-def _vector_index(size: int) -> Any:
-    from usearch.index import Index
-
-    return Index(ndim=size, metric="cos", dtype="i8", expansion_add=96)
-
-
-def _trigram_matrix(keys: Sequence[str]) -> Any:
-    """Unit rows, (keys, trigrams)."""
-    from scipy.sparse import csr_matrix
-
-    columns, starts = array("i"), array("i", [0])
-    for key in keys:
-        columns.extend(sorted({crc32(gram.encode()) % _TRIGRAM_ROWS for gram in trigrams(key)}))
-        starts.append(len(columns))
-    counts = np.diff(starts)
-    weights = np.repeat(counts.astype(np.float32) ** -0.5, counts)
-    return csr_matrix((weights, columns, starts), (len(keys), _TRIGRAM_ROWS))
+        Args:
+            query: Each of its words, with the indexed words that may stand for it and how well.
+            count: How many keys to give. Unrelated ones make up the number.
+        """
+        total = sum(map(self.idf, query)) or 1
+        scores = np.zeros(len(self._keys), np.float32)
+        for word, related in query.items():
+            gains, of_query = np.zeros_like(scores), (1 - _NAME_SHARE) * self.idf(word) / total
+            for other in sorted(related, key=related.__getitem__):  # the best is written last
+                number = self._numbers[other]
+                rows = self._postings[self._starts[number] : self._starts[number + 1]]
+                of_name = _NAME_SHARE * self.idf(other) / self._weights[rows]
+                gains[rows] = related[other] * (of_name + of_query)
+            scores += gains
+        hits = np.flatnonzero(scores > 0)
+        if len(hits) > count:
+            hits = hits[scores[hits] >= np.partition(scores[hits], -count)[-count]]
+        best = hits[np.argsort(-scores[hits], kind="stable")].tolist()
+        padded = dict.fromkeys([*best[:count], *range(min(count, len(scores)))])
+        return [self._keys[row] for row in padded][:count]

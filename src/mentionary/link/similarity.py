@@ -1,165 +1,253 @@
-"""Linking prose through the entity library, also where no name fits exactly."""
+"""Linking prose also where no name fits exactly: retrieve similar names, then verify them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from math import log
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from safetensors import numpy as safetensors
 
 from mentionary.component import Linker, LinkOptions
-from mentionary.document import Document, Entity, Mention
-from mentionary.lexicon import Entry
+from mentionary.document import Document, Entity, MatchKind, Mention
+from mentionary.lexicon import Entry, Lexicon
+from mentionary.lexicon.coordination import splits
 from mentionary.lexicon.matching import Matcher
 from mentionary.link.entity_library import EntityLibrary
-from mentionary.link.exact import Links, Ranking, listed_entries, of_type
-from mentionary.link.expansion import Spellings, splits
+from mentionary.link.exact import Links, Listed, Ranking, listed_entries
+from mentionary.link.expansion import Spellings
+from mentionary.link.frequencies import Language
+from mentionary.link.labelled import LabelledLink, LabelledLinks
 from mentionary.link.name_encoder import NameEncoder
-from mentionary.link.name_index import NameIndex
-from mentionary.link.name_library import NameLibrary
-from mentionary.text.normalisation import name_key
+from mentionary.link.name_library import Candidate, Learned, NameLibrary
+from mentionary.link.settings import WITHOUT_VECTORS, Features, Rules, SharedName
+from mentionary.link.synonyms import Attested
+from mentionary.text.abbreviations import is_acronym
+from mentionary.text.normalisation import name_key, respellings
 from mentionary.utils.vectors import softmax
 
-Similarity = list[tuple[float, Entry]]  # the most alike first
-# What these add to a likeness:
-_MAIN = 0.02  # the alike name is the entry's own: a synonym may be a far-fetched one
-_MENTIONED = 0.04  # the document has the entry under a name of its own
-_SETTLED = 0.2  # the same, among entries that share a name
-_CONTEXT = 0.3  # times the cosine of the surrounding words with an entry that shares a name
-_FULLER = 0.05  # times the log of its number of names: of two such, the fuller is the usual one
-_CONTEXT_CHARACTERS = 150  # on each side
-_NAMES_AN_ENTRY = 20
+_ARRAYS, _WORDS = "names.safetensors", "names.json"
+_CONTEXT_CHARACTERS = 150  # on each side of a shared name
+_NAMES_AN_ENTRY = 20  # that its vector is made of
 _SUREST = 0.9999  # 1 is kept for a listed name
-_main_key = lru_cache(maxsize=20_000)(name_key)
-
-
-class Calibration(NamedTuple):
-    """A softmax over likenesses, in which "no entry" competes with the likeness `nothing`."""
-
-    scale: float
-    nothing: float
-    threshold: float
-
-    def chances(self, similarity: Sequence[float]) -> list[float]:
-        chances: list[float] = softmax(self.scale * np.array([*similarity, self.nothing])).tolist()
-        return chances[:-1]
 
 
 @dataclass(frozen=True)
 class SimilarityLinker(Linker):
-    """A listed name is taken at its word. Any other links to the entry that is most like it."""
+    """Takes a listed name at its word, and links any other only if every difference is explained.
+
+    Attributes:
+        library: Retrieves and verifies the names of the lexicon.
+        weights: Of the logistic model that gives a link its score.
+        shared_name: The weights that choose among entries with one name.
+    """
 
     kind = "likeness"
 
     library: NameLibrary
-    calibration: Calibration
+    weights: Features
+    shared_name: SharedName = field(default_factory=SharedName)
 
     def for_lexicon(self, matcher: Matcher) -> Self:
-        return replace(self, library=self.library.holding(matcher.keys))
+        return replace(self, library=NameLibrary(self.library.learned, self.library.rules, matcher))
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
-        spellings = Spellings(document)
-        names = {(mention.text, mention.type) for mention in document.mentions}
-        listed = {
-            (text, type): listed_entries(spellings(text), type, matcher) for text, type in names
-        }
-        mentioned = {own[0].id for parts in listed.values() for own in parts if len(own) == 1}
-        least = self.calibration.threshold if options.threshold is None else options.threshold
-
-        @cache
-        def by_likeness(text: str, type: str) -> Links:
-            hinted = mentioned | {entry.id for entry in matcher.entries_named(text)}
-            wanted = options.candidates or 0
-            parts = self._parts(spellings(text), type, matcher)
-            rankings = [self._ranking(part, hinted, len(parts) + wanted) for part in parts]
-            return Links.choose(rankings, least, wanted)
-
-        def by_name(mention: Mention, parts: list[list[Entry]]) -> Links:
-            rankings = [self._settle(own, mention, document, mentioned) for own in parts]
-            if options.candidates:
-                alike = self._alike(spellings(mention.text), mention.type, matcher)
-                named = {entry.id for own in parts for entry in own}
-                others = self._ranking(alike, mentioned, len(named) + options.candidates)
-                rankings[-1] += (entity for entity in others if entity.id not in named)
-            return Links.choose(rankings, options.threshold or 0, options.candidates)
-
-        def linked(mention: Mention) -> Mention:
-            if parts := listed[mention.text, mention.type]:
-                return by_name(mention, parts).on(mention)
-            if matcher.blocks(mention):
-                return mention
-            return by_likeness(mention.text, mention.type).on(mention)
-
-        return list(map(linked, document.mentions))
-
-    def _alike(self, texts: Iterable[str], type: str, matcher: Matcher) -> Similarity:
-        keys = filter(None, map(name_key, texts))
-        names = (pair for key in keys for pair in self.library.alike(key).items())
-        return alike_entries(names, type, matcher)
-
-    def _parts(self, texts: list[str], type: str, matcher: Matcher) -> list[Similarity]:
-        """The whole, unless each of the names that it joins is more like an entry of its own."""
-        readings = [[self._alike(texts, type, matcher)]]
-        for names in (names for text in texts for names in splits(text)):
-            parts = [self._alike([name], type, matcher) for name in names]
-            if all(parts) and len({part[0][1].id for part in parts}) == len(parts):
-                readings.append(parts)
-        return max(readings, key=lambda parts: min(part[0][0] if part else 0 for part in parts))
-
-    def _ranking(self, alike: Similarity, mentioned: Collection[str], count: int) -> Ranking:
-        similarity = [value + _MENTIONED * (entry.id in mentioned) for value, entry in alike]
-        return _ranked([entry for _, entry in alike], self.calibration.chances(similarity), count)
-
-    def _settle(
-        self, entries: list[Entry], mention: Mention, document: Document, mentioned: Collection[str]
-    ) -> Ranking:
-        """Among entries that share a name, by their other names and the rest of the document."""
-        if len(entries) == 1:
-            return [Entity(entries[0].id, entries[0].name)]
-        similarity = np.array([_FULLER * log(len(entry.names)) for entry in entries], np.float32)
-        similarity += [_SETTLED * (entry.id in mentioned) for entry in entries]
-        keys = [[*map(name_key, entry.names[:_NAMES_AN_ENTRY])] for entry in entries]
-        if any(own != keys[0] for own in keys):  # else no context can tell them apart
-            encoder, text = self.library.encoder, document.text
-            before = text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
-            context = name_key(f"{before} {text[mention.end : mention.end + _CONTEXT_CHARACTERS]}")
-            vectors = np.array([encoder(own).sum(0) for own in keys])
-            library = EntityLibrary([entry.id for entry in entries], vectors)
-            similarity += _CONTEXT * library.cosines(encoder([context]))[0]
-        return _ranked(entries, softmax(self.calibration.scale * similarity).tolist(), len(entries))
+        return list(map(DocumentLinker(self, document, matcher, options), document.mentions))
 
     def settings(self) -> dict[str, Any]:
-        return self.calibration._asdict() | {"indexes": len(self.library.indexes)}
+        return {
+            "rules": self.library.rules._asdict(),
+            "weights": self.weights._asdict(),
+            "shared_name": self.shared_name._asdict(),
+            "languages": list(self.library.learned.language.codes),
+        }
 
     def files(self) -> dict[str, bytes]:
-        files = {"names.safetensors": safetensors.save({"grams": self.library.encoder.table})}
-        for number, index in enumerate(self.library.indexes):
-            files |= index.files(f"names-{number}-")
-        return files
+        learned = self.library.learned
+        arrays = {"grams": learned.encoder.table, **learned.language.arrays()}
+        words = {**learned.attested._asdict(), "labelled": learned.labelled.links}
+        return {_ARRAYS: safetensors.save(arrays), _WORDS: json.dumps(words).encode()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        encoder = NameEncoder(safetensors.load(files["names.safetensors"])["grams"])
-        indexes = [NameIndex.restore(f"names-{n}-", files) for n in range(settings["indexes"])]
-        calibration = Calibration(*(settings[name] for name in Calibration._fields))
-        return cls(NameLibrary(encoder, indexes), calibration)
+        """A folder of format 1 has only vectors, and gets the first rules that verify links."""
+        arrays, words = safetensors.load(files[_ARRAYS]), json.loads(files.get(_WORDS, "{}"))
+        learned = Learned(
+            NameEncoder(arrays["grams"]),
+            Attested(words.get("swaps", {}), words.get("endings", {})),
+            Language.from_arrays(settings.get("languages", ()), arrays),
+            LabelledLinks(LabelledLink(*link) for link in words.get("labelled", ())),
+        )
+        return cls(
+            NameLibrary(learned, Rules(**settings.get("rules", {})), Matcher(Lexicon([]))),
+            Features(**settings["weights"]) if "weights" in settings else WITHOUT_VECTORS,
+            SharedName(**settings.get("shared_name", {})),
+        )
 
 
-def alike_entries(names: Iterable[tuple[str, float]], type: str, matcher: Matcher) -> Similarity:
-    """Each entry is as alike as the best of its names, which come folded and with a likeness."""
-    scored = [
-        (value + _MAIN * (key == _main_key(entry.name)), entry)
-        for key, value in names
-        for entry in of_type(matcher.entries_keyed(key), type, matcher)
-    ]
-    best: dict[str, tuple[float, Entry]] = {}
-    for value, entry in sorted(scored, key=lambda pair: -pair[0]):
-        best.setdefault(entry.id, (value, entry))
-    return list(best.values())
+class DocumentLinker:
+    """Links the mentions of one document, each in the light of the others."""
 
+    def __init__(
+        self, linker: SimilarityLinker, document: Document, matcher: Matcher, options: LinkOptions
+    ) -> None:
+        self._linker, self._text, self._matcher = linker, document.text, matcher
+        self._library, self._options = linker.library, options
+        self._spellings = Spellings(document)
+        names = {(mention.text, mention.type) for mention in document.mentions}
+        self.listed = {name: self._look_up(*name) for name in names}
+        parts = (part for listed in self.listed.values() for part in listed.parts)
+        self._mentioned = {part[0].id for part in parts if len(part) == 1}
+        self._guesses: dict[tuple[str, str, bool], Links] = {}
 
-def _ranked(entries: Sequence[Entry], chances: Sequence[float], count: int) -> Ranking:
-    best = sorted(zip(entries, chances, strict=True), key=lambda pair: -pair[1])[:count]
-    return [Entity(entry.id, entry.name, min(round(chance, 4), _SUREST)) for entry, chance in best]
+    def __call__(self, mention: Mention) -> Mention:
+        """The mention with its links: by the labels, by a listed name, or else by a guess."""
+        text, type, options = mention.text, mention.type, self._options
+        listed = self.listed[text, type]
+        if not listed.parts and self._matcher.blocks(mention):
+            return mention
+        rankings = self._by_labels(mention, listed)
+        if rankings is None and not listed.parts:
+            links = self._guess(text, type, may_retype=mention.source != "given")
+            entries = (self._matcher.lexicon.get(entity.id) for entity in links.entities)
+            return links.on(mention, next((entry.type for entry in entries if entry), None))
+        if rankings is None:
+            rankings = [self._settle(part, listed.match, mention) for part in listed.parts]
+        links = Links.choose(rankings, options.threshold or 0, options.candidates)
+        if options.candidates:
+            links = self._with_runners_up(links, mention, options.candidates)
+        return links.on(mention, listed.type)
+
+    def candidates(self, text: str, type: str, *, may_retype: bool = False) -> list[Candidate]:
+        """The entries that a mention may mean, each by one or more names.
+
+        Args:
+            text: The mention, or one of the names that it joins.
+            type: Its type.
+            may_retype: Also give entries of other types, of whose names it is a misspelling.
+        """
+        spellings = self._spellings(text)
+        is_typed = type in self._matcher.lexicon.types
+        found = [
+            candidate
+            for spelling in (*spellings, *respellings(text))
+            for candidate in self._library.candidates(spelling)
+            if not is_typed
+            or candidate.entry.type == type
+            or (may_retype and candidate.is_misspelling)
+        ]
+        # The list has the short form, and the document's long form only has to bear that out.
+        for entry in self._matcher.of_type(self._matcher.entries_named(text), type):
+            for candidate in self._library.compared_with(spellings[0], entry):
+                found.append(candidate._replace(is_explained=not candidate.features.unpaired))
+        found = list(map(self._in_document, found))
+        explained = {candidate.entry.id for candidate in found if candidate.is_explained}
+        return [c for c in found if c.is_explained or c.entry.id not in explained]
+
+    def _in_document(self, candidate: Candidate) -> Candidate:
+        """Where a document has a full name, a part of it is short for it."""
+        if candidate.entry.id not in self._mentioned:
+            return candidate
+        return candidate._replace(
+            features=candidate.features._replace(mentioned=1),
+            is_explained=candidate.is_explained or candidate.is_shortened,
+        )
+
+    def _look_up(self, text: str, type: str) -> Listed:
+        """A short form means what the document defines, unless it is all that the entry has."""
+        spellings = self._spellings(text)
+        if text not in spellings:
+            names = (name for entry in self._matcher.entries_named(text) for name in entry.names)
+            spellings = [*spellings, text] if all(map(is_acronym, names)) else spellings
+        return listed_entries(text, spellings, type, self._matcher)
+
+    def _by_labels(self, mention: Mention, listed: Listed) -> list[Ranking] | None:
+        """None where the labels do not know the spelling, or the lexicon overrules them."""
+        text, matcher = mention.text, self._matcher
+        spellings = self._spellings(text)
+        link = self._library.learned.labelled.find(spellings, mention.type, matcher)
+        if link is None or matcher.entries_forcing(text):
+            return None
+        entries = list(filter(None, map(matcher.lexicon.get, link.ids)))
+        if matcher.allowed(entries, text, *spellings) != entries:
+            return None
+        if [[entry] for entry in entries] == listed.parts and link.score > 0.5:
+            return None if entries else []
+        matches = {c.entry.id: c.match for c in self.candidates(text, mention.type)[::-1]}
+        matches |= {entry.id: listed.match for part in listed.parts for entry in part}
+        return [[Entity(e.id, e.name, link.score, matches.get(e.id, "variant"))] for e in entries]
+
+    def _guess(self, text: str, type: str, *, may_retype: bool) -> Links:
+        if (text, type, may_retype) not in self._guesses:
+            options = self._options
+            rankings = max(
+                self._readings(text, type, may_retype),
+                key=lambda parts: min(part[0].score if part else 0 for part in parts),
+            )
+            default = self._library.rules.threshold
+            least = default if options.threshold is None else options.threshold
+            if self._matcher.refusing(text, *self._spellings(text)):
+                least = np.inf
+            self._guesses[text, type, may_retype] = Links.choose(
+                rankings, least, options.candidates or 0
+            )
+        return self._guesses[text, type, may_retype]
+
+    def _readings(self, text: str, type: str, may_retype: bool) -> Iterator[list[Ranking]]:
+        """The mention as one name, and as each coordination of names of distinct entries."""
+        yield [self._rank(text, type, may_retype)]
+        for spelling in self._spellings(text):
+            for names in splits(spelling):
+                parts = [self._rank(name, type) for name in names]
+                if all(parts) and len({part[0].id for part in parts}) == len(parts):
+                    yield parts
+
+    def _rank(self, text: str, type: str, may_retype: bool = False) -> Ranking:
+        """A softmax over the entries, each by its best name, in which NIL has the logit 0."""
+        refused = self._matcher.refusing(text, *self._spellings(text))
+        candidates = self.candidates(text, type, may_retype=may_retype)
+        if not (candidates := [c for c in candidates if c.entry.id not in refused]):
+            return []
+        logits = np.array([candidate.features for candidate in candidates]) @ self._linker.weights
+        best = {candidates[row].entry.id: row for row in np.argsort(logits, kind="stable")}
+        rows = list(best.values())
+        chances = softmax(np.append(logits[rows], 0)).tolist()
+        ranking = []
+        for row, chance in zip(rows, chances, strict=False):
+            entry, _, match, is_explained, *_ = candidates[row]
+            score = chance if is_explained else chance * self._library.rules.unexplained
+            ranking.append(Entity(entry.id, entry.name, min(round(score, 4), _SUREST), match))
+        return sorted(ranking, key=lambda entity: -entity.score)
+
+    def _with_runners_up(self, links: Links, mention: Mention, count: int) -> Links:
+        known = {entity.id for entity in (*links.entities, *links.candidates)}
+        others = [e for e in self._rank(mention.text, mention.type) if e.id not in known]
+        return links._replace(candidates=[*links.candidates, *others][:count])
+
+    def _settle(self, entries: list[Entry], match: MatchKind, mention: Mention) -> Ranking:
+        """Rank entries that share a name, by their other names and the rest of the document."""
+        if len(entries) == 1:
+            return [Entity(entries[0].id, entries[0].name, match=match)]
+        weights, spelled = self._linker.shared_name, name_key(self._spellings(mention.text)[0])
+        keys = [list(map(name_key, entry.names[:_NAMES_AN_ENTRY])) for entry in entries]
+        logits = np.array(
+            [
+                weights.main_name * (names[0] == spelled)
+                + weights.mentioned * (entry.id in self._mentioned)
+                + weights.names * log(len(entry.names))
+                for entry, names in zip(entries, keys, strict=True)
+            ]
+        )
+        if any(names != keys[0] for names in keys):  # else no context can tell them apart
+            encoder = self._library.learned.encoder
+            before = self._text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
+            after = self._text[mention.end : mention.end + _CONTEXT_CHARACTERS]
+            vectors = np.array([encoder(names).sum(axis=0) for names in keys])
+            library = EntityLibrary([entry.id for entry in entries], vectors)
+            logits += weights.context * library.cosines(encoder([name_key(f"{before} {after}")]))[0]
+        ranking = [
+            Entity(entry.id, entry.name, min(round(chance, 4), _SUREST), match)
+            for entry, chance in zip(entries, softmax(logits).tolist(), strict=True)
+        ]
+        return sorted(ranking, key=lambda entity: -entity.score)

@@ -1,14 +1,19 @@
 """Words that differ by a typo or an ending."""
 
-from collections.abc import Sequence
+from rapidfuzz.distance import OSA, Prefix
 
-SHORTEST = 4  # letters; any shorter word is one slip from another
+SHORTEST = 4  # letters; any shorter word is one typo from another
 _LONGEST = 40
-_LONGEST_ENDING = 2
+_LONGEST_ENDING = 5
+# Two words of one stem go together if both have a plural's ending, as in German, or if one has a
+# regular English suffix and the other any ending.
+_PLURALS = frozenset(["", "e", "n", "en"])
+_SUFFIXES = frozenset("ed ing ic tic al ive ous ion ation ment age ness".split())
+_ENDINGS = _PLURALS | _SUFFIXES | {"a", "ia", "y", "sy", "sis", "ism", "um", "us"}
 
 
 def allows_typo(word: str) -> bool:
-    """Codes may not: there, one digit is the whole difference."""
+    """Whether a word is long enough, and no code: there, one digit is the whole difference."""
     return SHORTEST <= len(word) <= _LONGEST and word.isalpha()
 
 
@@ -19,18 +24,27 @@ def deletions(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
 
 
-def is_misspelling(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether two names differ only in their spaces, or by a slip or an ending in each word."""
-    if len(one) != len(other):
-        return "".join(one) == "".join(other)
-    return all(map(_is_near, one, other))
+def is_one_edit(one: str, other: str) -> bool:
+    """Whether a letter after the first is missing, added, wrong, or swapped with the next.
 
-
-def _is_near(one: str, other: str) -> bool:
-    if one == other:
-        return True
+    Between two words of the shortest length only a swap counts: "seat" is no "seal".
+    """
     if one[:1] != other[:1] or not (allows_typo(one) and allows_typo(other)):
         return False
-    short, long = sorted((one, other), key=len)
-    has_ending = long.startswith(short) and len(long) - len(short) <= _LONGEST_ENDING
-    return has_ending or not deletions(short).isdisjoint(deletions(long))
+    is_too_short = len(one) == len(other) == SHORTEST and sorted(one) != sorted(other)
+    return not is_too_short and OSA.distance(one, other, score_cutoff=1) == 1
+
+
+def differing_endings(one: str, other: str) -> tuple[str, str] | None:
+    """What follows the common stem of two words, sorted, or None if they share too little."""
+    stem = Prefix.similarity(one, other)
+    first, second = sorted([one[stem:], other[stem:]])
+    is_short = max(len(first), len(second)) <= min(stem, _LONGEST_ENDING)
+    return (first, second) if stem >= SHORTEST and is_short and (one + other).isalpha() else None
+
+
+def is_inflection(one: str, other: str) -> bool:
+    """Whether two words are one stem with regular endings, as "leak" and "leaking" are."""
+    stems = range(SHORTEST, Prefix.similarity(one, other) + 1)
+    pairs = ({one[stem:], other[stem:]} for stem in stems)
+    return any(pair <= _PLURALS or (pair <= _ENDINGS and pair & _SUFFIXES) for pair in pairs)

@@ -1,64 +1,87 @@
-"""Training the linker for prose, from the lexicon's synonyms and its matches in the text."""
+"""Training the linker for prose, from the lexicon's synonyms, the raw text and any labels."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
 
 import torch
+import wordfreq
 
 from mentionary.audit.language import function_words
 from mentionary.lexicon import Entry
 from mentionary.lexicon.matching import longest_matches
-from mentionary.link.name_encoder import key_words
-from mentionary.link.name_library import NameLibrary
+from mentionary.link.frequencies import Frequencies, Language
+from mentionary.link.labelled import LabelledLinks
+from mentionary.link.name_encoder import content_words
+from mentionary.link.name_library import SHORT_LIST, Learned, NameLibrary, count_pairs
+from mentionary.link.settings import WITH_VECTORS, WITHOUT_VECTORS, Rules
 from mentionary.link.similarity import SimilarityLinker
-from mentionary.text.normalisation import name_key
+from mentionary.link.synonyms import Attested
+from mentionary.text.normalisation import name_key, normalise_word
 from mentionary.text.words import split_words
 from mentionary.training.core.checkpoint import fingerprint
 from mentionary.training.core.loop import Run, fit
 from mentionary.training.data.scan import CorpusScan
-from mentionary.training.linking.calibration import Trial, calibrate, misspelled
+from mentionary.training.linking.labels import labelled_links, linked_documents
 from mentionary.training.linking.objective import NameObjective
+from mentionary.training.linking.weights import collect_trials, fit_weights
 
-_MOST_ENTRIES = 200_000  # to learn from; all are in the library
-_MOST_TRIALS = 1000
-_SHORTEST = 5  # characters: a shorter name is an acronym, which no spelling leads to
+_MOST_ENTRIES = 200_000  # to learn vectors from; all are linked to
+_MOST_COUNTED = 300_000  # names, among which minimal pairs are counted
+_FEWEST_DOCUMENTS = 3  # in fewer, a word may be a typo that was made twice
+_PRIOR_STRENGTH = 3.0  # labels move the default weights only where dozens agree
 
 
 def train_name_linker(scan: CorpusScan, run: Run) -> SimilarityLinker:
-    rng = random.Random(run.seed)
+    """Train the linker for a lexicon.
+
+    Args:
+        scan: The lexicon, a sample of the raw text, and the labelled documents if there are any.
+        run: The seed, the device and where progress goes.
+    """
     matcher = scan.matcher
-    entries = rng.sample(matcher.lexicon.entries, min(len(matcher.lexicon), _MOST_ENTRIES))
-    groups = [_distinct_keys(entry) for entry in entries]
-    trials = list(islice(_hold_out(entries, groups, rng), _MOST_TRIALS))
+    objective = _train_vectors(scan, run)
+    language = Language(
+        tuple(scan.audit.languages),
+        _word_frequencies(tuple(scan.audit.languages)),
+        _document_frequencies(scan.audit.usage.opening),
+    )
+
+    def library(labelled: LabelledLinks) -> NameLibrary:
+        is_long = len(matcher.keys) > SHORT_LIST
+        attested = count_pairs(matcher, labelled, _MOST_COUNTED) if is_long else Attested({}, {})
+        learned = Learned(objective.encoder(), attested, language, labelled)
+        return NameLibrary(learned, Rules(), matcher)
+
+    weights = WITH_VECTORS if objective.has_many_synonyms else WITHOUT_VECTORS
+    linker = SimilarityLinker(library(LabelledLinks()), weights)
+    if gold := linked_documents(scan.gold, matcher):
+        # Fitted before the labelled names are added, since each would find itself.
+        weights = fit_weights(collect_trials(linker, gold), weights, _PRIOR_STRENGTH)
+        labelled = labelled_links(gold, matcher)
+        run.progress.note(f"The labels give the links of {len(labelled.links):,} spellings.")
+        return replace(linker, library=library(labelled), weights=weights)
+    return linker
+
+
+def _train_vectors(scan: CorpusScan, run: Run) -> NameObjective:
+    lexicon = scan.matcher.lexicon
+    entries = random.Random(run.seed).sample(lexicon.entries, min(len(lexicon), _MOST_ENTRIES))
     in_text = _matches_with_modifiers(scan)
-    for entry, group in zip(entries, groups, strict=True):
-        group += sorted(in_text.get(entry.id, ()))
+    groups = [_distinct_keys(entry) + sorted(in_text.get(entry.id, ())) for entry in entries]
     torch.manual_seed(run.seed)
     objective = NameObjective(groups)
     if objective.is_trainable:
         fit(objective, run, task="Name vectors", fingerprint=fingerprint(groups), epochs=1)
-    library = NameLibrary(objective.encoder()).holding(matcher.keys)
-    return SimilarityLinker(library, calibrate(trials, library, matcher))
+    return objective
 
 
 def _distinct_keys(entry: Entry) -> list[str]:
     """One for each bag of words, since "Failure, Renal" has the vector of "renal failure"."""
     keys = (name_key(name) for name in entry.names if name not in entry.blocked)
-    return list({" ".join(sorted(key_words(key))): key for key in keys}.values())
-
-
-def _hold_out(entries: list[Entry], groups: list[list[str]], rng: random.Random) -> Iterator[Trial]:
-    """Takes a synonym out of some groups. Every other trial is a misspelling."""
-    for number, (entry, group) in enumerate(zip(entries, groups, strict=True)):
-        if keys := [key for key in group if len(key) >= _SHORTEST]:
-            key = rng.choice(keys)
-            if len(group) > 1 and number % 2:
-                group.remove(key)
-                yield Trial(key, entry)
-            else:
-                yield Trial(misspelled(key, rng), entry)
+    return list({" ".join(sorted(content_words(key))): key for key in keys}.values())
 
 
 def _matches_with_modifiers(scan: CorpusScan) -> dict[str, set[str]]:
@@ -74,3 +97,18 @@ def _matches_with_modifiers(scan: CorpusScan) -> dict[str, set[str]]:
             if is_clear and before.isalpha() and before not in skipped:
                 keys[match.entries[0].id].add(name_key(words.surface(start - 1, stop)))
     return keys
+
+
+@cache
+def _word_frequencies(codes: tuple[str, ...]) -> Frequencies:
+    per_billion: defaultdict[str, float] = defaultdict(float)
+    for code in filter(wordfreq.available_languages().__contains__, codes):
+        for word, share in wordfreq.get_frequency_dict(code).items():
+            if word.isalpha():
+                per_billion[normalise_word(word)] += share * 1e9
+    return Frequencies.of(per_billion)
+
+
+def _document_frequencies(texts: Iterable[str]) -> Frequencies:
+    counts = Counter(word for text in set(texts) for word in set(name_key(text).split()))
+    return Frequencies.of({w: n for w, n in sorted(counts.items()) if n >= _FEWEST_DOCUMENTS})

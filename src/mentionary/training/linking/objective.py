@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mentionary.link.name_encoder import NameEncoder, gram_rows, key_words
+from mentionary.link.name_encoder import NameEncoder, content_words, gram_rows
 from mentionary.training.core.loop import Objective
 
 _SIZE = 128
@@ -28,12 +28,14 @@ class NameObjective(Objective[int]):
         groups: For each entry, the keys that mean it.
     """
 
+    warm_up = 0
+
     def __init__(self, groups: Sequence[Sequence[str]]) -> None:
         self._groups = groups
         self._holders: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for number, group in enumerate(groups):
             for key in group:
-                for word in key_words(key):
+                for word in content_words(key):
                     self._holders[word].append((number, key))
         rows = int(np.clip(4 * len(self._holders), _FEWEST_ROWS, _MOST_ROWS))
         self._rows = cache(partial(gram_rows, rows=rows))
@@ -46,18 +48,21 @@ class NameObjective(Objective[int]):
 
     @property
     def is_trainable(self) -> bool:
+        """Whether there are synonyms enough for one step."""
         return self._steps > 0
+
+    @property
+    def has_many_synonyms(self) -> bool:
+        """Whether there are enough for the vectors to know more than the spelling of a name."""
+        return self._steps >= _MOST_STEPS // 4
 
     def batches(self, rng: np.random.Generator) -> range:
         return range(self._steps)
 
-    def rate(self, elapsed: float) -> float:
-        return 1 - elapsed
-
     def loss(self, batch: int, elapsed: float, rng: np.random.Generator) -> Tensor:
         drawn = np.searchsorted(self._chances, rng.random(_BATCH_SIZE) * self._chances[-1], "right")
         pairs = {n: rng.choice(len(self._groups[n]), 2, replace=False) for n in np.unique(drawn)}
-        queries, answers = ([self._groups[n][own[i]] for n, own in pairs.items()] for i in (0, 1))
+        queries, answers = ([self._groups[n][at[i]] for n, at in pairs.items()] for i in (0, 1))
         others = dict(self._look_alike(query, rng) for query in queries)
         answers += (key for number, key in others.items() if number not in pairs)
         vectors = self._embed([*queries, *answers])
@@ -66,18 +71,18 @@ class NameObjective(Objective[int]):
         return functional.cross_entropy(_SCALE * cosines, targets)
 
     def encoder(self) -> NameEncoder:
-        """In int8. A cosine has no need of the scale."""
+        """The encoder as trained so far, in int8. A cosine has no need of the scale."""
         table = self._grams.weight.detach().cpu().numpy()
         return NameEncoder(np.rint(127 * table / np.abs(table).max()).astype(np.int8))
 
     def _look_alike(self, key: str, rng: np.random.Generator) -> tuple[int, str]:
         """A name that shares a word with this one, with the number of its entry."""
-        words = key_words(key)
+        words = content_words(key)
         holders = self._holders[words[int(rng.integers(len(words)))]]
         return holders[rng.integers(len(holders))]
 
     def _embed(self, keys: Sequence[str]) -> Tensor:
-        names = [list(map(self._rows, key_words(key))) for key in keys]
+        names = [list(map(self._rows, content_words(key))) for key in keys]
         words = list(chain.from_iterable(names))
         sizes = np.array(list(map(len, words)))
         rows = np.fromiter(chain.from_iterable(words), np.int64)

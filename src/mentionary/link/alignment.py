@@ -1,0 +1,122 @@
+"""Verifying a link: aligning a mention's words with a name's, and explaining what differs."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from mentionary.link.name_encoder import content_words
+from mentionary.link.word_relations import Reason, Relation, WordRelations
+
+_AFTER_HEAD = frozenset("after at by due during for from in of on to with without , (".split())
+_NEGATIONS = frozenset("anti ex former no non not post pre pseudo".split())
+_FUNCTION_WORD = 6.4  # on the Zipf scale, in any language: about its 40 commonest words
+
+
+class Phrase(NamedTuple):
+    """The words of a mention.
+
+    Attributes:
+        words: Its distinct content words, normalised.
+        head: The one that says what kind of thing it is: "oil" in "engine oil for trucks".
+    """
+
+    words: Sequence[str]
+    head: str
+
+    @classmethod
+    def parse(cls, key: str, relations: WordRelations) -> "Phrase":
+        """The phrase of a normalised mention."""
+        language, words, before = relations.language, content_words(key), []
+        for at, word in enumerate(key.split(" ")):
+            is_function_word = len(word) > 1 and language.general.log(word) >= _FUNCTION_WORD
+            if at and (word in _AFTER_HEAD or is_function_word):
+                break
+            if word in words and not is_code(word):
+                before.append(word)
+        return cls(words, (before or words)[0 if language.has_head_first else -1])
+
+
+class Alignment(NamedTuple):
+    """How the words of a mention and of a listed name pair up.
+
+    Attributes:
+        pairs: For each paired word of the mention, the name's word and why they go together.
+        extra: The mention's words that are unpaired, and in no other name of the entry.
+        missing: The name's words that are unpaired.
+    """
+
+    pairs: dict[str, tuple[str, Relation]]
+    extra: list[str]
+    missing: list[str]
+
+    @classmethod
+    def of(
+        cls, phrase: Phrase, name: str, entry_words: Collection[str], relations: WordRelations
+    ) -> "Alignment":
+        """Pair the words greedily, in any order, by the strongest relation first.
+
+        Args:
+            phrase: The mention.
+            name: The key of a listed name.
+            entry_words: The words of all the names of its entry.
+            relations: Says which words may stand for which.
+        """
+        missing = list(content_words(name))
+        options = [
+            (word, other, related[other])
+            for word, related in zip(phrase.words, map(relations.of, phrase.words), strict=True)
+            for other in missing
+            if other in related and related[other].reason is not Reason.LOOKS_ALIKE
+        ]
+        pairs = {}
+        for word, other, relation in sorted(options, key=lambda option: -option[2].weight):
+            if word not in pairs and other in missing:
+                pairs[word] = other, relation
+                missing.remove(other)
+        extra = [word for word in phrase.words if word not in pairs and word not in entry_words]
+        return cls(pairs, extra, missing)
+
+    @property
+    def is_misspelling(self) -> bool:
+        """Whether nothing differs but by typos."""
+        reasons = {relation.reason for _, relation in self.pairs.values()}
+        return not self.extra and not self.missing and reasons <= {Reason.SAME, Reason.TYPO}
+
+    def modifiers(self, relations: WordRelations) -> list[str]:
+        """The extra words that the lexicon's synonyms do not show to be optional."""
+        optional = relations.rules.optional_word
+        return [word for word in self.extra if relations.attested.swap(word) < optional]
+
+    def is_explained(
+        self, phrase: Phrase, optional: Collection[str], relations: WordRelations
+    ) -> bool:
+        """Whether the mention is the name, or a kind of it, for all that differs.
+
+        It may add plain modifiers, but no head ("engine oil" is no engine) and no negation. It
+        may leave optional words out, but put none in their place ("hepatitis C" for "hepatitis B").
+
+        Args:
+            phrase: The mention.
+            optional: Words that it may leave out, beside those that the lexicon attests.
+            relations: Has the lexicon's statistics.
+        """
+        rules, modifiers = relations.rules, self.modifiers(relations)
+        negated = (word for before, word in pairwise(phrase.words) if before in _NEGATIONS)
+        if not self.pairs or phrase.head in modifiers:
+            return False
+        if not _NEGATIONS.isdisjoint(modifiers) and any(word in self.pairs for word in negated):
+            return False
+        general = relations.language.general
+        if not all(
+            is_code(word) or general.reaches(word, rules.rarest_modifier) for word in modifiers
+        ):
+            return False
+        shares = {word: relations.attested.swap(word) for word in self.missing}
+        if modifiers:
+            return all(share >= rules.empty_word for share in shares.values())
+        return all(share >= rules.optional_word or w in optional for w, share in shares.items())
+
+
+def is_code(word: str) -> bool:
+    """Whether a word is a number or a letter or two, which tell the members of a series apart."""
+    return len(word) < 3 or not word.isalpha() or word == "iii"

@@ -1,0 +1,149 @@
+"""The numbers that decide a link. A model stores them, so a later release cannot move them."""
+
+from typing import NamedTuple
+
+
+class Rules(NamedTuple):
+    """What explains a difference between a mention and a name.
+
+    The defaults were chosen on the development sets of BC5CDR and NCBI Disease, but for those on
+    typos, of which these have few. Frequencies are base-10 logarithms, per billion words for a
+    language (the Zipf scale) and in documents for a corpus.
+
+    Attributes:
+        threshold: The least score of a link.
+        unexplained: Multiplies the score of a link that is not explained. It is under `threshold`.
+        retrieved: How many names are compared with a mention.
+        typo: The weight of a typo.
+        inflection: The weight of a regular ending.
+        least_weight: Up to this, an attested ending or swap explains nothing.
+        optional_word: From this share of synonyms among its minimal pairs, a word may be left out.
+        empty_word: From this share, also beside a modifier that the name lacks.
+        common_word: From this frequency in the language, a word is no typo.
+        rarest_modifier: A rarer word makes another thing: retinyl acetate is no kind of acetate.
+        typo_rarer: How much rarer than its word a typo is in the language: "guage" is 1.8 rarer.
+        substitution_rarer: The same for a wrong letter, by which more real words differ:
+            "adduction" is 1.7 rarer than "abduction".
+        typo_rarer_in_corpus: The same in the training text.
+    """
+
+    threshold: float = 0.37
+    unexplained: float = 0.3
+    retrieved: int = 20
+    typo: float = 0.9
+    inflection: float = 0.75
+    least_weight: float = 0.3
+    optional_word: float = 0.4
+    empty_word: float = 0.7
+    common_word: float = 3.0
+    rarest_modifier: float = 1.6
+    typo_rarer: float = 1.5
+    substitution_rarer: float = 2.5
+    typo_rarer_in_corpus: float = 0.7
+
+
+class Features(NamedTuple):
+    """What is known about a mention and a listed name, or the weight of each of these.
+
+    Attributes:
+        bias: 1.
+        cosine: Of the two names' vectors, with typos and endings mended.
+        doubt: The sum over paired words of 1 less the weight of their relation.
+        length: The logarithm of the number of the mention's words.
+        has_extra: Whether the mention has words that the entry's names lack.
+        extra: How many, each counted less by how optional it is.
+        extra_rarity: Of the rarest in the language, from 0 to 1.
+        extra_code: Whether one is a number or a letter.
+        extra_listed: Whether one is a name of another entry.
+        has_missing: Whether the name has words that the mention lacks.
+        missing: How many, each counted less by how optional it is.
+        missing_share: Their share of the name's IDF.
+        missing_code: Whether one is a number or a letter.
+        replaced: Whether there are both extra and missing words.
+        unpaired: Whether no words pair up at all.
+        usual: The mean share of the entry's names that have a word of the mention.
+        distinctive: Of the names that have a paired word, the greatest share that is the entry's.
+        main_name: The share of the words of the entry's main name that are paired.
+        mentioned: Whether the document has the entry under a listed name.
+    """
+
+    bias: float = 0
+    cosine: float = 0
+    doubt: float = 0
+    length: float = 0
+    has_extra: float = 0
+    extra: float = 0
+    extra_rarity: float = 0
+    extra_code: float = 0
+    extra_listed: float = 0
+    has_missing: float = 0
+    missing: float = 0
+    missing_share: float = 0
+    missing_code: float = 0
+    replaced: float = 0
+    unpaired: float = 0
+    usual: float = 0
+    distinctive: float = 0
+    main_name: float = 0
+    mentioned: float = 0
+
+
+class SharedName(NamedTuple):
+    """The weights by which entries that share a name compete, chosen on the same sets.
+
+    Attributes:
+        main_name: It is the entry's main name.
+        mentioned: The document has the entry under another name.
+        context: The cosine of the surrounding words with the entry's names.
+        names: The logarithm of its number of names. Of two, the fuller entry is the usual one.
+    """
+
+    main_name: float = 2.5
+    mentioned: float = 3.2
+    context: float = 4.8
+    names: float = 0.8
+
+
+# Fitted on the same sets by `python -m benchmarks.linking --parts weights`.
+WITH_VECTORS = Features(
+    bias=-5.31,
+    cosine=7.5,
+    doubt=-0.14,
+    length=0.71,
+    has_extra=-0.81,
+    extra=-0.31,
+    extra_rarity=-1.77,
+    extra_code=-1.11,
+    extra_listed=-0.43,
+    has_missing=1.0,
+    missing=-0.97,
+    missing_share=-3.66,
+    missing_code=-1.38,
+    replaced=1.29,
+    unpaired=2.84,
+    usual=-0.75,
+    distinctive=1.4,
+    main_name=0.89,
+    mentioned=1.26,
+)
+WITHOUT_VECTORS = Features(
+    bias=1.24,
+    cosine=0.0,
+    doubt=-0.45,
+    length=0.56,
+    has_extra=-1.32,
+    extra=-0.86,
+    extra_rarity=-1.6,
+    extra_code=-0.34,
+    extra_listed=0.03,
+    has_missing=1.42,
+    missing=0.07,
+    missing_share=-9.1,
+    missing_code=-2.07,
+    replaced=1.7,
+    unpaired=4.42,
+    usual=-0.35,
+    distinctive=1.34,
+    main_name=0.73,
+    mentioned=1.72,
+)

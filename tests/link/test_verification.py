@@ -1,0 +1,112 @@
+"""A short list with no synonyms: which differences from a name are explained, and which not."""
+
+import pytest
+
+from mentionary import Entry, Lexicon
+
+
+@pytest.fixture
+def links(trained, link):
+    def links_of(names, mention):
+        entries = [Entry(n.split("|")[0], "Part", synonyms=(*n.split("|")[1:],)) for n in names]
+        entities = link(trained.with_lexicon(Lexicon(entries)), mention).entities
+        return [(entity.id, entity.match) for entity in entities]
+
+    return links_of
+
+
+@pytest.mark.parametrize(
+    ("name", "mention"),
+    [
+        ("hypothyroidism", "hyperthyroidism"),
+        ("bradycardia", "tachycardia"),
+        ("microcytic anemia", "macrocytic anemia"),
+        ("abduction", "adduction"),
+        ("inlet valve", "outlet valve"),
+        ("atorvastatin", "rosuvastatin"),
+        ("clozapine", "olanzapine"),
+        ("morphine", "apomorphine"),
+        ("prednisone", "prednisolone"),
+        ("sulfate", "sulfite"),
+        ("hepatitis B", "hepatitis C"),
+        ("pressure switch", "pressure gauge"),
+        ("pressure switch", "ignition switch"),
+        ("pressure switch", "switch"),
+        ("acute kidney injury", "kidney injury"),
+        ("heart failure", "respiratory failure"),
+        ("engine", "engine oil"),
+        ("engine", "engineer"),
+        ("pump", "cover of the pump"),
+        ("transmission", "transformer"),
+        ("pancreatitis", "pancreatic"),
+        ("plants", "planet"),
+        ("seal", "seat"),
+        ("acetate", "retinyl acetate"),
+        ("Hodgkin lymphoma", "non-Hodgkin lymphoma"),
+        ("York", "New York"),
+        ("July", "Julie"),
+        ("George", "Georgia"),
+        ("C++", "C#"),
+        ("C#", "C"),
+        ("6204-2RS", "6205-2RS"),
+        ("pump", "-"),
+    ],
+)
+def test_a_look_alike_is_not_linked(links, name, mention):
+    assert links([name, "gasket"], mention) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "mention", "match"),
+    [
+        ("valve seal", "Valve Seals", "exact"),
+        ("valve seal", "valv seal", "variant"),
+        ("valve seal", "valveseal", "variant"),
+        ("gearbox", "gear box", "variant"),
+        ("IL-6", "IL6", "variant"),
+        ("spindle", "spidnle", "variant"),
+        ("pressure gauge", "pressure guage", "variant"),
+        ("alternator", "alternater", "variant"),
+        ("Ölpumpe", "Ölpumpen", "variant"),
+        ("leak", "leaking", "variant"),
+        ("epilepsy", "epileptic", "variant"),
+        ("fuel filter", "filter, fuel", "variant"),
+        ("heart failure", "failure of the heart", "variant"),
+        ("methotrexate", "metho-\ntrexat", "variant"),
+        ("delirium", "severe delirium", "broader"),
+        ("delirium", "severe postoperative delirum", "broader"),
+        ("pump", "pump for cooling", "broader"),
+        ("heart failure", "failure of the left heart", "broader"),
+        ("brake hose", "front brake hose", "broader"),
+    ],
+)
+def test_an_explained_difference_is_linked(links, name, mention, match):
+    assert links([name, "gasket"], mention) == [(name, match)]
+
+
+def test_the_most_specific_name_wins(links):
+    assert links(["pump", "fuel pump"], "electric fuel pump") == [("fuel pump", "broader")]
+    assert links(["engine", "oil"], "engine oil") == [("oil", "broader")]
+
+
+def test_half_a_word_is_no_name(links):
+    assert links(["hyper drive", "tension"], "hypertension") == []
+
+
+def test_synonyms_of_one_entry_explain_a_swap_in_another(links):
+    assert links(["kidney cyst", "renal failure"], "renal cyst") == []
+    taught = ["kidney cyst", "renal failure|kidney failure"]
+    assert links(taught, "renal cyst") == [("kidney cyst", "variant")]
+
+
+def test_names_of_different_entries_outweigh_such_synonyms(links):
+    taught = ["left lamp|right lamp", "left wing"]
+    assert links(taught, "right wing") == [("left wing", "variant")]
+    contrasts = [f"{side} {part}" for side in ("left", "right") for part in ("door", "arm", "jaw")]
+    assert links([*taught, *contrasts], "right wing") == []
+
+
+def test_an_ending_that_tells_entries_apart_is_no_typo(links):
+    assert links(["zorvanate"], "zorvanite") == [("zorvanate", "variant")]
+    siblings = ["velkate", "velkite", "mordate", "mordite"]
+    assert links(["zorvanate", *siblings], "zorvanite") == []
