@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     for model in options.models:
-        with serving(model) as server, TemporaryDirectory() as folder:
+        with serving("--model", model) as server, TemporaryDirectory() as folder:
             words = [
                 *(Path(sys.executable).with_name("schemathesis"), "run"),
                 f"http://127.0.0.1:{server.port}/openapi.json",

@@ -33,8 +33,8 @@ def command_speed(model: Path, texts: Sequence[str], work: Path) -> tuple[float,
     """Words a second once the model is loaded, and the records that the server must give too."""
     source, out = work / "load.jsonl", work / "load.tagged.jsonl"
     seconds = []
-    for own in (texts[:1], texts):
-        source.write_text("".join(json.dumps({"text": text}) + "\n" for text in own))
+    for sent in (texts[:1], texts):
+        source.write_text("".join(json.dumps({"text": text}) + "\n" for text in sent))
         seconds.append(run("tag", source, "--model", model, "--out", out).seconds)
     words = sum(len(text.split()) for text in texts[1:])
     return words / (seconds[1] - seconds[0]), list(map(json.loads, out.read_bytes().splitlines()))
@@ -72,7 +72,7 @@ def main() -> None:
     test = mentionary.read_documents(options.data / SETTINGS["bc5cdr"].gold.format("test"))
     alone, expected = command_speed(model, [document.text for document in test], options.work)
 
-    with serving(model) as server, ThreadPoolExecutor(options.clients) as pool:
+    with serving("--model", model) as server, ThreadPoolExecutor(options.clients) as pool:
         records, started = cycle(expected), time.perf_counter()
         deadline = started + options.seconds
         clients = [
@@ -82,7 +82,7 @@ def main() -> None:
         while time.perf_counter() < deadline:
             megabytes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
             time.sleep(0.5)
-        answers = [answer for own in clients for answer in own.result()]
+        answers = [answer for sender in clients for answer in sender.result()]
         elapsed = time.perf_counter() - started
 
     outcomes = Counter(answer.outcome for answer in answers)

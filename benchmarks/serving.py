@@ -21,11 +21,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(model: str | Path) -> Iterator[Server]:
-    """A server with no token and no decisions. What it logs goes to standard error."""
+def serving(*arguments: str | Path) -> Iterator[Server]:
+    """`serve` with these arguments, no token and no decisions. It logs to standard error."""
     environment = os.environ | {"MENTIONARY_TOKEN": ""}
     with TemporaryDirectory() as folder:
-        words = command("serve", "--model", model, "--port", 0, "--decisions", f"{folder}/none")
+        words = command("serve", *arguments, "--port", 0, "--decisions", f"{folder}/none")
         process = subprocess.Popen(words, env=environment, stderr=subprocess.PIPE, text=True)
         try:
             for line in process.stderr:

@@ -28,6 +28,10 @@ class Access:
 
     Without a token, the Host must be loopback, which defeats DNS rebinding. With one, any name
     will do, since a browser never sends a bearer token by itself.
+
+    Attributes:
+        app: What is guarded.
+        token: What a request must carry. If it is empty, none is asked for.
     """
 
     app: ASGIApp
@@ -61,6 +65,7 @@ class Access:
 
 
 def is_loopback(host: str) -> bool:
+    """Whether a host's name or address can only mean this machine."""
     try:
         return host.lower() == "localhost" or ip_address(host).is_loopback
     except ValueError:

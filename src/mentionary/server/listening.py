@@ -17,7 +17,19 @@ _SECONDS_TO_FINISH = 30
 
 
 def listen(host: str, port: int, token: str) -> socket.socket:
-    """Take the address before any slow work, so that a refusal comes at once."""
+    """Take the address before any slow work, so that a refusal comes at once.
+
+    Args:
+        host: The address to bind.
+        port: The port, or 0 for a free one.
+        token: The server's secret, or "" for none.
+
+    Returns:
+        The bound socket, for `run`.
+
+    Raises:
+        MentionaryError: The address is taken, or others can reach it and the token is weak.
+    """
     advice = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
     if not token and not is_loopback(host):
         raise MentionaryError(
@@ -43,7 +55,7 @@ def listen(host: str, port: int, token: str) -> socket.socket:
 
 
 def run(app: ASGIApp, listener: socket.socket, say: Callable[[str], None]) -> None:
-    """Serve until Ctrl-C or SIGTERM, and then finish the requests in hand."""
+    """Serve until Ctrl-C or SIGTERM, and then finish the requests in hand. `say` gets the URL."""
     config = uvicorn.Config(
         app, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
     )

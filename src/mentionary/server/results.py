@@ -92,6 +92,7 @@ class Results:
             if not is_full:
                 self._append(document, is_given=source.labelled)
             yield document
+        self._count()  # so that the page need not wait for it
 
     async def tag(
         self,
@@ -186,10 +187,13 @@ class Results:
             shown.document, shown.version = document, self._version
             shown.html = self.renderer.article(number, document)
 
-    def _data(self, since: int | None) -> dict[str, Any]:
+    def _count(self) -> dict[str, Any]:
         if self._counts is None:
             self._counts = self.renderer.counts(Tally(shown.document for shown in self._shown))
-        data = {"version": self._version, "stale": len(self._stale), "counts": self._counts}
+        return self._counts
+
+    def _data(self, since: int | None) -> dict[str, Any]:
+        data = {"version": self._version, "stale": len(self._stale), "counts": self._count()}
         if since is not None:
             changed = {n: s.html for n, s in enumerate(self._shown) if s.version > since}
             return data | {"articles": changed}

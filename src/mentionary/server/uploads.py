@@ -98,8 +98,9 @@ def for_the_page(problem: str | MentionaryError) -> dict[str, Any]:
     choose: dict[str, list[str]] = {_CONTROLS[flag]: [] for flag in _FLAG.findall(str(problem))}
     cause: BaseException | None = problem if isinstance(problem, BaseException) else None
     while cause:
-        if isinstance(cause, ChoiceError):  # its list of values may have full stops in it
-            choose[cause.option], rest = list(cause.choices), []
+        if isinstance(cause, ChoiceError) and cause.option in _CONTROLS.values():
+            choose[cause.option] = list(cause.choices)
+            rest = []  # its list of values may have full stops in it
         cause = cause.__cause__ or cause.__context__
     kept = [sentence for sentence in rest if not _FLAG.search(sentence)]
     return {"detail": " ".join([first, *kept]), "choose": choose}

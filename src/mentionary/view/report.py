@@ -15,7 +15,7 @@ from mentionary.view.passages import MarkedText
 from mentionary.view.people import people_html
 
 # A browser lays out one page of documents at a time, and can search them all.
-_PAGE_DOCUMENTS, _PAGE_CHARACTERS = 25, 150_000  # of HTML
+_PAGE_DOCUMENTS, _PAGE_CHARACTERS = 25, 60_000  # of HTML
 _MODULES = ("dom.js", "counts.js", "documents.js", "evidence.js", "viewer.js", "report.js")
 _HEAD = """<!doctype html>
 <html lang="en">

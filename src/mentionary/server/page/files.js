@@ -97,7 +97,7 @@ export async function askHowToRead(upload, choose, formats, problem = "") {
   };
   $("reading-title").textContent = `How should ${upload.name} be read?`;
   $("reading-problem").textContent = problem;
-  const asked = Object.keys(LABELS).filter((option) => option in (problem ? choose : choices));
+  const asked = Object.keys(LABELS).filter((option) => option in choices);
   $("choices").replaceChildren(...asked.map(control));
   if (!(await ask($("reading")))) return null;
   const form = new FormData($("reading").firstElementChild);

@@ -4,7 +4,8 @@ import { details, matchOf } from "./documents.js";
 import { counted, element, number, reveal } from "./dom.js";
 
 const CONTEXT = 70; // characters on each side
-const QUOTES_AT_FIRST = 20; // of each spelling
+const QUOTES_AT_FIRST = 60; // with more, each spelling shows only its first few
+const QUOTES_AROUND = 10; // on each side of one that is stepped to
 const QUOTES_ON_REQUEST = 200;
 const BAR_HTML = `
   <div class="title"><h2></h2><small></small></div>
@@ -71,7 +72,7 @@ export class Evidence {
       const [name, match] = [spelling(mark), matchOf(mark, row.key)];
       if ((match === "reference") !== (row.kind === "references")) continue;
       const key = `${match} ${name.toLowerCase()}`;
-      if (!groups.has(key)) groups.set(key, { name, match, marks: [], from: 0, to: QUOTES_AT_FIRST });
+      if (!groups.has(key)) groups.set(key, { name, match, marks: [], from: 0 });
       const group = groups.get(key);
       group.marks.push(mark);
       if (name > group.name) group.name = name; // small letters, where the text has both
@@ -81,6 +82,8 @@ export class Evidence {
     this.row = row;
     this.#groups = [...groups.values()].sort((a, b) => b.marks.length - a.marks.length);
     this.#marks = this.#groups.flatMap((group) => group.marks);
+    const share = Math.max(2, Math.floor(QUOTES_AT_FIRST / groups.size / 2));
+    for (const group of this.#groups) group.to = this.#marks.length > QUOTES_AT_FIRST ? share : QUOTES_AT_FIRST;
     this.#name(row.name, `${describe(row)} · in ${counted(row.documents, "document")}`, row.colour);
     this.node.replaceChildren(...this.#groups.map((group) => this.#section(group)));
     if (hadFocus) this.node.focus({ preventScroll: true });
@@ -164,7 +167,7 @@ export class Evidence {
     const group = this.#groups.find(({ marks }) => marks.includes(mark));
     const at = group.marks.indexOf(mark);
     if (mayDraw && (at < group.from || at >= group.to)) {
-      Object.assign(group, { from: Math.max(0, at - QUOTES_AT_FIRST / 2), to: at + QUOTES_AT_FIRST });
+      Object.assign(group, { from: Math.max(0, at - QUOTES_AROUND), to: at + QUOTES_AROUND });
       this.#quote(group);
     }
     this.node.querySelector("[aria-current]")?.removeAttribute("aria-current");

@@ -1,0 +1,131 @@
+"""How quickly the page and the report open, and answer a click, with 5,000 tagged abstracts."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import cycle, islice
+from math import inf
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+import mentionary
+from benchmarks.common import arguments, print_table
+from benchmarks.serving import serving
+
+MOST_SECONDS = {"Open": 2, "Choose a count": 0.1, "Next": 0.1}
+OPENINGS, CLICKS = 3, 20
+# These run in the browser, so that the driver's own delays do not count.
+PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));"
+OPEN = f"""async () => {{
+    while (!document.querySelector(".row")) await new Promise((done) => setTimeout(done, 20));
+    {PAINTED} return performance.now() / 1000 }}"""
+CLICK = f"""async (button) => {{
+    {PAINTED} const start = performance.now(); button.click();
+    {PAINTED} return (performance.now() - start) / 1000 }}"""
+CORRECT = """async () => {
+    const start = performance.now(), total = document.querySelector(".total");
+    document.querySelector("#as-no-name").click();
+    await new Promise((done) => new MutationObserver(done).observe(total, { childList: true }));
+    return (performance.now() - start) / 1000 }"""
+
+
+def tagged_abstracts(data: Path, count: int) -> Iterator[mentionary.Document]:
+    """BC5CDR's 1,500 abstracts, tagged by lookup with MeSH, and repeated up to `count`."""
+    pipeline = mentionary.lookup(data / "bc5cdr/mesh_lexicon.tsv")
+    files = [data / f"bc5cdr/{split}.pubtator" for split in ("train", "dev", "test")]
+    tagged = pipeline.pipe(document.text for document in mentionary.read_documents(*files))
+    for number, document in enumerate(islice(cycle(tagged), count)):
+        yield replace(document, id=f"abstract {number}")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float  # of the tab's main thread and the server, which other load barely changes
+
+
+class Tab:
+    """A fresh tab, and what an action in it costs."""
+
+    def __init__(self, browser: Browser, server: psutil.Process) -> None:
+        self.page, self._server = browser.new_page(), server
+        self.page.set_default_timeout(300_000)
+        self._session = self.page.context.new_cdp_session(self.page)
+        self._session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cost(self, action: Callable[..., float], *arguments: object) -> Cost:
+        """`action` returns the seconds that it took."""
+        before = self._cpu_seconds()
+        return Cost(action(*arguments), self._cpu_seconds() - before)
+
+    def open(self, url: str) -> float:
+        self.page.goto(url, wait_until="commit")
+        return self.page.evaluate(OPEN)
+
+    def click(self, button: Locator) -> Cost:
+        return self.cost(button.element_handle().evaluate, CLICK)
+
+    def correct(self) -> Cost:
+        """From "It is no name", about the commonest spelling, until the counts have followed."""
+        self.page.locator(".row").first.click()
+        self.page.locator(".correct").first.click()
+        self.page.locator("#search").wait_for()
+        return self.cost(self.page.evaluate, CORRECT)
+
+    def _cpu_seconds(self) -> float:
+        metrics = self._session.send("Performance.getMetrics")["metrics"]
+        [thread] = [metric["value"] for metric in metrics if metric["name"] == "ThreadTime"]
+        return thread + sum(self._server.cpu_times()[:2])
+
+
+def measure(browser: Browser, server: psutil.Process, url: str) -> dict[str, list[Cost]]:
+    """The costs of opening, of choosing each of the largest counts, and of going to the next."""
+    openings = []
+    for _ in range(OPENINGS):
+        for context in browser.contexts:
+            context.close()
+        tab = Tab(browser, server)
+        openings.append(tab.cost(tab.open, url))
+    return {
+        "Open": openings,
+        "Choose a count": list(map(tab.click, tab.page.locator(".row").all()[:CLICKS])),
+        "Next": [tab.click(tab.page.locator(".next")) for _ in range(CLICKS)],
+        **({"Correct": [tab.correct()]} if url.startswith("http") else {}),
+    }
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--documents", type=int, default=5000)
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    records, report = (options.work / f"page-{options.documents}.{e}" for e in ("jsonl", "html"))
+    if not records.exists():
+        mentionary.write_documents(tagged_abstracts(options.data, options.documents), records)
+    mentionary.write_documents(mentionary.read_documents(records), report)
+    lexicon = options.data / "bc5cdr/mesh_lexicon.tsv"
+
+    with serving(records, "--lexicon", lexicon) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        urls = {"Page": f"http://127.0.0.1:{server.port}/", "Report": report.resolve().as_uri()}
+        results = {v: measure(browser, psutil.Process(server.pid), url) for v, url in urls.items()}
+
+    rows, missed = [], []
+    for view, by_action in results.items():
+        for action, costs in by_action.items():
+            spreads = [
+                f"{median(times):.2f} / {max(times):.2f}" for times in zip(*costs, strict=True)
+            ]
+            rows.append([view, action, *spreads])
+            if median(cost.seconds for cost in costs) > MOST_SECONDS.get(action, inf):
+                missed.append(f"{view}, {action}")
+    print_table(["View", "Action", "Seconds, median / most", "CPU seconds, median / most"], rows)
+    if missed:
+        raise SystemExit(f"Missed the bar on: {'; '.join(missed)}.")
+
+
+if __name__ == "__main__":
+    main()
