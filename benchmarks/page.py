@@ -117,7 +117,7 @@ def main() -> None:
     for view, by_action in results.items():
         for action, costs in by_action.items():
             spreads = [
-                f"{median(times):.2f} / {max(times):.2f}" for times in zip(*costs, strict=True)
+                f"{median(t):.2f} / {max(t):.2f}" for t in zip(*costs, strict=True)
             ]
             rows.append([view, action, *spreads])
             if median(cost.seconds for cost in costs) > MOST_SECONDS.get(action, inf):

@@ -124,6 +124,21 @@ def test_no_name_holds_under_every_type_and_another_type_is_another_answer(pipel
     assert types() == set()
 
 
+@pytest.mark.parametrize("spelling", ["seal", "GV"])
+def test_no_entry_leaves_a_listed_name_or_an_abbreviation_found(tmp_path, spelling):
+    parts = Lexicon([*PARTS, Entry("gate valve", "Part", "3")])
+    review = Review(mentionary.lookup(parts), DecisionFile(tmp_path / "decisions.json"))
+
+    def ids():
+        mentions = review.pipeline()("The gate valve (GV) has a seal.").mentions
+        return {m.text: [e.id for e in m.entities] for m in mentions}[spelling]
+
+    made = review.decide(spelling, "no_entry", entry_id=ids()[0])
+    assert ids() == []
+    review.decide(spelling, "synonym", entry_id="2", replaces=made.stamp)
+    assert ids() == ["2"]
+
+
 def test_a_listed_name_can_be_given_to_another_entry(tmp_path):
     review = Review(mentionary.lookup(PARTS), DecisionFile(tmp_path / "decisions.json"))
     review.decide("seals", "synonym", entry_id="2")

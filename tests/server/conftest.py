@@ -1,7 +1,4 @@
-"""Real servers, each on a free port of loopback, and a headless browser.
-
-The browser is Chromium from the PATH, or Firefox with MENTIONARY_BROWSER=firefox.
-"""
+"""Real servers, each on a free port of loopback, and headless Chromium from the PATH."""
 
 import json
 import os
@@ -134,20 +131,12 @@ def start(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    is_firefox = os.environ.get("MENTIONARY_BROWSER") == "firefox"
-    names = (
-        ("firefox", "firefox-esr")
-        if is_firefox
-        else ("chromium", "chromium-browser", "google-chrome")
-    )
+    names = ("chromium", "chromium-browser", "google-chrome")
     if not (path := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {names[0]}.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium.")
     with sync_playwright() as playwright:
-        if is_firefox:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-        else:
-            offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-            yield playwright.chromium.launch(executable_path=path, args=[offline])
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=path, args=[offline])
 
 
 @pytest.fixture

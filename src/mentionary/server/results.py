@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import tee
 from typing import Any
 
@@ -70,6 +70,7 @@ class Results:
         self._shown: list[_Shown] = []
         self._applied: tuple[Decision, ...] = ()
         self._stale: set[int] = set()
+        self._is_upload = False  # then the page has controls, in place of the command's flags
         self._version = 0
         self._counts: dict[str, Any] | None = None
         self._lock = asyncio.Lock()
@@ -106,7 +107,7 @@ class Results:
         Returns:
             Whether all are done, and `is_stopped` never said so.
         """
-        heard = Notes()
+        heard, self._is_upload = Notes(), True
 
         def work(numbers: Sequence[int]) -> None:
             # The pipeline would repeat its warning in each step.
@@ -201,8 +202,10 @@ class Results:
             "id": self.id,
             "name": self.name,
             "html": "".join(pages_html(shown.html for shown in self._shown)),
-            "notes": self.notes.notes,
-            "warnings": list(map(for_the_page, self.notes.warnings)),
+            **{
+                kind: [for_the_page(line) if self._is_upload else line for line in lines]
+                for kind, lines in asdict(self.notes).items()
+            },
         }
 
 

@@ -103,6 +103,7 @@ def for_the_page(problem: str | MentionaryError) -> dict[str, Any]:
             rest = []  # its list of values may have full stops in it
         cause = cause.__cause__ or cause.__context__
     kept = [sentence for sentence in rest if not _FLAG.search(sentence)]
+    first = _FLAG.sub(lambda flag: "the " + flag[0][2:].replace("-", " "), first)
     return {"detail": " ".join([first, *kept]), "choose": choose}
 
 

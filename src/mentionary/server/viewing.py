@@ -1,5 +1,6 @@
 """The page itself, and its routes that tag pasted text and dropped files."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -56,8 +57,7 @@ def viewing_routes(
     @router.get("/page/start")
     def about() -> Response:
         known = {"id": start and start.id, "formats": [*Format], "bytes": limits.MAX_BODY}
-        warnings = [{"detail": warning, "choose": {}} for warning in notes.warnings]
-        return json_response(known | {"notes": notes.notes, "warnings": warnings})
+        return json_response(known | asdict(notes))
 
     @router.post("/page/view")
     async def tag(request: Request, upload: Annotated[Upload, Query()]) -> Response:

@@ -90,11 +90,12 @@ function show(results, upload) {
 }
 
 function showNotes(warnings, notes, upload) {
-  const warning = ({ detail, choose }) => {
+  const line = (className) => (said) => {
+    const { detail = said, choose = {} } = said;
     const button = element("button", { className: "quiet", onclick: () => reread(choose) }, "Read it otherwise");
-    return element("li", "warning", detail, upload && Object.keys(choose).length ? button : "");
+    return element("li", className, detail, upload && Object.keys(choose).length ? button : "");
   };
-  $("notes").replaceChildren(...warnings.map(warning), ...notes.map((note) => element("li", "", note)));
+  $("notes").replaceChildren(...warnings.map(line("warning")), ...notes.map(line("")));
   $("notes").hidden = !$("notes").children.length;
 }
 
