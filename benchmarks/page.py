@@ -116,9 +116,7 @@ def main() -> None:
     rows, missed = [], []
     for view, by_action in results.items():
         for action, costs in by_action.items():
-            spreads = [
-                f"{median(t):.2f} / {max(t):.2f}" for t in zip(*costs, strict=True)
-            ]
+            spreads = [f"{median(t):.2f} / {max(t):.2f}" for t in zip(*costs, strict=True)]
             rows.append([view, action, *spreads])
             if median(cost.seconds for cost in costs) > MOST_SECONDS.get(action, inf):
                 missed.append(f"{view}, {action}")
