@@ -104,7 +104,9 @@ def test_a_folder_of_word_files_with_a_list_and_a_damaged_one(write, tmp_path):
         read_lexicon(tmp_path / "a.docx")
 
 
-@pytest.mark.parametrize(("stated", "message"), [(4 * 10**9, "over 100 MB"), (9, "no sound Word")])
+@pytest.mark.parametrize(
+    ("stated", "message"), [(4 * 10**9, "100,000,000 bytes"), (9, "no sound Word")]
+)
 def test_a_stated_size_is_limited_and_never_trusted(read, stated, message):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

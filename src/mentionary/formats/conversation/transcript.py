@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mentionary.document import MAX_CHARACTERS, Document
@@ -67,7 +68,8 @@ def parse_transcript(
         The conversation, whose text is the speech alone. Headings, notices and a screenplay's
         action are turns without a speaker. If no line has a speaker, the text as it is.
     """
-    found, written = found or Findings(), text.splitlines()
+    found = found or Findings()
+    written = [line for above, line in pairwise(["", *text.splitlines()]) if line or above]
     if chat := parse_chat(written, identifier, found):
         return chat
     lines = usual_lines(written)

@@ -17,7 +17,7 @@ from mentionary.formats.documents.annotations import Locator, Span
 from mentionary.formats.documents.records import from_fields, json_line, to_record
 
 _LABEL_FIELDS = ("label", "labels", "entities", "annotations")
-_OTHER_FIELDS = {"id", "text", "data", "meta", "relations", "Comments", "annotation_approver"}
+_OTHER_FIELDS = {"id", "text", "data", "meta", "turns", "relations", "Comments"}
 _FILLED_LIST = re.compile(
     rb'"(labels?|entities|annotations)":\s*+\[\s*+(?!\])(\[\s*+\d|\{[^{}]{0,300}"start_offset")?'
 )

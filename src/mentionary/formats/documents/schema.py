@@ -57,8 +57,10 @@ class Mention(_Fields):
     type: str
     score: float = 1.0
     source: Source = Field("given", description="Why it was found.")
-    entities: list[Entity] = Field([], description="None where no entry fits, several for 'we'.")
-    candidates: list[Entity] = Field([], description="The runners-up.")
+    entities: list[Entity] = Field(
+        default_factory=list, description="None where no entry fits, several for 'we'."
+    )
+    candidates: list[Entity] = Field(default_factory=list, description="The runners-up.")
 
 
 class Turn(_Fields):
@@ -66,7 +68,7 @@ class Turn(_Fields):
 
     start: int = Field(ge=0)
     end: int = Field(ge=0)
-    speakers: list[str] = []
+    speakers: list[str] = Field(default_factory=list)
     start_time: float | None = None
     end_time: float | None = None
 
@@ -76,10 +78,10 @@ class Record(_Fields):
 
     id: str | None = None
     text: str
-    turns: list[Turn] = Field([], description="For a conversation.")
+    turns: list[Turn] = Field(default_factory=list, description="For a conversation.")
     mentions: list[Mention] | None = Field(None, description="If absent, nobody has looked.")
     partial: bool = Field(False, description="The text may have other mentions too.")
-    meta: dict[Any, Any] = {}
+    meta: dict[Any, Any] = Field(default_factory=dict)
 
 
 def check_record(written: Mapping[str, Any]) -> Record:

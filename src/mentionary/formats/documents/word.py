@@ -11,6 +11,7 @@ from mentionary.formats.base.unpacking import check_unpacked
 
 SUFFIXES = (".docx", ".docm", ".dotx")
 _MAX_XML = 100_000_000  # bytes. A page is about 10,000
+_MAX_TAGS = 4_000_000  # each takes about 150 bytes of memory, however short it is
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 # Deleted text, the old place of moved text, a pronunciation, and the second copy of a text box.
@@ -63,24 +64,28 @@ def word_rows(lines: Lines) -> list[list[str]]:
 
 def _xml_only(lines: Lines) -> io.BytesIO:
     """A copy with every picture empty, since python-docx reads all parts and sets no bounds."""
-    copy = io.BytesIO()
+    copy, tags = io.BytesIO(), 0
     with zipfile.ZipFile(lines.binary) as archive, zipfile.ZipFile(copy, "w") as reduced:
         members = {member.filename: member for member in archive.infolist()}
         sizes = {n: m.file_size for n, m in members.items() if n.endswith((".xml", ".rels"))}
-        if sum(sizes.values()) > _MAX_XML:
-            raise MentionaryError(
-                f"{lines.name} unpacks to over {_MAX_XML // 10**6} MB without its pictures. "
-                "Split it, or save it as plain text."
-            )
+        _check_size(lines, sum(sizes.values()), _MAX_XML, "bytes without its pictures")
         check_unpacked(lines.name, lines.binary.seek(0, 2), sum(sizes.values()))
         for name, member in members.items():
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("it is packed in a way that Word does not use")
-            with archive.open(
-                member
-            ) as file:  # the stated size may be false, so it bounds the read
-                reduced.writestr(name, file.read(sizes[name] + 1) if name in sizes else b"")
+            with archive.open(member) as file:
+                # The stated size may be false, so it also bounds what is unpacked.
+                content = file.read(sizes[name] + 1) if name in sizes else b""
+            _check_size(lines, tags := tags + content.count(b"<"), _MAX_TAGS, "XML tags")
+            reduced.writestr(name, content)
     return copy
+
+
+def _check_size(lines: Lines, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise MentionaryError(
+            f"{lines.name} unpacks to over {limit:,} {unit}. Split it, or save it as plain text."
+        )
 
 
 def _rows(element: Any) -> Iterator[list[str]]:
