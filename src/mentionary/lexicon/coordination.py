@@ -9,8 +9,8 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.text.overlaps import keep_longest
 from mentionary.text.words import Words, split_words
 
-_CONJUNCTIONS = frozenset(["and", "or", "&", "/", "und", "oder", "et", "ou"])
-_SEPARATORS = _CONJUNCTIONS | {","}
+CONJUNCTIONS = frozenset(["and", "or", "&", "/", "und", "oder", "et", "ou"])
+_SEPARATORS = CONJUNCTIONS | {","}
 _MOST_WORDS = 24  # of a coordination
 
 
@@ -61,7 +61,7 @@ def extend_coordinated(
     extended = []
     for mention in mentions:
         start, stop = words.covering(mention.start, mention.end)
-        if stop - start < 2 or not start or words.forms[start - 1].lower() not in _CONJUNCTIONS:
+        if stop - start < 2 or not start or words.forms[start - 1].lower() not in CONJUNCTIONS:
             continue
         for first in range(max(stop - _MOST_WORDS, 0), start - 1):
             text = words.text[words.starts[first] : mention.end]
@@ -82,7 +82,7 @@ def _shares_last_words(text: str, last: Mention, matcher: Matcher) -> bool:
 def _conjuncts(words: Words) -> list[range]:
     """The runs of words between conjunctions and commas. None, if there is no conjunction."""
     forms = [form.lower() for form in words.forms]
-    if len(forms) > _MOST_WORDS or _CONJUNCTIONS.isdisjoint(forms):
+    if len(forms) > _MOST_WORDS or CONJUNCTIONS.isdisjoint(forms):
         return []
     groups = groupby(range(len(forms)), key=lambda index: forms[index] in _SEPARATORS)
     runs = (list(run) for is_separator, run in groups if not is_separator)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from mentionary.lexicon.coordination import CONJUNCTIONS
 from mentionary.link.name_encoder import content_words
 from mentionary.link.word_relations import Reason, Relation, WordRelations
 
@@ -29,7 +30,7 @@ class Phrase(NamedTuple):
         language, words, before = relations.language, content_words(key), []
         for at, word in enumerate(key.split(" ")):
             is_function_word = len(word) > 1 and language.general.log(word) >= _FUNCTION_WORD
-            if at and (word in _AFTER_HEAD or is_function_word):
+            if at and (word in _AFTER_HEAD or (is_function_word and word not in CONJUNCTIONS)):
                 break
             if word in words and not is_code(word):
                 before.append(word)

@@ -15,12 +15,13 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.link.alignment import Alignment, Phrase, is_code
 from mentionary.link.frequencies import Language
 from mentionary.link.labelled import LabelledLinks
-from mentionary.link.name_encoder import NameEncoder, content_words
+from mentionary.link.name_encoder import NameEncoder, content_words, is_content_word
 from mentionary.link.name_index import NameIndex
 from mentionary.link.settings import Features, Rules
 from mentionary.link.synonyms import Attested
 from mentionary.link.word_relations import Reason, WordRelations
 from mentionary.text.normalisation import is_false_stem, name_key
+from mentionary.text.words import word_forms
 
 SHORT_LIST = 10_000  # names: up to here, minimal pairs are counted at each load, in 0.1 s
 _MOST_COUNTED = 100_000  # names of a longer list whose minimal pairs were not stored
@@ -129,8 +130,7 @@ class NameLibrary:
         alignment = Alignment.of(phrase, name, words.uses, relations)
         is_explained = alignment.is_explained(phrase, words.optional, relations)
         is_broader = bool(alignment.modifiers(relations)) or self._narrows(alignment)
-        is_proper_name = text.istitle() and " " in text  # New York is no kind of York
-        if is_explained and ((is_broader and is_proper_name) or _is_other_name(text, name, entry)):
+        if is_explained and (_is_proper_name(text) if is_broader else _is_other(text, name, entry)):
             is_explained = False
         return Candidate(
             entry,
@@ -201,7 +201,13 @@ def _entry_words(entry: Entry) -> _EntryWords:
     return _EntryWords(len(keys), uses, optional, content_words(next(iter(keys))))
 
 
-def _is_other_name(text: str, key: str, entry: Entry) -> bool:
+def _is_proper_name(text: str) -> bool:
+    """Whether all of a mention's words have capitals. New York is no kind of York."""
+    words = [form for form in word_forms(text) if form.isalpha() and is_content_word(form)]
+    return sum(map(str.istitle, words)) > 1 and not any(map(str.islower, words))
+
+
+def _is_other(text: str, key: str, entry: Entry) -> bool:
     """Whether a mention has the key of an entry's name only by a false stem, as "Julie" has."""
     if name_key(text) != key:
         return False
