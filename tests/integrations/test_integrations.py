@@ -133,7 +133,7 @@ def test_a_hub_model_is_downloaded_and_then_works_offline(command, hub, trained,
 
 def test_a_hub_model_comes_with_its_index_and_nothing_else(command, hub, tmp_path):
     upload = tmp_path / "upload"
-    mentionary.load(Path(__file__).parents[1] / "fixtures/format-1-library").save(upload)
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1-library", upload)
     names = {path.name for path in upload.iterdir()}
     assert any(name.endswith(".index") for name in names)
     (upload / "training-text.json").write_text("[]")

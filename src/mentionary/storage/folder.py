@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import mmap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from mentionary.component import Component, Finder, Linker
 from mentionary.errors import MentionaryError
@@ -166,7 +165,7 @@ def _load_component(entry: Mapping[str, Any], folder: Path, prefix: str = "") ->
     files = {}
     for name, checksum in entry["files"].items():
         path = folder / Path(name).name
-        content = _mapped(path) if path.suffix == ".index" else path.read_bytes()
+        content = path.read_bytes()
         if hashlib.sha256(content).hexdigest() != checksum:
             raise ValueError(f"{path} does not match its checksum")
         files[name.removeprefix(prefix)] = content
@@ -181,12 +180,6 @@ def _listed_files(entry: Mapping[str, Any]) -> Iterator[str]:
     yield from entry["files"]
     for part in entry.get("parts", {}).values():
         yield from _listed_files(part)
-
-
-def _mapped(path: Path) -> bytes:
-    """A file as memory that is read only where it is used, and that processes share."""
-    with path.open("rb") as file:
-        return cast(bytes, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
 
 
 def _keys_stamp(lexicon: Lexicon, keys: str) -> str:
