@@ -3,6 +3,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from mentionary import Document, Entry, Lexicon, MentionaryError
 from mentionary.formats.base.notes import Notes
 from mentionary.formats.documents import schema
 from mentionary.formats.documents.records import to_record
-from mentionary.server import limits, results
+from mentionary.server import limits, meter, results
 from mentionary.server.batching import Batcher
 
 TEXT = "She took quorazine daily. We stopped Velmarin today."
@@ -113,6 +114,17 @@ def test_a_correction_shows_at_once_and_then_agrees_with_the_api(start):
     assert [(m["text"], m["entities"][0]["id"]) for m in record["mentions"]] == [("ASA", "D1")]
 
 
+def test_progress_within_a_long_document_goes_by_the_speed_on_its_opening(monkeypatch):
+    clock = iter([0, 1, 11, 1000])  # 4,000 characters in the first second
+    documents = [Document("a" * 50_000), Document("a" * 150_000)]
+    measured = meter.Meter(documents)
+    measured.start(documents[:1], None)
+    monkeypatch.setattr(meter, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    measured.start(documents[1:], lambda sample: None)
+    assert measured.read() == {"done": 1, "total": 2, "share": 0.45}
+    assert measured.read()["share"] < 1
+
+
 def test_only_the_latest_uploads_are_held(start, monkeypatch):
     monkeypatch.setattr(limits, "MAX_RESULTS", 2)
     server = start()
@@ -127,7 +139,7 @@ def test_a_start_with_more_than_the_page_shows_says_so(start, monkeypatch):
     server = start(documents=[Document("aspirin")] * 3)
     shown = server.ask(f"/page/view?id={server.ask('/page/start').content['id']}").content
     assert shown["counts"]["documents"] == 2
-    assert "Only the first 2 documents" in shown["warnings"][0]["detail"]
+    assert "Only the first 2 documents" in shown["warnings"][0]
 
 
 def test_a_confirmed_decision_survives_a_kill(serve, write, tiny_model, tmp_path):

@@ -126,7 +126,7 @@ def test_from_a_count_to_its_evidence_by_keyboard(pile, tmp_path):
         if search.evaluate("field => field === document.activeElement"):
             break
     page.keyboard.type("LIPIT")
-    expect(page.locator(".row")).to_have_text([re.compile("atorvastatin33.*30 variant3 exact")])
+    expect(page.locator(".row")).to_have_text([re.compile("atorvastatin33.*3 exact30 variant")])
     page.keyboard.press("Enter")
     expect(page.locator(".evidence h3")).to_have_text(["rosuvastatin30", "Lipitor3"])
     page.keyboard.type("nn")
@@ -183,6 +183,16 @@ def test_counts_are_sorted_filtered_and_stay_under_the_pointer(page, tmp_path):
     page.select_option("[name=kind]", "All kinds")
     page.select_option("[name=type]", "Condition")
     expect(page.locator(".row")).to_have_text([re.compile("delirium≈ 1.*1 broader")])
+
+
+def test_each_sense_of_a_new_name_lists_its_mentions(page, tmp_path):
+    def jordan(type):
+        mentions = [Mention(at, at + 6, "Jordan", type) for at in (0, 7)]
+        return Document("Jordan Jordan", id=type, mentions=mentions)
+
+    open_report(page, [jordan("Place")] * 4 + [jordan("Brand")] * 3, tmp_path)
+    page.locator(".row", has_text="new Brand").click()
+    expect(page.locator(".evidence cite")).to_have_text(["Brand"] * 6)
 
 
 def test_guesses_show_and_colours_agree_between_page_and_report(page, start, tmp_path):

@@ -16,6 +16,7 @@ from mentionary.review.queue import Review
 from mentionary.review.suggestions import tagged
 from mentionary.server.batching import Batcher
 from mentionary.server.limits import MAX_SHOWN_CHARACTERS, MAX_SHOWN_DOCUMENTS, SHOWN
+from mentionary.server.meter import Meter
 from mentionary.server.notes import warnings_to
 from mentionary.server.uploads import for_the_page
 from mentionary.tally import Tally
@@ -25,6 +26,7 @@ from mentionary.view.report import Renderer, pages_html
 
 _STEP_CHARACTERS = 10_000  # tagged between two reports of progress, while other requests wait
 _CATCH_UP_SECONDS = 1.5  # of tagging again, before the page gets an answer
+_Tagged = tuple[tuple[Decision, ...], dict[int, Document]]  # by number, under these decisions
 
 
 @dataclass(slots=True)
@@ -60,17 +62,18 @@ class Results:
         notes: How they were read.
         renderer: Has their colours.
         characters: The length of their texts.
-        progress: How many documents are tagged, and how many there are.
+        meter: How far `tag` has come.
     """
 
     def __init__(self, name: str, id: str = "", notes: Notes | None = None) -> None:
         self.name, self.id = name, id or secrets.token_hex(8)
         self.notes, self.renderer = notes or Notes(), Renderer()
-        self.characters, self.progress = 0, (0, 0)
+        self.characters, self.meter = 0, Meter([])
         self._shown: list[_Shown] = []
         self._applied: tuple[Decision, ...] = ()
         self._stale: set[int] = set()
         self._is_upload = False  # then the page has controls, in place of the command's flags
+        self._step: asyncio.Task[_Tagged] | None = None
         self._version = 0
         self._counts: dict[str, Any] | None = None
         self._lock = asyncio.Lock()
@@ -108,20 +111,21 @@ class Results:
             Whether all are done, and `is_stopped` never said so.
         """
         heard, self._is_upload = Notes(), True
+        self.meter = Meter(documents)
 
-        def work(numbers: Sequence[int]) -> None:
+        def work(batch: Sequence[Document]) -> None:
+            self.meter.start(batch, pipeline)
             # The pipeline would repeat its warning in each step.
             with warnings_to(Notes() if heard.warnings else heard):
-                for document in pipeline.pipe(documents[number] for number in numbers):
+                for document in pipeline.pipe(batch):
                     self._append(document)
 
         async with self._lock:
             pipeline, self._applied = await batcher.call(review.snapshot)
             for step in _steps(dict(enumerate(documents))):
-                self.progress = (step[0], len(documents))
                 if await is_stopped():
                     return False
-                await batcher.call(work, step)
+                await batcher.call(work, [documents[number] for number in step])
         self.notes.warnings += heard.warnings
         return True
 
@@ -137,16 +141,10 @@ class Results:
             since: The version that the page has. With it, only what has changed is sent.
         """
         async with self._lock:
-            decisions = review.file.decisions
-            is_new = decisions != self._applied
-            if is_new:
+            if is_new := (decisions := review.file.decisions) != self._applied:
                 await asyncio.to_thread(self._apply, decisions, review)
-            steps = list(_steps({n: self._shown[n].document for n in sorted(self._stale)}))
-            deadline = time.monotonic() + _CATCH_UP_SECONDS
-            for step in steps if len(steps) == 1 or not (is_new or since is None) else ():
-                await batcher.call(self._tag_again, step, review)
-                if time.monotonic() > deadline or review.file.decisions != decisions:
-                    break
+            if self.characters <= _STEP_CHARACTERS or not (is_new or since is None):
+                await self._catch_up(review, batcher)
             if since == self._version:
                 return {"stale": len(self._stale)}
             return await asyncio.to_thread(self._data, since)
@@ -169,13 +167,27 @@ class Results:
                     self._stale.add(number)
         self._applied = decisions
 
-    def _tag_again(self, numbers: Sequence[int], review: Review) -> None:
-        pipeline, decisions = review.snapshot()
-        if decisions == self._applied:  # or the next call starts anew
+    async def _catch_up(self, review: Review, batcher: Batcher) -> None:
+        """Tag stale documents for a moment. A step that outlasts it is left to the next call."""
+
+        def tag_again(numbers: Sequence[int]) -> _Tagged:
+            pipeline, decisions = review.snapshot()
             documents = pipeline.pipe([self._shown[number].first for number in numbers])
-            for number, document in zip(numbers, documents, strict=True):
-                self._replace(number, document)
-            self._stale.difference_update(numbers)
+            return decisions, dict(zip(numbers, documents, strict=True))
+
+        deadline = time.monotonic() + _CATCH_UP_SECONDS
+        while self._stale and review.file.decisions == self._applied:
+            if not self._step:
+                numbers = next(_steps({n: self._shown[n].first for n in sorted(self._stale)}))
+                self._step = asyncio.create_task(batcher.call(tag_again, numbers))
+            await asyncio.wait([self._step], timeout=deadline - time.monotonic())
+            if not self._step.done():
+                return
+            step, self._step = self._step, None
+            decisions, documents = step.result()
+            for number, document in documents.items() if decisions == self._applied else ():
+                await asyncio.to_thread(self._replace, number, document)
+                self._stale.remove(number)
 
     def _append(self, document: Document, *, is_given: bool = False) -> None:
         html = self.renderer.article(len(self._shown), document)

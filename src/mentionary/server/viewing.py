@@ -85,7 +85,6 @@ def viewing_routes(
 
     @router.get("/page/progress")
     async def progress(id: str) -> Response:
-        results = held.get(id)
-        return json_response(results.progress if results else (0, 0))
+        return json_response(held[id].meter.read() if id in held else {})
 
     return router

@@ -43,11 +43,12 @@ export async function restore() {
 
 // Show how far the upload with this id has come, if that takes more than a moment.
 async function reportProgress(id, signal) {
-  for (let [done, total] = [0, 0]; ; [done, total] = await get("page/progress", { id }).catch(() => [0, 0])) {
+  for (let progress = {}; ; progress = await get("page/progress", { id }).catch(() => ({}))) {
     if (tagging?.signal !== signal) return;
-    $("status").textContent = total > 1 ? `Tagging: ${number(done)} of ${counted(total, "document")}` : "Tagging…";
-    if (total > 1) $("share").value = done / total;
-    else $("share").removeAttribute("value");
+    const { done, total, share = 0 } = progress;
+    const amount = total > 1 ? `${number(done)} of ${counted(total, "document")}` : `about ${Math.round(100 * share)}%`;
+    $("status").textContent = total ? `Tagging: ${amount}` : "Reading…";
+    $("share").value = share;
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     if (tagging?.signal === signal) $("busy").hidden = false;
   }

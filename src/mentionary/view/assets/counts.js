@@ -144,8 +144,8 @@ export class Counts {
   }
 
   #button(row) {
-    const matches = Object.entries(row.matches).filter(() => row.inexact);
-    const parts = matches.map(([match, count]) => element("span", `match ${match}`, `${number(count)} ${match}`));
+    const matches = row.inexact ? ["exact", "variant", "broader"].filter((match) => row.matches[match]) : [];
+    const parts = matches.map((match) => element("span", `match ${match}`, `${number(row.matches[match])} ${match}`));
     const about = element("small", "", element("span", "", describe(row)), ...parts);
     const count = element("span", "count", `${row.inexact === row.count ? "≈ " : ""}${number(row.count)}`);
     const button = element("button", { value: row.place, tabIndex: -1 }, element("b", "", row.name), count, about);
