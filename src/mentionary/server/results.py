@@ -49,6 +49,12 @@ class _Shown:
     html: Html
     version: int = 0
 
+    def has(self, key: str) -> bool:
+        """Whether a spelling with this `name_key` stands as whole words, or is a mention."""
+        return key in self.words and (
+            f" {key} " in self.words or any(name_key(m.text) == key for m in self.first.mentions)
+        )
+
 
 class Results:
     """The documents of one upload, or of the server's start.
@@ -159,7 +165,7 @@ class Results:
             links = (entity.id for m in shown.document.mentions for entity in m.entities)
             if (
                 self.characters <= _STEP_CHARACTERS
-                or any(key in shown.words for key in keys)
+                or any(map(shown.has, keys))
                 or (made and not made.isdisjoint(links))
             ):
                 self._replace(number, decided_document(shown.first, after, review.entry))
@@ -191,7 +197,8 @@ class Results:
 
     def _append(self, document: Document, *, is_given: bool = False) -> None:
         html = self.renderer.article(len(self._shown), document)
-        self._shown.append(_Shown(document, is_given, name_key(document.text), document, html))
+        words = f" {name_key(document.text)} "
+        self._shown.append(_Shown(document, is_given, words, document, html))
         self.characters += len(document.text)
 
     def _replace(self, number: int, document: Document) -> None:
