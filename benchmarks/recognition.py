@@ -1,7 +1,7 @@
 """Finding mentions: F1 beside plain lookup and the published figures."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,8 @@ from unittest.mock import patch
 import mentionary
 from benchmarks.common import Cost, arguments, evaluate, print_table, run, trained
 from mentionary import Document
+from mentionary.evaluation.finding import score_finding
+from mentionary.evaluation.pairs import pair_documents
 from mentionary.find.reranking import RerankedFinder
 from mentionary.find.spans import SpanFinder
 from mentionary.storage.folder import load_model
@@ -25,8 +27,8 @@ class Setting(NamedTuple):
     published: tuple[tuple[object, ...], ...] = ()
 
 
-def _crossner(domain: str) -> Setting:
-    files = (f"crossner/{domain}/{name}" for name in ("lexicon.tsv", "raw.txt", "{}.conll"))
+def _lines(folder: str) -> Setting:
+    files = (f"{folder}/{name}" for name in ("lexicon.tsv", "raw.txt", "{}.conll"))
     return Setting(*files, text_format="lines")
 
 
@@ -49,8 +51,8 @@ SETTINGS = {
             ("TEDC, published (another lexicon)", 85.2, 75.2, 79.9, "", 57.4),
         ),
     ),
-    "music": _crossner("music"),
-    "science": _crossner("science"),
+    **{name: _lines(f"crossner/{name}") for name in ("music", "science", "politics")},
+    **{name: _lines(f"short-lists/{name}") for name in ("maintenance", "job-ads")},
 }
 
 
@@ -67,6 +69,19 @@ def raw_text(name: str, data: Path) -> Iterator[Document]:
     return mentionary.read_documents(data / SETTINGS[name].text, format=SETTINGS[name].text_format)
 
 
+def gold_file(name: str, data: Path, split: str) -> list[Document]:
+    return list(mentionary.read_documents(data / SETTINGS[name].gold.format(split)))
+
+
+def f1(
+    pipeline: mentionary.Pipeline, gold: Sequence[Document], threshold: float | None = None
+) -> float:
+    """Scored in this process. With a list of one type, every gold type counts as that."""
+    types, tagged = pipeline.lexicon.types, pipeline.pipe(gold, threshold=threshold)
+    type_map = {"*": types[0]} if len(types) == 1 else {}
+    return score_finding(pair_documents(gold, tagged, type_map))["overall"]["f1"]
+
+
 def trained_again(name: str, options: Namespace) -> mentionary.Pipeline:
     """Training in this process, for a caller that has patched it."""
     lexicon, texts = options.data / SETTINGS[name].lexicon, raw_text(name, options.data)
@@ -81,21 +96,14 @@ def scores(setting: Setting, data: Path, gold: Path, tagged: Path) -> dict[str, 
 def rows(name: str, options: Namespace) -> Iterator[list[object]]:
     setting, data, seed = SETTINGS[name], options.data, options.seed
     lexicon, gold = data / setting.lexicon, data / setting.gold.format(options.split)
-    documents = list(mentionary.read_documents(gold))
+    documents = gold_file(name, data, options.split)
     tagged = options.work / f"{name}-{seed}.jsonl"
 
-    def row(title: str, estimate: object = "") -> list[object]:
+    def row(title: str) -> list[object]:
         report = scores(setting, data, gold, tagged)
-        overall, unseen = report["overall"], report["unseen"]
+        overall = report["overall"]
         measures = [overall["precision"], overall["recall"], f"{overall['f1']:.2f}"]
-        return [
-            title,
-            *measures,
-            report["unlisted"]["f1"],
-            unseen["f1"],
-            unseen["recall"],
-            estimate,
-        ]
+        return [title, *measures, report["unlisted"]["f1"], report["unseen"]["f1"]]
 
     run("tag", gold, "--lexicon", lexicon, "--out", tagged)
     yield row("Lookup")
@@ -104,17 +112,17 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
         print(f"{name}, {preset}: trained in {cost.seconds / 60:.1f} min, {cost.megabytes:,.0f} MB")
         run("tag", gold, "--model", folder, "--out", tagged)
         model = load_model(folder)
-        yield row(f"`{preset}`", 100 * model.training["estimated_recall"])
+        yield row(f"`{preset}`")
         if isinstance(model.finder, RerankedFinder):
             scorer = SpanFinder.restore(model.finder.settings(), model.finder.files())
             alone = mentionary.Pipeline(replace(model, finder=scorer))
             mentionary.write_documents(alone.pipe(documents), tagged)
-            yield row("without its judge")
+            yield row("without its reranker")
     if options.float:
         with patch("mentionary.training.core.quantise._LEAST_AGREEMENT", 2):
             mentionary.write_documents(trained_again(name, options).pipe(documents), tagged)
         yield row("`balanced`, left in float")
-    yield from ([*published, "", ""] for published in setting.published)
+    yield from map(list, setting.published)
 
 
 def main() -> None:
@@ -124,9 +132,9 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--float", action="store_true", help="also train without int8")
     options = parser.parse_args()
-    header = ["Precision", "Recall", "F1", "F1, unlisted", "F1, unseen", "Recall, unseen"]
+    header = ["Precision", "Recall", "F1", "F1, unlisted", "F1, unseen"]
     for name in options.settings:
-        print_table([name, *header, "Its estimate"], list(rows(name, options)))
+        print_table([name, *header], list(rows(name, options)))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,9 @@
 import argparse
 from collections import Counter
 from collections.abc import Sequence
-from unittest.mock import patch
 
 import mentionary
 from benchmarks.common import print_table
-from benchmarks.levers import LEVERS
 from benchmarks.ticket_data import KINDS, parts_list, tickets
 from mentionary import Document
 from mentionary.evaluation.finding import score_finding
@@ -32,14 +30,9 @@ def main() -> None:
     seed = parser.parse_args().seed
     texts = [ticket.text for ticket in tickets(600, seed=1)]
     gold = list(tickets(600, seed=2))
-
-    def train() -> mentionary.Pipeline:
-        return mentionary.train(parts_list(), texts, budget=30_000, seed=seed)
-
-    rows = [["Lookup", *scores(mentionary.lookup(parts_list()), gold)]]
-    with patch(*LEVERS["variants"]):
-        rows.append(["Variants as negatives", *scores(train(), gold)])
-    rows.append(["`balanced`", *scores(train(), gold)])
+    model = mentionary.train(parts_list(), texts, budget=30_000, seed=seed)
+    pipelines = {"Lookup": mentionary.lookup(parts_list()), "`balanced`": model}
+    rows = [[title, *scores(pipeline, gold)] for title, pipeline in pipelines.items()]
     print_table(["", "Precision", "F1", *(f"Recall, {kind}" for kind in KINDS)], rows)
 
 

@@ -4,13 +4,15 @@ from mentionary import Document, Entry, Lexicon, Mention
 from mentionary.audit.language import languages
 from mentionary.audit.report import short_names
 from mentionary.audit.usage import Usage
-from mentionary.audit.verdicts import Audit, Reason
+from mentionary.audit.verdicts import SHORT_LIST, Audit, Reason
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.words import split_words
 
+UNUSED = [Entry(f"unused name {number}", "Other") for number in range(SHORT_LIST)]
 
-def audited(entries, texts, gold=()):
-    usage = Usage(Matcher(Lexicon(entries)))
+
+def audited(entries, texts, gold=(), is_vocabulary=True):
+    usage = Usage(Matcher(Lexicon([*entries, *UNUSED * is_vocabulary])))
     for text in texts:
         usage.add(Document(text))
     for document in gold:
@@ -60,12 +62,19 @@ def test_gold_labels_overrule_the_rest(drugs, notes):
     assert reasons == {"Velmarin": Reason.REJECTED}
 
 
-def test_a_type_that_is_written_with_capitals_needs_them():
+@pytest.mark.parametrize("is_vocabulary", [False, True])
+def test_a_type_that_is_written_with_capitals_needs_them(is_vocabulary):
     bands = ["Heart", "Norvik", "Tarn", "Osei", "Velmar"]
-    audit = audited([Entry(b, "Band") for b in bands], [f"We heard {b} play." for b in bands])
-    text = "Heart broke my heart"
+    audit = audited(
+        [Entry(b, "Band") for b in bands], [f"We heard {b} play." for b in bands], (), is_vocabulary
+    )
+    text = "Heart broke my heart, said norvik"
     matches = audit.usage.matcher.find(split_words(text))
-    assert [audit.trust.accepts(m, text[m.start : m.end]) for m in matches] == [True, False]
+    assert [audit.trust.accepts(m, split_words(text)) for m in matches] == [
+        True,
+        False,
+        not is_vocabulary,
+    ]
 
 
 def test_a_catalogue_gets_the_short_names_that_the_text_uses(caplog):
@@ -74,7 +83,7 @@ def test_a_catalogue_gets_the_short_names_that_the_text_uses(caplog):
         Entry("Pump, oil 12 V", "Part", "P2"),
     ]
     texts = ["ball bearing noisy", "swapped the ball bearings", "oil pump leaks", "oil low"] * 2
-    proposed = short_names(audited(entries, texts))
+    proposed = short_names(audited(entries, texts, is_vocabulary=False))
     assert [(s.text, s.count, s.entries[0].id) for s in proposed] == [
         ("ball bearing", 4, "P1"),
         ("oil pump", 2, "P2"),
@@ -93,3 +102,15 @@ def test_languages_are_told_apart(examples):
         "en"
     ]
     assert languages(["Die Ölpumpe ist undicht und wurde heute getauscht."] * 20) == ["de"]
+
+
+def test_a_short_list_is_what_its_author_meant(drugs, notes):
+    entries, texts = [*drugs, Entry("heart", "Drug")], [*notes, "It broke her heart."]
+    assert audited(entries, texts).reasons == {"heart": Reason.EVERYDAY}
+    assert audited(entries, texts, is_vocabulary=False).reasons == {}
+
+
+def test_names_combine_only_in_a_type_whose_list_shows_it():
+    parts = [Entry(name, "Part") for name in ("filter", "fuel filter", "fan belt")]
+    tools = [Entry(name, "Tech") for name in ("Java", "Spring Boot")]
+    assert audited(parts + tools, [], is_vocabulary=False).trust.separate == {"Tech"}

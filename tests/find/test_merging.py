@@ -10,13 +10,13 @@ from mentionary.text.words import split_words
 CANCERS = [Entry(f"{organ} cancer", "Disease", organ) for organ in ("breast", "lung", "ovarian")]
 
 
-def combined(entries, text, proposals=(), distrusted=()):
+def combined(entries, text, proposals=(), distrusted=(), separate=()):
     proposed = [
         Mention(text.index(name), text.index(name) + len(name), name, type, score, "model")
         for name, type, score in proposals
     ]
-    matcher, trust = Matcher(Lexicon(entries)), Trust(distrusted)
-    mentions = combine(Document(text), split_words(text), proposed, matcher, trust, 0.5)
+    matcher, trust = Matcher(Lexicon(entries)), Trust(distrusted, separate=separate)
+    mentions = combine(Document(text), split_words(text), proposed, matcher, trust, 0.5, 0.4)
     return [(mention.text, mention.type, mention.source) for mention in mentions]
 
 
@@ -64,7 +64,7 @@ def test_such_a_mention_links_to_each():
 
 def test_a_name_has_one_score_in_a_document():
     uses = [("Gout", 0.9), ("gout", 0.1), ("GOUT", 0.2)]
-    pooled = pool_scores(Mention(0, 4, text, "Disease", score) for text, score in uses)
+    pooled = pool_scores((Mention(0, 4, text, "Disease", score) for text, score in uses), 0.5)
     assert [mention.score for mention in pooled] == [0.7, 0.7, 0.2]
 
 
@@ -81,3 +81,17 @@ def test_a_name_has_one_score_in_a_document():
 def test_a_proper_name_inside_a_run_of_capitals_needs_the_model(text, is_found):
     matcher, trust = Matcher(Lexicon([Entry("Mira", "Singer")])), Trust(capitalised={"Singer"})
     assert bool(combine(Document(text), split_words(text), [], matcher, trust, 0.5)) == is_found
+
+
+@pytest.mark.parametrize(
+    ("span", "separate", "expected"),
+    [
+        ("oil filter", (), ["oil filter"]),
+        ("oil filter", {"Part"}, ["oil", "filter"]),
+        ("oil filter cap", {"Part"}, ["oil filter cap"]),
+    ],
+)
+def test_the_model_joins_listed_names_only_where_their_type_allows(span, separate, expected):
+    entries = [Entry("oil", "Part"), Entry("filter", "Part")]
+    found = combined(entries, "the oil filter cap", [(span, "Part", 0.9)], separate=separate)
+    assert [text for text, _, _ in found] == expected

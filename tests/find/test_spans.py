@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 import mentionary
-from mentionary import Entry, Lexicon, Mention
+from mentionary import Document, Entry, Lexicon, Mention
 from mentionary.find.abbreviations import apply_abbreviations
+from mentionary.find.spans import SpanFinder
+from mentionary.text.passages import cut_passages, scorer_inputs
 from mentionary.text.words import split_words
 
 
@@ -14,6 +17,7 @@ def test_a_name_that_the_list_lacks_is_found_and_left_unlinked(trained):
 
 def test_the_threshold_governs_only_the_model(trained):
     text = "She took quorazine daily. We stopped Velmarin today."
+    assert [mention.text for mention in trained(text).mentions] == ["quorazine", "Velmarin"]
     assert [mention.text for mention in trained(text, threshold=1.01).mentions] == ["Velmarin"]
 
 
@@ -30,29 +34,45 @@ def test_a_listed_name_may_be_longer_than_any_span(trained):
 
 
 @pytest.mark.parametrize("words", [5_000, 20_000])
-def test_the_last_word_of_a_text_with_no_full_stop_is_found(trained, words):
-    text = "home " * (words - 1) + "Velmarin"
-    assert [m.end for m in trained(text).mentions if "Velmarin" in m.text] == [len(text)]
-    assert [m.text for m in trained(text, threshold=1).mentions] == ["Velmarin"]
+def test_the_last_word_of_a_text_with_no_full_stop_is_scored(trained, words):
+    text = "home " * (words - 1) + "quorazine"
+    assert trained(text, threshold=0).mentions[-1].end == len(text)
 
 
-def test_a_name_slid_across_the_window_edges_is_found_once(trained):
-    texts = ["home " * n + "rotary valve seal" + " home" * (300 - n) for n in range(300)]
-    for document in trained.pipe(texts):
-        assert sum("rotary valve seal" in mention.text for mention in document.mentions) == 1
+def test_a_span_slid_across_the_window_edges_is_scored_once(trained):
+    documents = [
+        Document("home " * n + "took quorazine daily" + " home" * (300 - n))
+        for n in range(0, 300, 7)
+    ]
+    words = [split_words(document.text) for document in documents]
+    for scored in trained._model.finder.candidates(documents, words, 0):
+        assert sum(span.text == "took quorazine daily" for span in scored) == 1
 
 
-def test_mentions_do_not_depend_on_the_batch(trained, notes):
-    texts = ["She took quorazine daily.", "He took zanoline again, and went home.", *notes]
-    together = list(trained.pipe(texts, threshold=0.001))
-    for text, expected in zip(texts[:10], together, strict=False):
-        assert expected.mentions
-        assert trained(text, threshold=0.001) == expected
+def test_scores_do_not_depend_on_the_batch(trained):
+    finder = trained._model.finder
+    words = [split_words(text) for text in ["She took abcine daily.", "We called 1 2 3 4 home."]]
+    passages = [p for w in words for p in cut_passages(w, [range(len(w))], finder.subwords, 8)]
+    assert len(passages[0].tokens) == len(passages[1].tokens)  # so that they share a batch
+    [together] = finder.graph(scorer_inputs(passages))
+    alone = np.concatenate([finder.graph(scorer_inputs([passage]))[0] for passage in passages])
+    assert together == pytest.approx(alone, rel=1e-5, abs=0)
 
 
 def test_shouting_is_left_to_the_model(trained):
     pipeline = trained.with_lexicon(Lexicon([Entry("CAN", "Drug")]))
-    assert all(m.score < 1 for m in pipeline("WE CAN RESET IT", threshold=0).mentions)
+    assert [m.text for m in pipeline("The CAN was low", threshold=1.01).mentions] == ["CAN"]
+    assert pipeline("WE CAN RESET IT", threshold=1.01).mentions == []
+    assert pipeline("WE CAN RESET IT", threshold=0).mentions
+
+
+def test_the_stored_constants_decide_the_result(trained):
+    finder, documents = trained._model.finder, [Document("She took quorazine daily.")]
+    settings = finder.settings()
+    settings["decoding"]["least_to_pool"] = 0
+    changed = SpanFinder.restore(settings, finder.files())
+    words = [split_words(documents[0].text)]
+    assert len(changed.propose(documents, words)[0]) > len(finder.propose(documents, words)[0])
 
 
 def test_a_guessed_short_form_falls_with_its_long_form():

@@ -15,7 +15,7 @@ PARTS = Lexicon([Entry("gasket", "Part", "007", blocked=("shim",)), Entry("valve
 
 
 def found(name, *ids, type="Part", source="model", score=0.9, **fields):
-    entities = [Entity(own, own, 0.8) for own in ids]
+    entities = [Entity(id, id, 0.8) for id in ids]
     mention = Mention(11, 11 + len(name), name, type, score, source, entities)
     return Document(f"Done. Used {name} today. Left.", mentions=[mention], **fields)
 
@@ -82,7 +82,7 @@ def test_the_table_reads_back_and_is_safe_in_a_spreadsheet(command, write, tmp_p
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "-"))]
 
 
-def test_raw_text_needs_a_model_and_tagged_records_do_not(command, write):
+def test_a_model_tags_raw_text_and_leaves_tagged_records(command, write):
     raw = json.dumps({"id": "n1", "text": "She took quorazine daily. We stopped quorazine today."})
     write("mixed.jsonl", to_line(found("axle")) + raw.encode())
     rows = command("suggest", "mixed.jsonl", "--model", MODEL).stdout.splitlines()
@@ -93,8 +93,12 @@ def test_raw_text_needs_a_model_and_tagged_records_do_not(command, write):
     assert (
         "axle" not in command("suggest", "mixed.jsonl", "--model", MODEL, "--min-count", 2).stdout
     )
-    refused = command("suggest", "mixed.jsonl", "--lexicon", MODEL / "lexicon.tsv")
-    assert (refused.returncode, "n1 is not tagged" in refused.stderr) == (1, True)
+
+
+def test_a_guess_at_a_broader_entry_says_so():
+    document = found("flat gasket")
+    document.mentions[0].entities.append(Entity("007", "gasket", 0.7, "broader"))
+    assert suggest(document)[0].verdict == "guessed kind of gasket"
 
 
 def test_the_list_is_never_overwritten(command, write):

@@ -22,11 +22,11 @@ def context_fits(usage: Usage) -> dict[str, float]:
     words = usage.background.total()
 
     def fit(name: str, uses: Uses) -> float:
-        type, own = uses.entries[0].type, neighbours[name]
-        other_uses = (totals[type] - own.total()) / 2
+        type, of_name = uses.entries[0].type, neighbours[name]
+        other_uses = (totals[type] - of_name.total()) / 2
 
         def log_odds(side: int, word: str) -> float:
-            seen = by_type[type][side, word] - own[side, word]
+            seen = by_type[type][side, word] - of_name[side, word]
             expected = other_uses * usage.background[word] / words
             return math.log((seen + _SMOOTHING) / (expected + _SMOOTHING))
 

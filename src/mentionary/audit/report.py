@@ -30,7 +30,7 @@ def audit_record(audit: Audit) -> dict[str, Any]:
 
 
 def short_names(audit: Audit) -> list[ShortName]:
-    """What the text writes instead, if it has few of the entries and few matches of those."""
+    """Warn if few entries match, and return the shorter names that the text may use for them."""
     usage = audit.usage
     trusted = (uses for name, uses in usage.names.items() if name not in audit.reasons)
     if len(usage.matched_ids) >= _FEW_ENTRIES * len(usage.matcher.lexicon) or (
@@ -67,7 +67,7 @@ def summarise(audit: Audit, progress: Progress) -> None:
 
 
 def _names(audit: Audit) -> Iterator[dict[str, Any]]:
-    for name, uses in sorted(audit.usage.names.items(), key=lambda own: (-own[1].count, own[0])):
+    for name, uses in sorted(audit.usage.names.items(), key=lambda item: (-item[1].count, item[0])):
         yield {
             "name": name,
             "ids": [entry.id for entry in uses.entries],

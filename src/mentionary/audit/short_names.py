@@ -33,11 +33,11 @@ def propose_short_names(usage: Usage, function_words: set[str]) -> list[ShortNam
     heads: defaultdict[str, set[int]] = defaultdict(set)
     for row, entry in enumerate(entries):
         for name in entry.names:
-            own_keys = [key for key in name_key(name).split() if key.isalnum()]
-            for key in own_keys:
+            name_words = [key for key in name_key(name).split() if key.isalnum()]
+            for key in name_words:
                 if key not in function_words:
                     holders[key].add(row)
-            for key in _telling_words(name, own_keys):
+            for key in _telling_words(name, name_words):
                 heads[key].add(row)
 
     spellings: defaultdict[frozenset[str], Counter[str]] = defaultdict(Counter)
@@ -51,8 +51,8 @@ def propose_short_names(usage: Usage, function_words: set[str]) -> list[ShortNam
         [(surface, _)] = surfaces.most_common(1)
         is_new = not usage.matcher.has_key(name_key(surface))
         if rows and is_new and surfaces.total() >= _LEAST_USES:
-            own = [entries[row] for row in sorted(rows)]
-            proposals.append(ShortName(surface, surfaces.total(), own))
+            meant = [entries[row] for row in sorted(rows)]
+            proposals.append(ShortName(surface, surfaces.total(), meant))
     return sorted(proposals, key=lambda proposal: (-proposal.count, proposal.text))
 
 

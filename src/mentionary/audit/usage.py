@@ -22,7 +22,17 @@ _DIGITS = regex.compile(r"\d+")
 
 @dataclass
 class Uses:
-    """The matches of one listed name."""
+    """The matches of one listed name.
+
+    Attributes:
+        entries: Those that have the name.
+        example: One match in context.
+        count: How many there are.
+        contexts: The neighbours of the first hundred.
+        capitalised: How many have a capital.
+        defined_as_listed, defined_otherwise: For an acronym, how often the text defines it so.
+        confirmed, rejected: How often gold labels make it a mention, and how often not.
+    """
 
     entries: list[Entry]
     example: str
@@ -31,7 +41,7 @@ class Uses:
     capitalised: int = 0
     defined_as_listed: int = 0
     defined_otherwise: int = 0
-    confirmed: int = 0  # by gold labels
+    confirmed: int = 0
     rejected: int = 0
 
     @property
@@ -57,7 +67,15 @@ class Usage:
         self.documents = self.words = self.definitions = 0
 
     def add(self, document: Document, *, is_gold: bool = False) -> tuple[Words, list[Match]]:
-        """Count a document, and return its words and longest matches. Only gold is read as such."""
+        """Count a document's matches.
+
+        Args:
+            document: The text.
+            is_gold: Whether its mentions are correct labels. Otherwise they are not read.
+
+        Returns:
+            Its words, and its longest matches.
+        """
         words = split_words(document.text)
         matches = longest_matches(document, self.matcher.find(words))
         if self.words < _BACKGROUND_WORDS:
@@ -69,7 +87,7 @@ class Usage:
             self._add_match(match, words)
         self._add_definitions(document.text, matches)
         if is_gold:
-            self._add_rulings(document, matches)
+            self._add_gold(document, matches)
         return words, matches
 
     @property
@@ -104,7 +122,7 @@ class Usage:
                     uses.defined_otherwise += 1
                     uses.example = f"{' '.join(long_form.split())} ({short})"
 
-    def _add_rulings(self, document: Document, matches: Iterable[Match]) -> None:
+    def _add_gold(self, document: Document, matches: Iterable[Match]) -> None:
         labelled = {offset for m in document.mentions for offset in range(m.start, m.end)}
         for match in matches:
             if match.start in labelled:

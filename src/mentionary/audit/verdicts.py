@@ -1,7 +1,7 @@
 """Which names to distrust, and why."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from statistics import median
@@ -13,19 +13,23 @@ from mentionary.audit.language import everyday_words, languages
 from mentionary.audit.usage import Usage, Uses
 from mentionary.lexicon import Entry
 from mentionary.lexicon.trust import Trust
+from mentionary.text.abbreviations import is_acronym
 from mentionary.text.normalisation import name_key
 
+SHORT_LIST = 500  # names: more than anyone types, and fewer than any vocabulary has
 _TOO_SHORT = regex.compile(r"\d{1,3}|[\p{Latin}\p{Greek}\p{Cyrillic}\W]|\p{Ll}{2}")
-_ACRONYM = regex.compile(r"(?=.*\p{Lu}.*\p{Lu}|.*\d)\p{L}[\p{L}\d-]{1,5}")
 _MISFIT = -0.75  # log odds: contexts that are twice as likely anywhere else
 _USES_TO_JUDGE = 4
 _NAMES_TO_VOUCH = 3
 _FEWEST_DEFINITIONS = 10
 _WORDS_A_DEFINITION = 2000  # a corpus that defines acronyms this often has that habit
 _CAPITALISED_SHARE = 0.85
+_COMPOUNDS = 0.15  # the share of longer names that may end in another by accident
 
 
 class Reason(StrEnum):
+    """Why a name is distrusted, as the user reads it."""
+
     REJECTED = "your labels reject it"
     TOO_SHORT = "too short"
     TYPE_NAME = "the name of its type"
@@ -56,7 +60,18 @@ class Audit:
     @cached_property
     def trust(self) -> Trust:
         """The verdicts, as tagging applies them."""
-        return Trust(frozenset(self.reasons), self._capitalised)
+        lexicon = self.usage.matcher.lexicon
+        trust = Trust(frozenset(self.reasons), separate=self._separate_types())
+        if not self.is_short:
+            return replace(trust, capitalised=self._capitalised)
+        names = (name for e in lexicon if e.type in self._capitalised for name in e.names)
+        plain = (name for name in names if self._everyday.issuperset(name.lower().split()))
+        return replace(trust, case_sensitive=frozenset(plain))
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the list is short enough to have been typed, so that each name is meant."""
+        return len(self.usage.matcher.keys) <= SHORT_LIST
 
     @cached_property
     def languages(self) -> list[str]:
@@ -73,9 +88,16 @@ class Audit:
             return Reason.TOO_SHORT
         if " " not in name and name_key(name) == name_key(entry.type):
             return Reason.TYPE_NAME
-        if _ACRONYM.fullmatch(name):
-            if reason := self._acronym_reason(name, entry, uses):
-                return reason
+        if uses and is_acronym(name) and uses.defined_otherwise > uses.defined_as_listed:
+            return Reason.DEFINED_OTHERWISE
+        return None if self.is_short else self._vocabulary_reason(name, entry, uses)
+
+    def _vocabulary_reason(self, name: str, entry: Entry, uses: Uses | None) -> Reason | None:
+        """The junk that a vocabulary holds because nobody chose its names for this text."""
+        if is_acronym(name):
+            is_defined = uses and uses.defined_as_listed
+            if self._defines_acronyms and name != entry.name and not is_defined:
+                return Reason.NEVER_DEFINED
         elif name.lower() in self._everyday and entry.type not in self._capitalised:
             is_typical = uses and self._fits[name] >= self._typical_fits[entry.type]
             is_head = self._heads[name.lower(), entry.type] >= _NAMES_TO_VOUCH
@@ -84,15 +106,23 @@ class Audit:
         is_judged = uses and uses.count >= _USES_TO_JUDGE
         return Reason.MISFIT if is_judged and self._fits[name] < _MISFIT else None
 
-    def _acronym_reason(self, name: str, entry: Entry, uses: Uses | None) -> Reason | None:
-        as_listed = uses.defined_as_listed if uses else 0
-        if uses and uses.defined_otherwise > as_listed:
-            return Reason.DEFINED_OTHERWISE
-        is_habit = self.usage.definitions * _WORDS_A_DEFINITION >= self.usage.words
-        is_expected = (
-            is_habit and self.usage.definitions >= _FEWEST_DEFINITIONS and name != entry.name
+    @property
+    def _defines_acronyms(self) -> bool:
+        """Whether the text is of a kind that defines its acronyms, as papers are."""
+        least = max(self.usage.words / _WORDS_A_DEFINITION, _FEWEST_DEFINITIONS)
+        return self.usage.definitions >= least
+
+    def _separate_types(self) -> frozenset[str]:
+        """The types in which few names end in another name, as "fuel filter" does in "filter"."""
+        matcher = self.usage.matcher
+        types = (entry.type for entry in matcher.lexicon for _ in entry.names)
+        listed = set(zip(matcher.keys, types, strict=True))
+        longer = [(key.rpartition(" ")[2], type) for key, type in listed if " " in key]
+        counts = Counter(type for _, type in longer)
+        compounds = Counter(type for head, type in longer if (head, type) in listed)
+        return frozenset(
+            type for type in matcher.lexicon.types if compounds[type] <= _COMPOUNDS * counts[type]
         )
-        return Reason.NEVER_DEFINED if is_expected and not as_listed else None
 
     @cached_property
     def _fits(self) -> dict[str, float]:
@@ -109,16 +139,17 @@ class Audit:
     def _typical_fits(self) -> dict[str, float]:
         """The fit that an everyday word must reach: that of the median name of its type."""
         return {
-            t: median(map(self._fits.__getitem__, own)) for t, own in self._matched_by_type.items()
+            t: median(map(self._fits.__getitem__, names))
+            for t, names in self._matched_by_type.items()
         }
 
     @cached_property
     def _capitalised(self) -> frozenset[str]:
         return frozenset(
             type
-            for type, own in self._matched_by_type.items()
-            if sum(uses.is_capitalised for uses in own.values())
-            >= _CAPITALISED_SHARE * max(len(own), _USES_TO_JUDGE)
+            for type, names in self._matched_by_type.items()
+            if sum(uses.is_capitalised for uses in names.values())
+            >= _CAPITALISED_SHARE * max(len(names), _USES_TO_JUDGE)
         )
 
     @cached_property

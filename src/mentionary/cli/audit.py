@@ -52,12 +52,12 @@ def audit(
 
 def _print_record(record: Mapping[str, Any], top: int) -> None:
     trusted, distrusted = [], []
-    for own in record["names"]:
-        cells = [own["name"], f"{own['count']:,}", ", ".join(own["types"])]
-        if own["distrusted"]:
-            distrusted.append([*cells, own["distrusted"], own["example"]])
+    for row in record["names"]:
+        cells = [row["name"], f"{row['count']:,}", ", ".join(row["types"])]
+        if row["distrusted"]:
+            distrusted.append([*cells, row["distrusted"], row["example"]])
         else:
-            trusted.append([*cells, own["example"]])
+            trusted.append([*cells, row["example"]])
     short = [[s["text"], f"{s['count']:,}", _some(s["ids"])] for s in record["short_names"]]
     print_table(["Trusted", "Count", "Type", "Example"], trusted, top)
     print_table(["Distrusted", "Count", "Type", "Why", "Example"], distrusted, top)

@@ -1,6 +1,8 @@
 """`mentionary suggest`."""
 
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +11,8 @@ from typer import Argument, Option
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
 from mentionary.cli.tables import print_table
+from mentionary.cli.train import Encoder
+from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.utils.progress import counted
 
@@ -22,7 +26,8 @@ def suggest(
         Argument(metavar="TEXT", help="Raw text or tagged records: files, folders, or -."),
     ],
     model: Annotated[
-        str | None, Option(metavar="DIR", help="A model folder. Tagged records need none.")
+        str | None,
+        Option(metavar="DIR", help="A model folder. Without one, the list alone is used."),
     ] = None,
     lexicon: options.OtherLexicons = None,
     out: Annotated[
@@ -31,12 +36,13 @@ def suggest(
     min_count: Annotated[
         int, Option(metavar="N", min=1, help="Leave out the names that are found less often.")
     ] = 1,
+    encoder: Encoder = None,
     *,
     reading: options.Reading,
 ) -> None:
     """List the names that a text has and the lexicon lacks, the commonest first.
 
-    Delete the rows that are wrong, and give the table as a further --lexicon.
+    It needs no model. Delete the wrong rows, and give the table as a further --lexicon.
     """
     from mentionary.lexicon.matching import Matcher
     from mentionary.review.suggestions import Suggestions, tagged
@@ -51,10 +57,18 @@ def suggest(
         pipeline = reading.pipeline(model, lexicon, progress)
         suggestions = Suggestions(Matcher(pipeline.lexicon))
         documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
-        for count, document in enumerate(tagged(documents, pipeline if model else None), 1):
+        if model:
+            documents = tagged(documents, pipeline)
+        elif first := next(raw := _untagged(documents, suggestions.add), None):
+            from mentionary.training.api import tag_untrained
+
+            documents = tag_untrained(
+                pipeline.lexicon, chain([first], raw), encoder=encoder, progress=progress
+            )
+        for count, document in enumerate(documents, 1):
             suggestions.add(document)
-            progress.advance("Reading documents", count)
-    ranked = [own for own in suggestions.ranked() if own.count >= min_count]
+            progress.advance("Gathering names", count)
+    ranked = [s for s in suggestions.ranked() if s.count >= min_count]
     if out is None and sys.stdout.isatty():
         top = ranked[:_ROWS_ON_SCREEN]
         rows = [[s.name, f"{s.count:,}", s.type, s.verdict, "".join(s.example)] for s in top]
@@ -66,3 +80,12 @@ def suggest(
         with open_output(out or STDOUT) as file:
             write_suggestions(ranked, file, "," if suffix == ".csv" else "\t")
     say(f"Found {counted(len(ranked), 'name')} that the list lacks{f', in {out}' if out else ''}.")
+
+
+def _untagged(documents: Iterable[Document], add: Callable[[Document], None]) -> Iterator[Document]:
+    """The raw documents. Those that have mentions already go to `add` as they pass."""
+    for document in documents:
+        if document.labelled:
+            add(document)
+        else:
+            yield document

@@ -9,6 +9,7 @@ from mentionary.cli.console import plain
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], top: int) -> None:
+    """Print the first `top` rows as plain text, or nothing if there are none."""
     more = f"and {len(rows) - top:,} more: raise --top, or use --json" if len(rows) > top else None
     table = Table(caption=more)
     for title in header:

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,9 @@ from typer import Argument, Option
 import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.document import PERSON
+from mentionary.cli.tables import print_table
+from mentionary.document import PERSON, Document
+from mentionary.errors import MentionaryError
 from mentionary.training.choices import (
     DEFAULT_BUDGET,
     Contrastive,
@@ -21,6 +23,7 @@ from mentionary.training.choices import (
     Method,
     Preset,
 )
+from mentionary.utils.progress import logger
 
 Lexicons = Annotated[list[Path], Option(metavar="FILE", help=options.LEXICON_HELP)]
 Out = Annotated[Path, Option(metavar="DIR", help="The model folder to write.")]
@@ -44,6 +47,13 @@ def train(
         list[Path] | None,
         Option(
             metavar="FILE", help="Documents with correct mentions, to learn from too. May repeat."
+        ),
+    ] = None,
+    dev: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Labelled documents on which to score the model and lookup. They select nothing.",
         ),
     ] = None,
     preset: Annotated[Preset, Option(help="The trade of speed for accuracy.")] = Preset.BALANCED,
@@ -89,6 +99,9 @@ def train(
 
     If it is interrupted, the same command resumes.
     """
+    gold = list(reading.others(dev)) if dev else []
+    if dev and not any(document.labelled for document in gold):
+        raise MentionaryError(f"{dev} has no labelled document. Give --dev a file with mentions.")
     with _training(out, overwrite) as (progress, checkpoints):
         pipeline = mentionary.train(
             reading.lexicon(lexicon, progress),
@@ -108,6 +121,8 @@ def train(
             progress=progress,
         )
         pipeline.save(out, overwrite=overwrite)
+    if gold:
+        _print_dev_scores(pipeline, gold)
 
 
 @options.with_reading
@@ -158,6 +173,23 @@ def train_dialogue(
             progress=progress,
         )
         pipeline.save(out, overwrite=overwrite)
+
+
+def _print_dev_scores(model: "mentionary.Pipeline", gold: Sequence[Document]) -> None:
+    from mentionary.evaluation.finding import score_finding
+    from mentionary.evaluation.pairs import pair_documents
+
+    lexicon, rows = model.lexicon, []
+    if unknown := sorted({m.type for d in gold for m in d.mentions}.difference(lexicon.types)):
+        logger.warning(
+            "--dev has types that the lexicon lacks (%s), so their mentions count as missed. "
+            "`evaluate --map-type` renames them.",
+            ", ".join(unknown),
+        )
+    for title, pipeline in {"Lookup": mentionary.lookup(lexicon), "The model": model}.items():
+        scores = score_finding(pair_documents(gold, pipeline.pipe(gold)))["overall"]
+        rows.append([title, *(f"{scores[name]:.1f}" for name in ("precision", "recall", "f1"))])
+    print_table(["On --dev", "Precision", "Recall", "F1"], rows, len(rows))
 
 
 @contextmanager

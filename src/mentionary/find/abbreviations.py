@@ -14,6 +14,13 @@ def apply_abbreviations(mentions: Sequence[Mention], words: Words) -> list[Menti
     """A short form is a mention wherever its long form ends in one, and of the same type.
 
     Where the long form is none, the model's guess about the short form is withdrawn.
+
+    Args:
+        mentions: Those found so far in a document.
+        words: Its words.
+
+    Returns:
+        The mentions with those of the short forms, in the order of the text.
     """
     by_end = {mention.end: mention for mention in mentions}
     long_mentions, withdrawn = {}, set()

@@ -25,7 +25,7 @@ class LookupFinder(Finder):
 
 
 def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mention]:
-    """The longest of the matches, as mentions."""
+    """Turn a document's matches into mentions of score 1. Where they overlap, the longest wins."""
     return [
         Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
         for m in longest_matches(document, matches)

@@ -1,8 +1,10 @@
 """From a model's scored spans and a lexicon's matches to the mentions of a document."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from statistics import fmean
 
 from mentionary.document import Document, Mention
@@ -14,8 +16,6 @@ from mentionary.lexicon.trust import Trust
 from mentionary.text.overlaps import merge
 from mentionary.text.words import Words
 
-_AGREEMENT = 0.4  # of the threshold: a distrusted name is still likelier than any other span
-
 
 def combine(
     document: Document,
@@ -24,13 +24,28 @@ def combine(
     matcher: Matcher,
     trust: Trust,
     threshold: float,
+    agreement: float = 1.0,
 ) -> list[Mention]:
-    """Trusted matches, and the proposals that reach the threshold, with what follows from both."""
+    """Merge a model's spans with lookup, and add the coordinations and abbreviations that follow.
+
+    Tagging and the making of training labels both go through here, so that they cannot differ.
+
+    Args:
+        document: The text.
+        words: Its words.
+        proposed: The model's scored spans. They may overlap.
+        matcher: The lexicon.
+        trust: Which of its matches count without the model.
+        threshold: The least score of a proposal.
+        agreement: The share of the threshold that is enough for a distrusted listed name.
+
+    Returns:
+        Mentions that do not overlap, in the order of the text.
+    """
     trusted = []
     doubted: set[tuple[int, int, str]] = set()
     for match in matcher.find(words):
-        surface = document.text[match.start : match.end]
-        if trust.accepts(match, surface) and not trust.is_fragment(match, words):
+        if trust.accepts(match, words):
             trusted.append(match)
         else:
             doubted.update((match.start, match.end, type) for type in match.types)
@@ -38,14 +53,16 @@ def combine(
     def is_listed(mention: Mention) -> bool:
         return (mention.start, mention.end, mention.type) in doubted
 
-    believed = [
+    listed = listed_mentions(document, trusted)
+    accepted = [
         mention
         for mention in proposed
-        if mention.score >= threshold * (_AGREEMENT if is_listed(mention) else 1)
+        if mention.score >= threshold * (agreement if is_listed(mention) else 1)
         and (is_listed(mention) or not (len(mention.text) == 1 and mention.text.isascii()))
         and not matcher.blocks(mention)
+        and not (mention.type in trust.separate and _is_run_of(listed, mention))
     ]
-    merged = extend_coordinated(merge(listed_mentions(document, trusted), believed), words, matcher)
+    merged = extend_coordinated(merge(listed, accepted), words, matcher)
     return [
         replace(m, source="lexicon") if m.source == "model" and is_listed(m) else m
         for m in apply_abbreviations(merged, words)
@@ -53,8 +70,25 @@ def combine(
     ]
 
 
-def pool_scores(proposed: Iterable[Mention]) -> Iterator[Mention]:
-    """Give a name one score throughout its document: halfway from its mean to its best."""
+def _is_run_of(listed: Sequence[Mention], span: Mention) -> bool:
+    """Whether a span is two or more listed names of its type, with no other word among them."""
+    start_of = attrgetter("start")
+    first, last = (bisect_left(listed, offset, key=start_of) for offset in (span.start, span.end))
+    inside = [mention.text for mention in listed[first:last] if mention.type == span.type]
+    return len(inside) > 1 and _letters("".join(inside)) == _letters(span.text)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def pool_scores(proposed: Iterable[Mention], weight: float) -> Iterator[Mention]:
+    """Give all the uses of a name in a document one score.
+
+    Args:
+        proposed: One document's scored spans.
+        weight: Where that score lies from the mean of the uses (0) to the best of them (1).
+    """
     uses = defaultdict(list)
     for mention in proposed:
         name = mention.text.lower() if mention.text.istitle() else mention.text
@@ -62,6 +96,6 @@ def pool_scores(proposed: Iterable[Mention]) -> Iterator[Mention]:
     for mentions in uses.values():
         if len(mentions) > 1:
             scores = [mention.score for mention in mentions]
-            pooled = round((fmean(scores) + max(scores)) / 2, 4)
+            pooled = round((1 - weight) * fmean(scores) + weight * max(scores), 4)
             mentions = [Mention(m.start, m.end, m.text, m.type, pooled, m.source) for m in mentions]
         yield from mentions

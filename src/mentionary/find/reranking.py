@@ -1,4 +1,4 @@
-"""The `best` preset: the span scorer proposes, and an entailment model judges what is unsure."""
+"""The `best` preset: the span scorer proposes, and an NLI model reranks what is unsure."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,17 +12,25 @@ from mentionary.text.pairs import Claim, Pair
 from mentionary.text.sentences import split_sentences
 from mentionary.text.words import Words
 
-_UNSURE = (0.1, 0.98)
-_JUDGE_WEIGHT = 0.5  # in the geometric mean of the two scores
-
 
 @dataclass(frozen=True, kw_only=True)
 class RerankedFinder(SpanFinder):
-    """A span scorer with a second opinion."""
+    """A span scorer whose unsure spans are scored again by an entailment model.
+
+    The numbers were chosen on dev files, and are stored. A folder of format 1 stores none and was
+    released with these defaults, so they must stay.
+
+    Attributes:
+        nli: The reranker.
+        unsure: The scores from which and under which a span is reranked.
+        nli_weight: The reranker's weight in the geometric mean of the two scores.
+    """
 
     kind = "judged-spans"
 
     nli: NliModel
+    unsure: tuple[float, float] = (0.1, 0.98)
+    nli_weight: float = 0.5
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
@@ -31,20 +39,33 @@ class RerankedFinder(SpanFinder):
         verdicts = self.nli.entailment(
             chain.from_iterable(map(self._pairs, documents, all_words, proposed))
         )
-        return [[_combined(m, next(verdicts)) if _is_unsure(m) else m for m in p] for p in proposed]
+        return [
+            [self._combined(m, next(verdicts)) if self._is_unsure(m) else m for m in p]
+            for p in proposed
+        ]
 
     def _pairs(
         self, document: Document, words: Words, mentions: Iterable[Mention]
     ) -> Iterator[Pair]:
-        sentence_of = [own for own in split_sentences(words, document.turns) for _ in own]
-        claims = (Claim(*words.covering(m.start, m.end), m.type) for m in mentions if _is_unsure(m))
-        for sentence, own in groupby(claims, lambda claim: sentence_of[claim.start]):
+        sentence_of = [span for span in split_sentences(words, document.turns) for _ in span]
+        claims = (
+            Claim(*words.covering(m.start, m.end), m.type) for m in mentions if self._is_unsure(m)
+        )
+        for sentence, group in groupby(claims, lambda claim: sentence_of[claim.start]):
             first = sentence.start
-            shifted = (Claim(start - first, stop - first, type) for start, stop, type in own)
+            shifted = (Claim(start - first, stop - first, type) for start, stop, type in group)
             yield from self.nli.hypotheses.pairs(words.forms[first : sentence.stop], shifted)
 
+    def _is_unsure(self, mention: Mention) -> bool:
+        return self.unsure[0] <= mention.score < self.unsure[1]
+
+    def _combined(self, mention: Mention, entailment: float) -> Mention:
+        score = mention.score ** (1 - self.nli_weight) * entailment**self.nli_weight
+        return replace(mention, score=round(score, 4))
+
     def settings(self) -> dict[str, Any]:
-        return super().settings() | self.nli.settings()
+        reranking = {"unsure": self.unsure, "nli_weight": self.nli_weight}
+        return super().settings() | self.nli.settings() | reranking
 
     def files(self) -> dict[str, bytes]:
         return super().files() | self.nli.files()
@@ -52,13 +73,6 @@ class RerankedFinder(SpanFinder):
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         scorer = SpanFinder.restore(settings, files)
-        return cls(**vars(scorer), nli=NliModel.restore(settings, files))
-
-
-def _is_unsure(mention: Mention) -> bool:
-    return _UNSURE[0] <= mention.score < _UNSURE[1]
-
-
-def _combined(mention: Mention, verdict: float) -> Mention:
-    score = mention.score ** (1 - _JUDGE_WEIGHT) * verdict**_JUDGE_WEIGHT
-    return replace(mention, score=round(score, 4))
+        low, high = settings.get("unsure", cls.unsure)
+        nli, weight = NliModel.restore(settings, files), settings.get("nli_weight", cls.nli_weight)
+        return cls(**vars(scorer), nli=nli, unsure=(low, high), nli_weight=weight)

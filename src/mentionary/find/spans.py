@@ -1,7 +1,7 @@
 """The one-pass span scorer, merged with lookup."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,7 +17,22 @@ from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
 from mentionary.utils.onnx import Graph, on_all_cores
 
-_LEAST_TO_POOL = 0.02
+
+class Decoding(NamedTuple):
+    """How span scores become mentions. The values were chosen on dev files, and are stored.
+
+    A folder of format 1 stores none and was released with these defaults, so they must stay.
+    Training passes any new values.
+
+    Attributes:
+        least_to_pool: A span that scores less plays no part in its name's pooled score.
+        pooling: The `weight` of `pool_scores`.
+        agreement: As for `combine`.
+    """
+
+    least_to_pool: float = 0.02
+    pooling: float = 0.5
+    agreement: float = 0.4
 
 
 class ScoredSpan(NamedTuple):
@@ -31,7 +46,17 @@ class ScoredSpan(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class SpanFinder(Finder):
-    """Scores every span against every type, in one encoder pass a sentence."""
+    """Scores every span against every type, in one encoder pass a sentence.
+
+    Attributes:
+        graph: From `scorer_inputs` to the probability (spans, types) that a span is of a type.
+        subwords: The encoder's tokenizer.
+        types: In the order of the graph's output.
+        max_width: The most words in a span.
+        threshold: The least score of a mention, unless the caller gives another.
+        trust: Which listed names count without the model.
+        decoding: The other constants that decide the result.
+    """
 
     kind = "spans"
 
@@ -41,40 +66,53 @@ class SpanFinder(Finder):
     max_width: int
     threshold: float
     trust: Trust = Trust()  # noqa: RUF009 - it is frozen
+    decoding: Decoding = Decoding()  # noqa: RUF009
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> Iterator[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
-        proposals = self.propose(documents, all_words, min(least, _LEAST_TO_POOL))
+        proposals = self.propose(documents, all_words, least)
         for document, words, proposed in zip(documents, all_words, proposals, strict=True):
-            yield combine(document, words, proposed, matcher, self.trust, least)
+            yield combine(
+                document, words, proposed, matcher, self.trust, least, self.decoding.agreement
+            )
 
     def propose(
         self,
         documents: Sequence[Document],
         all_words: Sequence[Words],
-        least: float = _LEAST_TO_POOL,
+        threshold: float = 1.0,
     ) -> list[list[Mention]]:
-        """The spans of each document that score at least `least`, with their scores pooled."""
-        return [list(pool_scores(own)) for own in self.candidates(documents, all_words, least)]
+        """Score the spans of some documents, and pool the scores of each name in a document.
+
+        Args:
+            documents: The texts.
+            all_words: The words of each.
+            threshold: Spans down to this score are kept, even where that is too low to pool.
+
+        Returns:
+            Each document's spans, but for the very unlikely. They may overlap.
+        """
+        scored = self.candidates(documents, all_words, min(threshold, self.decoding.least_to_pool))
+        return [list(pool_scores(spans, self.decoding.pooling)) for spans in scored]
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
     ) -> list[list[Mention]]:
-        """The same, each with the score that its own sentence gives it."""
+        """Each document's spans that score at least `least` in their sentence, before pooling."""
         passages = [
             list(
                 cut_passages(words, split_sentences(words, d.turns), self.subwords, self.max_width)
             )
             for d, words in zip(documents, all_words, strict=True)
         ]
-        scored = iter(self.score([passage for own in passages for passage in own], least))
+        scored = iter(self.score([passage for cut in passages for passage in cut], least))
         proposals = []
-        for words, own in zip(all_words, passages, strict=True):
+        for words, cut in zip(all_words, passages, strict=True):
             proposed = []
-            for passage in own:
+            for passage in cut:
                 for span in next(scored):
                     first = passage.first_word
                     start, end = words.offsets(first + span.start, first + span.stop)
@@ -112,8 +150,8 @@ class SpanFinder(Finder):
             "types": self.types,
             "max_width": self.max_width,
             "threshold": self.threshold,
-            "distrusted": sorted(self.trust.distrusted),
-            "capitalised": sorted(self.trust.capitalised),
+            "decoding": self.decoding._asdict(),
+            **{name: sorted(names) for name, names in vars(self.trust).items()},
         }
 
     def files(self) -> dict[str, bytes]:
@@ -127,5 +165,6 @@ class SpanFinder(Finder):
             types=settings["types"],
             max_width=settings["max_width"],
             threshold=settings["threshold"],
-            trust=Trust(*(frozenset(settings.get(n, ())) for n in ("distrusted", "capitalised"))),
+            decoding=Decoding(**settings.get("decoding", {})),
+            trust=Trust(*(frozenset(settings.get(f.name, ())) for f in fields(Trust))),
         )

@@ -17,13 +17,6 @@ def allows_typo(word: str) -> bool:
     return SHORTEST <= len(word) <= _LONGEST and word.isalpha()
 
 
-def deletions(word: str) -> set[str]:
-    """Two words share one of these if a letter is missing, wrong or swapped."""
-    if len(word) == SHORTEST:
-        return {word}
-    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
-
-
 def is_one_edit(one: str, other: str) -> bool:
     """Whether a letter after the first is missing, added, wrong, or swapped with the next.
 

@@ -1,15 +1,17 @@
 """The public ways to train. Importing this needs no extra; calling them does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mentionary.component import Finder
-from mentionary.document import PERSON
+from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
+from mentionary.find.spans import SpanFinder
 from mentionary.formats.objects import Text, as_documents
+from mentionary.lexicon import Lexicon
 from mentionary.pipeline import LexiconSource, Pipeline, as_lexicon
 from mentionary.storage.folder import Model
 from mentionary.training.choices import (
@@ -53,14 +55,25 @@ def train(
         lexicon: A lexicon, or the path of its table.
         texts: Strings, records or documents. They are read once, as a stream.
         labels: Records or documents with correct mentions, to learn from beside the lexicon.
+        preset: "fast", "balanced" or "best": the trade of speed for accuracy.
+        method: "span", or "tedc" for the paper's method as it is written.
         encoder: A hub name or folder. By default it is chosen by the language of the text.
-        budget: How many words training may read, counting each epoch again. A list that lacks
-            most names gets half as many more.
+        budget: How many words training may read, counting each epoch again.
+        seed: The same seed, input, machine and number of threads give the same model.
+        device: "cpu", "cuda" or "mps".
         checkpoints: A folder from which the same call resumes if it was interrupted.
+        progress: Gets the notes and warnings, in place of the `mentionary` logger.
         mnli: For the method "tedc", as are the rest: a file to pre-train the encoder on.
         contrastive: The weight of the contrastive loss: "dynamic", "fixed" or "none".
         steps: In place of one epoch.
         minutes: Stop short of the steps, so as to fine-tune for about this long.
+
+    Returns:
+        A pipeline that finds and links mentions. `save` writes it to a folder.
+
+    Raises:
+        MentionaryError: If the `train` extra is missing, an argument is wrong, no listed name
+            is in the text, or a pretrained model cannot be loaded.
     """
     chosen, is_tedc = _choose(Preset, preset), _choose(Method, method) is Method.TEDC
     for name, value in {"budget": budget, "steps": steps, "minutes": minutes}.items():
@@ -98,7 +111,24 @@ def train(
         facts["preset"] = str(chosen)
         finder, more = recogniser.train_recogniser(scan, recipe, run)
     linker = train_name_linker(scan, run)
+    if isinstance(finder, SpanFinder):
+        recogniser.report_new_names(finder, scan.matcher, scan.excerpts, run.progress)
     return Pipeline(Model(finder, linker, scan.matcher, facts | more))
+
+
+def tag_untrained(
+    lexicon: Lexicon, documents: Iterable[Document], *, encoder: str | None, progress: Progress
+) -> Iterator[Document]:
+    """Find mentions in a sample of raw text with frozen models alone, for `suggest`.
+
+    The arguments and errors are those of `train`.
+    """
+    run = _start(0, Device.CPU, None, progress, purpose="Suggesting names without a model")
+    from mentionary.training.data.scan import CorpusScan
+    from mentionary.training.suggesting import tag_with_teachers
+
+    scan = CorpusScan.take(lexicon, documents, run, budget=DEFAULT_BUDGET)
+    return tag_with_teachers(scan, encoder, run)
 
 
 def train_dialogue(
@@ -117,10 +147,13 @@ def train_dialogue(
     """Learn who is meant, from conversations whose mentions are linked to the cast.
 
     Args:
+        cast: The people, as a lexicon or the path of its table.
+        conversations: Records or documents with turns, and with mentions that name their entities.
+        method: "pointer", or "amore" and "amore-no-library" for the paper's models.
         word_vectors: A word2vec file for the AMORE methods, in place of the encoder's embeddings.
         epochs: In place of the method's own number.
 
-    The other arguments are as for `train`.
+    The other arguments, the result and the errors are as for `train`.
     """
     chosen = _choose(DialogueMethod, method)
     run = _start(seed, device, checkpoints, progress)
@@ -139,9 +172,13 @@ def train_dialogue(
 
 
 def _start(
-    seed: int, device: str, checkpoints: str | PathLike[str] | None, progress: Progress | None
+    seed: int,
+    device: str,
+    checkpoints: str | PathLike[str] | None,
+    progress: Progress | None,
+    purpose: str = "Training",
 ) -> "Run":
-    require("train", "Training")
+    require("train", purpose)
     from mentionary.training.core.encoder import check_device
     from mentionary.training.core.loop import Run
 

@@ -6,12 +6,16 @@ DEFAULT_BUDGET = 300_000
 
 
 class Preset(StrEnum):
+    """The trade of tagging speed for accuracy."""
+
     FAST = "fast"
     BALANCED = "balanced"
     BEST = "best"
 
 
 class Method(StrEnum):
+    """How prose is scored: all spans in one pass, or an entailment pair each as in TEDC."""
+
     SPAN = "span"
     TEDC = "tedc"
 
@@ -25,12 +29,16 @@ class Contrastive(StrEnum):
 
 
 class DialogueMethod(StrEnum):
+    """The linker for conversations: the pointer, or AMORE-UPF and its ablation."""
+
     POINTER = "pointer"
     AMORE = "amore"
     AMORE_NO_LIBRARY = "amore-no-library"
 
 
 class Device(StrEnum):
+    """Where torch trains."""
+
     CPU = "cpu"
     CUDA = "cuda"
     MPS = "mps"

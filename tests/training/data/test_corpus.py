@@ -6,7 +6,7 @@ from mentionary.audit.verdicts import Audit
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
 from mentionary.training.core.loop import Run
-from mentionary.training.data.corpus import Corpus
+from mentionary.training.data.corpus import Corpus, PseudoLabels
 from mentionary.training.data.labels import Label
 from mentionary.training.data.sample import draw_sample
 
@@ -14,45 +14,37 @@ PARTS = ["valve seal", "Ölpumpe", "6204-2RS", "CAN"]
 MATCHER = Matcher(Lexicon(Entry(name, "Part") for name in PARTS))
 
 
-def sentences(text, gold=(), distrusted=(), proposals=(), **options):
+def sentences(text, gold=(), distrusted=(), accepted=(), doubtful=()):
     usage = Usage(MATCHER)
     usage.add(Document(text))
     audit = Audit(usage)
     vars(audit).update(trust=Trust(distrusted), languages=["en"])
-    corpus = Corpus([Document(text)], gold, audit, **options)
-    return corpus.sentences(proposals, 0.5)
+    corpus = Corpus([Document(text)], gold, audit)
+    others = [[]] * len(gold)
+    return corpus.sentences(PseudoLabels([accepted, *others], [doubtful, *others]))
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("valve seal", [Label(0, 2, ("Part",))]),
-        ("valv seal", [Label(0, 2, ())]),
-        ("a vlave seal", [Label(1, 3, ())]),
-        ("valveseal", [Label(0, 1, ())]),
-        ("Ölpumpen", [Label(0, 1, ())]),
-        ("Hauptölpumpe", [Label(0, 1, ())]),
         ("WE CAN RESET IT", [Label(1, 2, ())]),
         ("6205-2RS", []),
         ("a calm sea", []),
     ],
 )
-def test_what_is_nearly_a_name_is_no_negative(text, expected):
+def test_a_match_is_a_positive_or_unlabelled(text, expected):
     assert sentences(text)[0].labels == expected
 
 
-def test_distrusted_and_hidden_names_are_unlabelled():
-    [sentence] = sentences("CAN or valve seal", distrusted={"CAN"}, hidden={"valve seal"})
-    assert sentence.labels == [Label(0, 1, ()), Label(2, 4, ())]
+def test_a_distrusted_name_is_unlabelled():
+    [sentence] = sentences("CAN or valve seal", distrusted={"CAN"})
+    assert sentence.labels == [Label(0, 1, ()), Label(2, 4, ("Part",))]
 
 
 def test_a_teacher_adds_positives_and_leaves_its_doubts_unlabelled():
-    scores = {"hose": 0.9, "belt": 0.3, "hall": 0.05}
-    proposed = [
-        Mention(5 * n, 5 * n + 4, name, "Part", scores[name], "model")
-        for n, name in enumerate(scores)
-    ]
-    [sentence] = sentences("hose belt hall", proposals=[proposed])
+    hose, belt = Mention(0, 4, "hose", "Part", 0.9), Mention(5, 9, "belt", "Part", 0.5)
+    [sentence] = sentences("hose belt hall", accepted=[hose], doubtful=[hose, belt])
     assert sentence.labels == [Label(0, 1, ("Part",)), Label(1, 2, ())]
 
 
@@ -85,3 +77,8 @@ def test_an_excerpt_keeps_the_definition_of_its_abbreviation():
     assert excerpt.text.startswith("Check the hose clamp (HC).")
     assert excerpt.text.endswith("The HC holds the valve seal.")
     assert excerpt.text.count("It is fine.") <= 1
+
+
+def test_text_that_a_short_list_does_not_match_fills_the_rest_of_the_sample():
+    texts = ["The valve seal leaks", *["The hose is fine"] * 99]
+    assert len(draw_sample(map(Document, texts), Usage(MATCHER), 400, Run())) == 100

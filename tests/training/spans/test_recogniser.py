@@ -1,6 +1,4 @@
-import random
 import re
-from string import ascii_lowercase
 from unittest.mock import patch
 
 import numpy as np
@@ -39,7 +37,7 @@ def test_gold_mentions_change_nothing(weights, notes):
 def test_an_interrupted_run_resumes_to_the_same_model(weights, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
-        weights(checkpoints=tmp_path, progress=Notes(stop_at=("Round 2", 12)))
+        weights(checkpoints=tmp_path, progress=Notes(stop_at=("Training", 12)))
     notes = Notes()
     assert weights(checkpoints=tmp_path, progress=notes) == weights()
     assert any("resuming at step 11" in note for note in notes.said)
@@ -48,8 +46,10 @@ def test_an_interrupted_run_resumes_to_the_same_model(weights, tmp_path, monkeyp
 def test_it_trains_where_few_documents_match(drugs, notes, encoder):
     progress = Notes()
     texts = notes[:10] + ["The ward was quiet today."] * 190
-    pipeline = mentionary.train(drugs, texts, encoder=encoder, budget=500, progress=progress)
-    assert pipeline(notes[0]).mentions
+    pipeline = mentionary.train(drugs, texts, encoder=encoder, budget=20_000, progress=progress)
+    assert [m.text for m in pipeline.with_lexicon(Lexicon([]))(notes[0]).mentions] == [
+        notes[0].split()[2]
+    ]
     assert progress.said[0] == "Matched 3 of 62 entries, 10 times in 200 documents."
     assert any("should take about" in note for note in progress.said)
 
@@ -75,36 +75,43 @@ def test_bad_options_are_named(drugs, notes, options, message):
 def test_other_languages_get_the_multilingual_encoder_and_a_note():
     notes = Notes()
     recipe = choose_recipe(Preset.BEST, None, is_english=False, progress=notes)
-    assert (recipe.encoder, recipe.judge) == (MULTILINGUAL_ENCODER, None)
-    assert re.search("not all English.*no judge", notes.said[0])
+    assert (recipe.encoder, recipe.reranker) == (MULTILINGUAL_ENCODER, None)
+    assert re.search("not all English.*no reranker", notes.said[0])
 
 
-def test_junk_is_not_learned_and_the_recall_is_estimated(drugs, notes, encoder, tmp_path):
-    progress, lexicon = Notes(), Lexicon([*drugs, Entry("1", "Drug"), Entry("was", "Drug")])
+def test_junk_is_not_learned(drugs, notes, encoder, tmp_path):
+    lexicon = Lexicon([*drugs, Entry("1", "Drug")])
     texts = [*notes, *["The ward 1 was quiet today."] * 20]
-    mentionary.train(lexicon, texts, encoder=encoder, progress=progress).save(tmp_path / "model")
-    mentions = mentionary.load(tmp_path / "model")(
-        "The ward 1 was quiet. We stopped Velmarin."
-    ).mentions
-    assert [mention.text for mention in mentions] == ["Velmarin"]
-    assert re.match(
-        r"Estimated recall on unseen names: ([6-9]\d|100)%.* from 6 listed", progress.said[-1]
+    mentionary.train(lexicon, texts, encoder=encoder, budget=10_000).save(tmp_path / "model")
+    document = mentionary.load(tmp_path / "model")("The ward 1 was quiet. We stopped Velmarin.")
+    assert [mention.text for mention in document.mentions] == ["Velmarin"]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_short_list_learns_the_names_that_recur_beside_it(drugs, notes, encoder, seed):
+    progress, short = Notes(), Lexicon(drugs.entries[1:60:3])
+    pipeline = mentionary.train(
+        short, notes, encoder=encoder, budget=20_000, seed=seed, progress=progress
     )
+    unlisted = [
+        entry.name for entry in drugs if entry not in short.entries and " " not in entry.name
+    ]
+    tagged = pipeline.pipe(f"She took {name} daily. The ward was quiet." for name in unlisted)
+    found = [mention.text for document in tagged for mention in document.mentions]
+    assert set(found) <= set(unlisted)
+    assert len(found) >= 0.8 * len(unlisted)
+    assert re.fullmatch(r"Found \d+ names that the lexicon lacks.*commonest:", progress.said[-2])
+    assert re.match(r"  Drug: \w+ \(4\), ", progress.said[-1])
 
 
-def test_a_thin_list_gets_a_round_of_self_training(drugs, notes, encoder):
-    progress, thin = Notes(), Lexicon(drugs.entries[:50])
-    rng = random.Random(0)
-    texts = []
-    for entry in list(thin) * 4:
-        names = [
-            entry.name,
-            *("".join(rng.choices(ascii_lowercase, k=5)) + "ine" for _ in range(4)),
-        ]
-        texts.append("She took {}, {}, {}, {} and {} daily.".format(*rng.sample(names, 5)))
-    pipeline = mentionary.train(thin, texts, encoder=encoder, budget=20_000, progress=progress)
-    assert any("lack most names" in note for note in progress.said)
-    assert [m.text for m in pipeline("She took quorazine daily.").mentions] == ["quorazine"]
+def test_a_typed_list_keeps_its_names_whatever_the_model_thinks(encoder):
+    tools, organs = ["C#", "Java", "Azure", "Docker", "Go"], ["heart", "brain", "blood", "skin"]
+    lexicon = Lexicon([*(Entry(t, "Tech") for t in tools), *(Entry(o, "Organ") for o in organs)])
+    texts = [f"We called {name} today." for name in tools + organs] * 3
+    pipeline = mentionary.train(lexicon, texts, encoder=encoder, budget=300)
+    for text in ["c# java azure docker", "Java Azure Go", "heart brain blood skin"]:
+        assert [m.text for m in pipeline(text, threshold=0).mentions] == text.split()
+    assert pipeline("We go home.", threshold=1).mentions == []
 
 
 def test_gold_labels_teach_what_the_list_cannot(drugs, notes, encoder):
@@ -163,4 +170,9 @@ def test_the_real_encoder_finds_real_names(examples):
     assert [(m.text, m.type) for m in mentions] == [
         ("tinnitus", "Condition"),
         ("azithromycin", "Drug"),
+    ]
+    in_the_notes = pipeline("The man had taken tramadol for gout since March.").mentions
+    assert [(m.text, m.source) for m in in_the_notes] == [
+        ("tramadol", "model"),
+        ("gout", "model"),
     ]

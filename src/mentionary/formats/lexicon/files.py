@@ -13,7 +13,7 @@ from mentionary.formats.base.lines import Lines, open_lines
 from mentionary.formats.base.names import Scope
 from mentionary.formats.base.notes import Summary
 from mentionary.formats.base.options import OnError, ReadOptions
-from mentionary.formats.base.table import protect, table_lines
+from mentionary.formats.base.table import table_lines
 from mentionary.formats.detection import refuse_unreadable
 from mentionary.formats.lexicon import entity_ruler, obo
 from mentionary.formats.lexicon.cells import join_items
@@ -136,8 +136,3 @@ def _cells(entry: Entry) -> tuple[str, ...]:
         *(entry.pronouns, join_items(entry.forced), join_items(entry.blocked)),
         *(entry.type_description, join_items(entry.never)),
     )
-
-
-def tsv_cell(cell: str) -> str:
-    cell = protect(" ".join(cell.split()))
-    return '"{}"'.format(cell.replace('"', '""')) if '"' in cell else cell

@@ -9,7 +9,7 @@ from mentionary.text.words import Words
 
 
 class Label(NamedTuple):
-    """A span that is one of `types`. With none, it may be anything."""
+    """A span of one of `types`. With one type it is a positive, and otherwise unlabelled."""
 
     start: int
     stop: int
@@ -17,10 +17,17 @@ class Label(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """Labels count words. Unless it is `complete`, a span without one may still be a mention."""
+    """A sentence to train on.
+
+    Attributes:
+        text: As written.
+        size: In words.
+        labels: Their offsets count words.
+        complete: Whether they are gold, so that every other span is surely no mention.
+    """
 
     text: str
-    size: int  # in words
+    size: int
     labels: list[Label]
     complete: bool = False
 
@@ -28,13 +35,22 @@ class Sentence(NamedTuple):
 def labelled_sentences(
     document: Document, words: Words, labels: Iterable[Label], *, complete: bool = False
 ) -> Iterator[Sentence]:
-    """Cut a document into sentences, with the `labels`, which here count characters."""
+    """Cut a document into labelled sentences.
+
+    Args:
+        document: The text and its turns.
+        words: Its words.
+        labels: Their offsets count the document's characters.
+        complete: As for `Sentence`.
+    """
     pending = sorted(
         (Label(*words.covering(start, end), types) for start, end, types in labels), reverse=True
     )
     for sentence in short_sentences(words, document.turns):
-        own = []
+        inside = []
         while pending and pending[-1].start < sentence.stop:
             start, stop, types = pending.pop()
-            own.append(Label(start - sentence.start, stop - sentence.start, types))
-        yield Sentence(words.surface(sentence.start, sentence.stop), len(sentence), own, complete)
+            inside.append(Label(start - sentence.start, stop - sentence.start, types))
+        yield Sentence(
+            words.surface(sentence.start, sentence.stop), len(sentence), inside, complete
+        )

@@ -19,7 +19,7 @@ _UNMATCHED_SHARE = 1 / 3
 _EXCERPT_SENTENCES = 100  # a longer document gives several excerpts
 
 
-class _Piece(NamedTuple):
+class _Unit(NamedTuple):
     """A sentence of the corpus, and those that define the abbreviations that it uses."""
 
     excerpt: tuple[int, int]
@@ -28,33 +28,40 @@ class _Piece(NamedTuple):
 
 
 def draw_sample(documents: Iterable[Document], usage: Usage, size: int, run: Run) -> list[Document]:
-    """Excerpts of about `size` words in all. Every document is counted in `usage`.
+    """Sample the sentences of a corpus, and join those of each document into an excerpt.
 
     A sentence's chance falls with how often its rarest name was met before, so that common
-    names do not crowd out the rest. Sentences without a match get a fixed share.
+    names do not crowd out the rest. Sentences without a match get a third of the sample, and
+    whatever the others leave.
+
+    Args:
+        documents: The corpus, which is read once.
+        usage: Counts each document, and finds its matches.
+        size: How many words to keep.
+        run: For the seed and the progress bar.
     """
     rng = random.Random(run.seed)
-    matched, unmatched = _Reservoir(size), _Reservoir(size * _UNMATCHED_SHARE)
+    matched, unmatched = _Reservoir(size), _Reservoir(size)
     for number, document in enumerate(documents):
-        for piece, matches in _pieces(number, document, *usage.add(document)):
+        for unit, matches in _units(number, document, *usage.add(document)):
             rarest = min((usage.names[match.name].count for match in matches), default=1)
-            (matched if matches else unmatched).offer(piece, rng.random() * rarest)
+            (matched if matches else unmatched).offer(unit, rng.random() * rarest)
         run.progress.advance("Reading documents", usage.documents)
     run.progress.advance("Reading documents", usage.documents, usage.documents)
-    unmatched.shrink(matched.words * _UNMATCHED_SHARE / (1 - _UNMATCHED_SHARE))
+    unmatched.shrink(max(size * _UNMATCHED_SHARE, size - matched.words))
     matched.shrink(size - unmatched.words)
     excerpts: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
-    for piece in [*matched, *unmatched]:
-        excerpts[piece.excerpt] |= piece.texts
+    for unit in [*matched, *unmatched]:
+        excerpts[unit.excerpt] |= unit.texts
     return [
         Document("\n\n".join(text for _, text in sorted(excerpts[number].items())))
         for number in sorted(excerpts)
     ]
 
 
-def _pieces(
+def _units(
     number: int, document: Document, words: Words, matches: Sequence[Match]
-) -> Iterator[tuple[_Piece, Sequence[Match]]]:
+) -> Iterator[tuple[_Unit, Sequence[Match]]]:
     sentences = list(short_sentences(words, document.turns))
     texts = [words.surface(sentence.start, sentence.stop) for sentence in sentences]
     offsets = [words.starts[sentence.start] for sentence in sentences]
@@ -68,23 +75,23 @@ def _pieces(
         needed = {position, *(defined_in[form] for form in forms if form in defined_in)}
         first, last = (bisect_left(starts, o) for o in words.offsets(sentence.start, sentence.stop))
         excerpt = number, position // _EXCERPT_SENTENCES
-        yield _Piece(excerpt, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
+        yield _Unit(excerpt, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
 
 
 class _Reservoir:
-    """The pieces with the lowest keys, within a number of words."""
+    """The sentences with the lowest keys, within a number of words."""
 
     def __init__(self, limit: float) -> None:
         self.words = 0
         self._limit = limit
-        self._heap: list[tuple[float, _Piece]] = []
+        self._heap: list[tuple[float, _Unit]] = []
 
-    def __iter__(self) -> Iterator[_Piece]:
-        return (piece for _, piece in self._heap)
+    def __iter__(self) -> Iterator[_Unit]:
+        return (unit for _, unit in self._heap)
 
-    def offer(self, piece: _Piece, key: float) -> None:
-        heapq.heappush(self._heap, (-key, piece))
-        self.words += piece.size
+    def offer(self, unit: _Unit, key: float) -> None:
+        heapq.heappush(self._heap, (-key, unit))
+        self.words += unit.size
         self.shrink(self._limit)
 
     def shrink(self, limit: float) -> None:

@@ -18,7 +18,14 @@ from mentionary.utils.progress import counted
 
 @dataclass(frozen=True)
 class CorpusScan:
-    """`excerpts` are raw text: the mentions of the documents that they came from are never read."""
+    """What one pass over a corpus leaves for training.
+
+    Attributes:
+        audit: How the whole corpus uses the lexicon, and which names to distrust.
+        excerpts: A sample of its raw text. The mentions of its documents are never read.
+        gold: The documents that the user gave as labels.
+        budget: How many words training may read, counting each epoch again.
+    """
 
     audit: Audit
     excerpts: Sequence[Document]
@@ -35,7 +42,18 @@ class CorpusScan:
         budget: int,
         gold: Sequence[Document] = (),
     ) -> Self:
-        """Read the documents, say what matched, and refuse what nothing can be learned from."""
+        """Stream the documents once, and say what matched.
+
+        Args:
+            lexicon: The user's list.
+            documents: The raw text. One that is also among the `gold` is skipped.
+            run: For the sample's seed, and for the notes.
+            budget: Half as many words are sampled.
+            gold: Documents with correct mentions.
+
+        Raises:
+            MentionaryError: If there is no text, no name is in it, or the labels do not fit.
+        """
         _check_gold(gold, lexicon)
         usage = Usage(Matcher(lexicon))
         gold_texts = {document.text for document in gold}
@@ -52,10 +70,12 @@ class CorpusScan:
 
     @property
     def matcher(self) -> Matcher:
+        """The lexicon, indexed for lookup."""
         return self.audit.usage.matcher
 
     @property
     def is_english(self) -> bool:
+        """Whether no other language makes up a fifth of the text."""
         return set(self.audit.languages) == {"en"}
 
     def facts(self) -> dict[str, Any]:

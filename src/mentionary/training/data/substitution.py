@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from mentionary.text.abbreviations import is_acronym
 from mentionary.text.words import split_words, word_forms
 from mentionary.training.data.labels import Label, Sentence
 
@@ -13,6 +14,11 @@ class Substitution:
     """Replaces each match, with some probability, by another name of its type.
 
     Acronyms stay out of it, as do names with a comma: "Bearing, ball" is not how text says it.
+
+    Args:
+        names: Pairs of a name and its type.
+        probability: That of replacing each mention.
+        max_width: The most words in a replacement.
     """
 
     def __init__(
@@ -55,7 +61,7 @@ class Substitution:
 
 
 def _is_spelled_out(name: str) -> bool:
-    return len(name) > 3 and "," not in name and (len(name) > 8 or name[1:] == name[1:].lower())
+    return len(name) > 3 and "," not in name and not is_acronym(name, longest=8)
 
 
 def _overlap(one: Label, other: Label) -> bool:

@@ -16,20 +16,31 @@ ABSENT = -1  # in place of a negative, where a short passage has too few
 
 @dataclass(frozen=True)
 class Example:
-    """A passage with a target for each span and type: 1, 0, or NaN for unknown.
+    """A passage, with what is known of its spans.
 
-    A target of 0 is only `guessed` where the span is apart from known mentions, or extends them.
+    Attributes:
+        passage: The tokens and the candidate spans.
+        targets: (spans, types): 1 for a positive, 0 for a negative, and NaN for unlabelled.
+        is_assumed: (spans,), where a negative is only assumed: the span is apart from all known
+            mentions or extends one, and so may be a name that the list lacks.
     """
 
     passage: Passage
-    targets: NDArray[np.float32]  # (spans, types)
-    guessed: NDArray[np.bool_]  # (spans,)
+    targets: NDArray[np.float32]
+    is_assumed: NDArray[np.bool_]
 
 
 def make_examples(
     sentence: Sentence, subwords: SubwordTokenizer, types: Sequence[str], max_width: int
 ) -> Iterator[Example]:
-    """The passages of a sentence, with its labels laid over their spans."""
+    """Cut a sentence into passages, and lay its labels over their spans.
+
+    Args:
+        sentence: The labelled text.
+        subwords: The encoder's tokenizer.
+        types: In the order of the model's outputs.
+        max_width: The most words in a span.
+    """
     words = split_words(sentence.text)
     for passage in cut_passages(words, [range(len(words))], subwords, max_width):
         starts, stops = (passage.spans + passage.first_word).T
@@ -49,6 +60,12 @@ def sample_negatives(
     batch: Sequence[Example], usable: NDArray[np.bool_], count: int, rng: np.random.Generator
 ) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
     """Draw `count` usable spans for each positive from its passage, and for a passage with none.
+
+    Args:
+        batch: The passages.
+        usable: (spans,), which of all their spans may be negatives.
+        count: How many to draw.
+        rng: The source of the draws.
 
     Returns:
         Which of the batch's spans are positive or were drawn, (spans,). And each positive followed

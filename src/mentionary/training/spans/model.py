@@ -22,7 +22,15 @@ _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
 
 
 class SpanModel(nn.Module):
-    """An encoder, and a small head over each span's first, last and mean token and its width."""
+    """An encoder, and a small head over each span's first, last and mean token and its width.
+
+    Args:
+        encoder: Turns tokens into states.
+        sizes: Those of the encoder's inputs, of its outputs and of the head.
+        types: How many there are.
+        max_width: The most words in a span.
+        dropout: On the encoder's output.
+    """
 
     encoder: Any
 
@@ -35,7 +43,6 @@ class SpanModel(nn.Module):
         max_width: int,
         dropout: float,
     ) -> None:
-        """`sizes` are those of the encoder's inputs, of its outputs and of the head."""
         super().__init__()
         inputs, outputs, head = sizes
         self.encoder = encoder
@@ -108,7 +115,15 @@ def _rows(states: Tensor, indices: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Scorer:
-    """A span model, with what it takes to turn text into its inputs."""
+    """A span model, with what it takes to turn text into its inputs.
+
+    Attributes:
+        model: The network.
+        encoder_name: The hub name or folder that it started from.
+        subwords: That encoder's tokenizer.
+        types: In the order of the model's outputs.
+        padding_id, mask_id: The tokens that pad a batch, and that hide a token in training.
+    """
 
     model: SpanModel
     encoder_name: str
@@ -121,10 +136,14 @@ class Scorer:
     def start(
         cls, encoder_name: str, types: Sequence[str], *, max_width: int, dropout: float
     ) -> Self:
-        """A pretrained encoder under a new head."""
+        """Put a new head on a pretrained encoder. The other arguments are `SpanModel`'s.
+
+        Raises:
+            MentionaryError: If the encoder cannot be loaded.
+        """
         encoder, tokenizer = load_encoder(encoder_name)
         padding_id = tokenizer.pad_token_id or 0
-        # Frozen, the pieces of unseen names stay comparable with those of listed ones.
+        # Frozen, the subwords of unseen names stay comparable with those of listed ones.
         table = encoder.get_input_embeddings().requires_grad_(False).get_parameter("weight")
         sizes = (table.shape[1], encoder.config.hidden_size, _HEAD_SIZE)
         return cls(
@@ -135,10 +154,6 @@ class Scorer:
             padding_id,
             mask_id=tokenizer.mask_token_id or tokenizer.unk_token_id or padding_id,
         )
-
-    def reset_encoder(self) -> None:
-        """Go back to the pretrained encoder. The head keeps what it learned."""
-        self.model.encoder.load_state_dict(load_encoder(self.encoder_name)[0].state_dict())
 
     def live(self, device: str) -> SpanFinder:
         """The model as it stands, in torch."""

@@ -5,37 +5,53 @@ from dataclasses import dataclass
 from mentionary.training.choices import Preset
 from mentionary.training.core import encoder as encoders
 from mentionary.training.spans.objective import SpanSettings
+from mentionary.training.teachers.discovery import Teachers
 from mentionary.utils.progress import Progress
 
+NAME_DETECTOR = "dslim/bert-base-NER"  # English only, and trained on CoNLL-2003
 _LARGE_ENCODER_RATE = 5e-5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """The pretrained models to start from, by hub name or folder, and the scorer's settings."""
+    """The pretrained models to start from, by hub name or folder, and how to train them.
+
+    Attributes:
+        encoder: The span scorer's.
+        settings: Its hyperparameters.
+        teachers: The frozen models that find new names for it to learn.
+        reranker: An NLI model that learns to judge the spans that the scorer is unsure of.
+        is_distilled: Whether a small student takes the scorer's place.
+    """
 
     encoder: str
     settings: SpanSettings
-    adviser: str | None = None
-    judge: str | None = None
+    teachers: Teachers
+    reranker: str | None = None
     is_distilled: bool = False
 
 
 def choose_recipe(
     preset: Preset, encoder: str | None, *, is_english: bool, progress: Progress
 ) -> Recipe:
-    """`encoder` takes the place of the scorer's. The adviser and the judge read only English."""
-    is_best, is_fast = preset is Preset.BEST, preset is Preset.FAST
-    settings = SpanSettings(encoder_rate=_LARGE_ENCODER_RATE) if is_best else SpanSettings()
+    """Choose the models for a preset and a language.
+
+    Args:
+        preset: The trade of speed for accuracy.
+        encoder: In place of the scorer's. It is then the only teacher too.
+        is_english: If not, the models that read only English are left out.
+        progress: Is told of that.
+    """
+    is_best = preset is Preset.BEST
     if not is_english:
         encoder = encoder or encoders.MULTILINGUAL_ENCODER
-        lack = ", and there is no judge" if is_best else ""
+        lack = ", and there is no reranker" if is_best else ""
         progress.note(f"The text is not all English, so the encoder is {encoder}{lack}.")
-        return Recipe(encoder=encoder, settings=settings, is_distilled=is_fast)
+    english = Teachers(encoders.ENGLISH_ENCODER, NAME_DETECTOR, encoders.LARGE_ENCODER)
     return Recipe(
         encoder=encoder or (encoders.LARGE_ENCODER if is_best else encoders.ENGLISH_ENCODER),
-        settings=settings,
-        adviser=None if encoder else encoders.LARGE_ENCODER,
-        judge=encoders.NLI_ENCODER if is_best else None,
-        is_distilled=is_fast,
+        settings=SpanSettings(encoder_rate=_LARGE_ENCODER_RATE) if is_best else SpanSettings(),
+        teachers=Teachers(encoder) if encoder else english,
+        reranker=encoders.NLI_ENCODER if is_best and is_english else None,
+        is_distilled=preset is Preset.FAST,
     )

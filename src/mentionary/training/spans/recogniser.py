@@ -1,15 +1,15 @@
-"""Training the span scorer, and its judge or its student, from a lexicon and raw text."""
+"""Training the span scorer, and its reranker or its student, from a lexicon and raw text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 
 from mentionary.audit.verdicts import Audit
 from mentionary.document import Document
-from mentionary.errors import MentionaryError
 from mentionary.find.reranking import RerankedFinder
 from mentionary.find.spans import SpanFinder
 from mentionary.lexicon.matching import Matcher
@@ -17,53 +17,88 @@ from mentionary.text.normalisation import name_key
 from mentionary.text.passages import Passage
 from mentionary.training.core.loop import Run
 from mentionary.training.core.quantise import quantised_if_faithful
-from mentionary.training.data.corpus import Corpus
-from mentionary.training.data.held_out import HeldOutNames, hold_out_names
 from mentionary.training.data.scan import CorpusScan
 from mentionary.training.nli.reranker import start_reranker, train_reranker
 from mentionary.training.spans.model import Scorer
 from mentionary.training.spans.presets import Recipe
 from mentionary.training.spans.rounds import Rounds
 from mentionary.training.spans.student import distil
-from mentionary.utils.progress import counted
+from mentionary.training.teachers.discovery import discover
+from mentionary.utils.progress import Progress, counted
 
-_REPORTED_EXCERPTS = 100
+_THRESHOLDS = (0.3, 0.9)  # at the least and the most caution; chosen on the dev files
+_REPORTED_CHARACTERS = 150_000
+_REPORTED_NAMES = 8  # of each type
 
 
 def train_recogniser(
     scan: CorpusScan, recipe: Recipe, run: Run
 ) -> tuple[SpanFinder, dict[str, Any]]:
-    """The finder, and facts for the model card."""
-    audit, matcher, settings = scan.audit, scan.matcher, recipe.settings
-    hidden = hold_out_names(scan.excerpts, audit, settings.max_width, run.seed)
-    corpus = Corpus(scan.excerpts, scan.gold, audit, hidden=hidden.keys)
-    if not any(corpus.mentions()):
-        raise MentionaryError(
-            f"Every name that matched is distrusted, {next(iter(audit.usage.names))!r} among them. "
-            "See why with `mentionary audit`, and put the right ones in a column 'force'."
-        )
+    """Find the names that the list lacks, and train a finder on them and on the listed ones.
+
+    Args:
+        scan: The audited lexicon, a sample of the raw text, and any gold documents.
+        recipe: The pretrained models and the hyperparameters.
+        run: The seed, device, checkpoints and progress.
+
+    Returns:
+        The finder, and facts for the model card.
+
+    Raises:
+        MentionaryError: If no trusted name matched, or a pretrained model cannot be loaded.
+    """
+    audit, lexicon, settings = scan.audit, scan.matcher.lexicon, recipe.settings
+    discovery = discover(scan, recipe.teachers, run)
     torch.manual_seed(run.seed)
-    types = matcher.lexicon.types
     scorer = Scorer.start(
-        recipe.encoder, types, max_width=settings.max_width, dropout=settings.dropout
+        recipe.encoder, lexicon.types, max_width=settings.max_width, dropout=settings.dropout
     )
-    entailer = start_reranker(recipe.judge, matcher.lexicon) if recipe.judge else None
-    names = _teachable_names(audit, hidden)
-    rounds = Rounds(scorer, corpus, names, budget=scan.budget, settings=settings, run=run)
-    threshold = rounds.train(hidden, recipe.adviser)
+    entailer = start_reranker(recipe.reranker, lexicon) if recipe.reranker else None
+    names = _trusted_names(audit)
+    rounds = Rounds(scorer, discovery, names, budget=scan.budget, settings=settings, run=run)
+    rounds.train()
     if recipe.is_distilled:
-        scorer = distil(scorer, rounds.to_teach(threshold), names, scan.budget, run)
+        scorer = distil(scorer, rounds.relabelled(), names, scan.budget, run)
+    threshold = round(float(np.interp(discovery.caution, [0, 1], _THRESHOLDS)), 2)
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
     facts: dict[str, Any] = {"encoder": recipe.encoder, "weights": precision}
     if entailer:
-        sentences = rounds.by_teacher(threshold)
-        judge, precision = train_reranker(entailer, sentences, names, scan.budget, run)
-        finder = RerankedFinder(**vars(finder), nli=judge)
-        facts |= {"judge": recipe.judge, "judge_weights": precision}
-    excerpts = scan.excerpts[:: len(scan.excerpts) // _REPORTED_EXCERPTS + 1]
-    _report_new_names(finder, matcher, excerpts, run)
-    return finder, facts | {"estimated_recall": _report_recall(finder, matcher, hidden, run)}
+        nli, precision = train_reranker(entailer, rounds.relabelled(), names, scan.budget, run)
+        finder = RerankedFinder(**vars(finder), nli=nli)
+        facts |= {"judge": recipe.reranker, "judge_weights": precision}
+    return finder, facts
+
+
+def report_new_names(
+    finder: SpanFinder, matcher: Matcher, excerpts: Sequence[Document], progress: Progress
+) -> None:
+    """Name the commonest unlisted names of each type, so that a glance shows what was learned.
+
+    Args:
+        finder: The trained finder.
+        matcher: Its lexicon.
+        excerpts: The training text. Of a long one, an even sample is tagged.
+        progress: Where the notes go.
+    """
+    sample = excerpts[:: sum(len(e.text) for e in excerpts) // _REPORTED_CHARACTERS + 1]
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    types: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for mentions in finder.find(sample, matcher, None):
+        for mention in mentions:
+            if mention.source == "model" and not matcher.entries_named(mention.text):
+                spellings[name_key(mention.text)][" ".join(mention.text.split())] += 1
+                types[name_key(mention.text)][mention.type] += 1
+    by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for key, counts in spellings.items():
+        by_type[types[key].most_common(1)[0][0]][counts.most_common(1)[0][0]] = counts.total()
+    progress.note(
+        f"Found {counted(len(spellings), 'name')} that the lexicon lacks in "
+        f"{counted(len(sample), 'training document')}{'. The commonest:' if spellings else '.'}"
+    )
+    for type, counts in sorted(by_type.items()):
+        names = (f"{name} ({count:,})" for name, count in counts.most_common(_REPORTED_NAMES))
+        progress.note(f"  {type}: {', '.join(names)}")
 
 
 def _quantised(finder: SpanFinder, passages: Sequence[Passage]) -> tuple[SpanFinder, str]:
@@ -71,54 +106,19 @@ def _quantised(finder: SpanFinder, passages: Sequence[Passage]) -> tuple[SpanFin
         finder.graph,
         lambda graph: {
             (index, span[:3])
-            for index, own in enumerate(replace(finder, graph=graph).score(passages))
-            for span in own
+            for index, spans in enumerate(replace(finder, graph=graph).score(passages))
+            for span in spans
         },
     )
     return replace(finder, graph=graph), precision
 
 
-def _teachable_names(audit: Audit, hidden: HeldOutNames) -> list[tuple[str, str]]:
-    """The names, with their types, that may be put into matched contexts."""
+def _trusted_names(audit: Audit) -> list[tuple[str, str]]:
+    """The names, with their types, that may be put in the places of mentions."""
     matcher = audit.usage.matcher
     owned = ((name, entry) for entry in matcher.lexicon for name in entry.names)
     return [
         (name, entry.type)
         for (name, entry), key in zip(owned, matcher.keys, strict=True)
-        if name not in audit.reasons
-        and key not in hidden.keys
-        and key not in map(name_key, entry.blocked)
+        if name not in audit.reasons and key not in map(name_key, entry.blocked)
     ]
-
-
-def _report_new_names(
-    finder: SpanFinder, matcher: Matcher, excerpts: Sequence[Document], run: Run
-) -> None:
-    names = Counter(
-        " ".join(mention.text.split())
-        for mentions in finder.find(excerpts, matcher, None)
-        for mention in mentions
-        if mention.source == "model" and not matcher.entries_named(mention.text)
-    )
-    examples = ", ".join(name for name, _ in names.most_common(8))
-    run.progress.note(
-        f"Found {counted(len(names), 'name')} that the lexicon lacks in "
-        f"{counted(len(excerpts), 'training document')}"
-        + (f", such as {examples}." if names else ".")
-    )
-
-
-def _report_recall(
-    finder: SpanFinder, matcher: Matcher, hidden: HeldOutNames, run: Run
-) -> float | None:
-    if not hidden.keys:
-        run.progress.note(
-            f"Too few names matched to estimate recall, so the threshold is {finder.threshold}."
-        )
-        return None
-    recall = hidden.recall(finder, matcher)
-    run.progress.note(
-        f"Estimated recall on unseen names: {recall:.0%}, at the threshold {finder.threshold}, "
-        f"from {len(hidden.keys)} listed names that training was not told about."
-    )
-    return round(recall, 3)

@@ -1,31 +1,38 @@
-"""The rounds in which a span scorer is trained, each labelled by what the last one showed."""
+"""Training a span scorer on the teachers' labels, and then perhaps on its own (self-training)."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from mentionary.text.passages import Passage
 from mentionary.training.core.checkpoint import fingerprint
 from mentionary.training.core.loop import Run, fit, minutes_for
-from mentionary.training.data.corpus import Corpus
-from mentionary.training.data.held_out import HeldOutNames
+from mentionary.training.data.corpus import PseudoLabels
 from mentionary.training.data.labels import Sentence
 from mentionary.training.data.substitution import Substitution
 from mentionary.training.spans.examples import make_examples
 from mentionary.training.spans.model import Scorer
-from mentionary.training.spans.objective import Round, SpanObjective, SpanSettings
-from mentionary.training.spans.type_probe import retyped
+from mentionary.training.spans.objective import SpanObjective, SpanSettings
+from mentionary.training.teachers.discovery import Discovery
 from mentionary.utils.progress import counted
 
-_TYPES_TO_ADVISE_ON = 3
-_ON_TRAINING_TEXT = 0.75  # of the threshold: there, a model has seen new names as negatives
+# The scores from which the scorer's own span is a pseudo-label, and from which it is unlabelled.
+# They are low, because in its training text it has seen some names as negatives.
+_ACCEPTED, _DOUBTFUL = 0.4, 0.1
 _CHECKED_SENTENCES = 600
 
 
 class Rounds:
     """Trains a scorer in place.
+
+    Args:
+        scorer: A pretrained encoder under a new head.
+        discovery: The corpus, and what the teachers found in it.
+        names: Listed names with their types, to put in the places of mentions.
+        budget: How many words training may read, counting each epoch again.
+        settings: The hyperparameters.
+        run: The seed, device, checkpoints and progress.
 
     Attributes:
         passages: A sample of the training text, to check exports on.
@@ -34,102 +41,64 @@ class Rounds:
     def __init__(
         self,
         scorer: Scorer,
-        corpus: Corpus,
+        discovery: Discovery,
         names: Sequence[tuple[str, str]],
         *,
         budget: int,
         settings: SpanSettings,
         run: Run,
     ) -> None:
-        self._scorer, self._corpus, self._names = scorer, corpus, names
+        self._scorer, self._discovery = scorer, discovery
         self._budget, self._settings, self._run = budget, settings, run
-        self._by_lookup = corpus.sentences()
+        self._substitute = Substitution(
+            names, probability=settings.substitution, max_width=settings.max_width
+        )
+        self._sentences = discovery.corpus.sentences(discovery.labels)
         self._history = fingerprint(settings, scorer.encoder_name, scorer.types, names)
-        order = np.random.default_rng(0).permutation(len(self._by_lookup))[:_CHECKED_SENTENCES]
+        order = np.random.default_rng(0).permutation(len(self._sentences))[:_CHECKED_SENTENCES]
         self.passages: list[Passage] = [
             example.passage
             for index in order
             for example in make_examples(
-                self._by_lookup[index], scorer.subwords, scorer.types, settings.max_width
+                self._sentences[index], scorer.subwords, scorer.types, settings.max_width
             )
         ]
 
-    def train(self, hidden: HeldOutNames, adviser: str | None) -> float:
-        """Two rounds on lookup's labels, and for a thin list a third on the model's own.
+    def train(self) -> None:
+        """Learn the teachers' labels.
 
-        Returns the threshold.
+        Where there is a type probe, the steps are shared with a round of self-training: the scorer
+        finds the edges of long names better than the teachers do, and the probe their types.
         """
-        first = self._round(self._by_lookup, stretch=(0, 0.5))
-        self._announce(first)
-        self._fit(first, "Round 1")
-        coverage = hidden.coverage(self._scorer.live(self._run.device))
-        if coverage.is_thin:
-            self._run.progress.note(
-                "The list seems to lack most names, so a third round will learn from new ones."
-            )
-            self._scorer.reset_encoder()  # it has learned those names as negatives
-            self._fit(
-                replace(first, stretch=(0, 1), negative_share=coverage.negative_share), "Round 2"
-            )
-            sentences = self.by_teacher(_ON_TRAINING_TEXT * coverage.threshold, adviser)
-            self._fit(self._round(sentences, length=2), "Round 3")
-        else:
-            self._fit(replace(first, stretch=(0.5, 1)), "Round 2")
-        return coverage.threshold
-
-    def to_teach(self, threshold: float) -> list[Sentence]:
-        """The labels for a student."""
-        return self.by_teacher(_ON_TRAINING_TEXT * threshold)
-
-    def by_teacher(self, threshold: float, adviser: str | None = None) -> list[Sentence]:
-        """The corpus as the scorer now labels it."""
-        corpus = self._corpus
-        proposals = self._scorer.live(self._run.device).propose(corpus.documents, corpus.words)
-        if adviser and len(self._scorer.types) >= _TYPES_TO_ADVISE_ON:
-            known = [[m for m in own if not corpus.is_hidden(m)] for own in corpus.mentions()]
-            likely = [[m for m in own if m.score >= threshold] for own in proposals]
-            advised = retyped(corpus.words, known, likely, adviser, self._run)
-            proposals = [
-                better + [m for m in own if m.score < threshold]
-                for better, own in zip(advised, proposals, strict=True)
-            ]
-        return corpus.sentences(proposals, threshold)
-
-    def _round(
-        self,
-        sentences: Sequence[Sentence],
-        *,
-        stretch: tuple[float, float] = (0, 1),
-        length: int = 1,
-    ) -> Round:
-        """At least one epoch, and more of a small corpus, within half the budget."""
-        steps_an_epoch = math.ceil(len(sentences) / self._settings.batch_size)
-        wanted = math.ceil(length * self._settings.steps_a_round / steps_an_epoch)
-        affordable = self._budget // 2 // sum(sentence.size for sentence in sentences)
-        return Round(sentences=sentences, epochs=max(min(wanted, affordable), 1), stretch=stretch)
-
-    def _objective(self, round: Round) -> SpanObjective:
-        settings = self._settings
-        substitute = Substitution(
-            self._names, probability=settings.substitution, max_width=settings.max_width
-        )
-        return SpanObjective(self._scorer, round, substitute, settings)
-
-    def _announce(self, round: Round) -> None:
-        steps = 2 * round.epochs * math.ceil(len(round.sentences) / self._settings.batch_size)
-        minutes = minutes_for(self._objective(round), steps, self._run)
-        words = sum(sentence.size for sentence in round.sentences)
+        rounds = 2 if self._discovery.type_probe else 1
+        words = sum(sentence.size for sentence in self._sentences)
+        steps_an_epoch = math.ceil(len(self._sentences) / self._settings.batch_size)
+        wanted = max(round(self._settings.steps / steps_an_epoch), self._settings.least_epochs)
+        epochs = max(min(wanted, self._budget // words) // rounds, 1)
+        objective = self._objective(self._sentences)
         self._run.progress.note(
-            f"Training on {words:,} words, for {counted(2 * round.epochs, 'epoch')}, should take "
-            f"about {minutes} min, or over twice that if the list lacks most names."
+            f"Training on {words:,} words, for {counted(rounds * epochs, 'epoch')}, should take "
+            f"about {minutes_for(objective, rounds * epochs * steps_an_epoch, self._run)} min."
         )
+        self._fit(self._sentences, epochs, "Training")
+        if rounds > 1:
+            self._fit(self.relabelled(), epochs, "Self-training")
 
-    def _fit(self, round: Round, task: str) -> None:
-        self._history = fingerprint(self._history, round)
-        fit(
-            self._objective(round),
-            self._run,
-            task=task,
-            fingerprint=self._history,
-            epochs=round.epochs,
-        )
+    def relabelled(self) -> list[Sentence]:
+        """The corpus as the scorer now labels it. A teacher's name that it drops is unlabelled."""
+        discovery, corpus = self._discovery, self._discovery.corpus
+        proposals = self._scorer.live(self._run.device).propose(corpus.documents, corpus.words)
+        accepted = [[m for m in found if m.score >= _ACCEPTED] for found in proposals]
+        doubtful = [
+            [*taught, *(m for m in found if m.score >= _DOUBTFUL)]
+            for taught, found in zip(discovery.labels.accepted, proposals, strict=True)
+        ]
+        return corpus.sentences(PseudoLabels(discovery.retyped(accepted), doubtful))
+
+    def _objective(self, sentences: Sequence[Sentence]) -> SpanObjective:
+        return SpanObjective(self._scorer, sentences, self._substitute, self._settings)
+
+    def _fit(self, sentences: Sequence[Sentence], epochs: int, task: str) -> None:
+        self._history = fingerprint(self._history, sentences, epochs)
+        objective = self._objective(sentences)
+        fit(objective, self._run, task=task, fingerprint=self._history, epochs=epochs)

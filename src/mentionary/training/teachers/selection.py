@@ -1,0 +1,140 @@
+"""From the phrase probe's scores to the spans that are accepted as names, or left in doubt.
+
+Listed names are scored as held-out examples, so they show what score a true name gets. Every
+bar is set against them, with no labels. The constants were chosen together on the dev files of
+the benchmarks, and act only in training.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from mentionary.lexicon.matching import Matcher
+from mentionary.text.normalisation import name_key
+from mentionary.training.teachers.phrases import Phrases
+from mentionary.training.teachers.text import Span
+from mentionary.utils.vectors import Floats
+
+Typed = dict[Span, tuple[str, float]]  # each span's type and score
+_UNSEEN_NAMES = 300  # assumed to be missing from any list, so that a short one is never full
+_HIGHEST_BAR = 0.75  # the largest share of the listed names that a new one must outscore
+_FLOOR = 0.01  # the same share for a name that the detector vouches for
+_FREQUENT = 0.75  # the quantile of the listed names' counts from which a phrase is suspect
+# The rest are in standard deviations of the listed names' scores.
+_DOUBT = 0.5  # how far under the bar a phrase is unlabelled and no negative, at fullness 0
+_UNDETECTED = 2.0  # how far over it a phrase must be, of a type that the detector always finds
+_WORD_BONUS, _DETECTED_BONUS = 0.5, 1.0  # among overlapping spans
+_MOST_BONUS_WORDS = 4
+_GENERIC = 4  # a word that so many listed names hold, and that is not listed, is no name
+
+
+class Margins(NamedTuple):
+    """How far each phrase's score is over the bar, in standard deviations of listed names' scores.
+
+    Attributes:
+        values: (phrases,).
+        floor: The least margin at which a detected proper name is accepted.
+        fullness: From 0 for a list that lacks nearly every name to 1 for one that has most.
+    """
+
+    values: Floats
+    floor: float
+    fullness: float = 0.0
+
+
+def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int]) -> Margins:
+    """Set the bar for new names, and measure each phrase against it.
+
+    The fuller a list, the more it says against a phrase that it lacks. Its coverage is estimated
+    as its share of the phrases that reach the median listed name's score (after Elkan and Noto
+    2008), and a new name must outscore twice that share of the listed ones. A phrase that is
+    commoner than most listed names would hardly have been forgotten, and needs more.
+
+    Args:
+        scores: (phrases,), from `held_out_scores`, each for its best type.
+        is_listed: (phrases,).
+        counts: How often the text uses each phrase.
+    """
+    listed = scores[is_listed]
+    median = np.median(listed)
+    coverage = np.sum(listed >= median) / (np.sum(scores >= median) + _UNSEEN_NAMES)
+    share = min(2 * float(coverage), _HIGHEST_BAR)
+    bar, floor = np.quantile(listed, [share, _FLOOR])
+    spread = max(listed.std(), 1e-6)
+    uses = np.array(counts)
+    excess = np.log(uses / np.quantile(uses[is_listed], _FREQUENT)).clip(min=0)
+    values = (scores - bar) / spread - excess
+    return Margins(values, float((floor - bar) / spread), share / _HIGHEST_BAR)
+
+
+def select(
+    phrases: Phrases,
+    margins: Margins,
+    types: Sequence[str],
+    detected: Collection[Span],
+    matcher: Matcher,
+) -> tuple[Typed, Typed]:
+    """Weigh the probe and the detector, and choose among overlapping spans.
+
+    Args:
+        phrases: The listed names and the candidates.
+        margins: Theirs.
+        types: The type of each phrase.
+        detected: The detector's spans, if it is used.
+        matcher: The lexicon. Its distrusted names are left to the span scorer.
+
+    Returns:
+        The accepted spans, which do not overlap, and the doubtful ones.
+    """
+    hits = defaultdict(list)
+    for row in np.flatnonzero(phrases.is_listed):
+        hits[types[row]].append(phrases.uses[row][0] in detected)
+    rivals, doubtful = [], {}
+    bars = {type: _UNDETECTED * fmean(found) for type, found in hits.items()}
+    for row in _eligible(phrases, margins, types, matcher, has_proper_names=bool(detected)):
+        margin, spans = float(margins.values[row]), phrases.uses[row]
+        label = types[row], round(float(expit(2 * max(margin, 0))), 4)
+        rank = margin + _WORD_BONUS * min(phrases.keys[row].count(" ") + 1, _MOST_BONUS_WORDS)
+        for span in spans:
+            is_detected = span in detected and margin >= margins.floor
+            if is_detected or margin >= bars.get(types[row], 0):
+                has_edges = is_detected or phrases.is_attested[row] or len(spans) > 1
+                rivals.append((-rank - _DETECTED_BONUS * is_detected, span, label, has_edges))
+            if margin >= -_DOUBT * (1 - margins.fullness) or span in detected:
+                doubtful[span] = label
+    accepted = {}
+    taken: set[int] = set()
+    for _, span, label, has_edges in sorted(rivals):
+        if taken.isdisjoint(range(*span)):
+            taken.update(range(*span))
+            if has_edges:  # or else the span scorer finds them, as it does for listed names
+                accepted[span] = label
+    return accepted, doubtful
+
+
+def _eligible(
+    phrases: Phrases,
+    margins: Margins,
+    types: Sequence[str],
+    matcher: Matcher,
+    *,
+    has_proper_names: bool,
+) -> Iterator[int]:
+    """The unlisted phrases, less generic words ("syndrome") and mixed types ("replace hose").
+
+    A proper name may hold a name of another type, as "Bank of England" does.
+    """
+    keys, is_listed = phrases.keys, phrases.is_listed
+    parts = Counter(word for row in np.flatnonzero(is_listed) for word in set(keys[row].split()))
+    named = {keys[row]: types[row] for row in np.flatnonzero(is_listed | (margins.values >= 0))}
+    for row in np.flatnonzero(~is_listed).tolist():
+        key, type = keys[row], types[row]
+        is_generic = parts[key] >= _GENERIC or key == name_key(type)
+        is_mixed = not has_proper_names and any(named.get(w, type) != type for w in key.split())
+        if not (is_generic or is_mixed or matcher.has_key(key)):
+            yield row
