@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import torch
+
 import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.recognition import SETTINGS, default_model, raw_text
@@ -26,6 +28,7 @@ from mentionary.training.core.loop import Run
 from mentionary.training.data.scan import CorpusScan
 from mentionary.training.linking.labels import linked_documents
 from mentionary.training.linking.linker import train_name_linker
+from mentionary.training.linking.objective import NameObjective
 from mentionary.training.linking.weights import Trial, collect_trials, fit_weights
 
 _NAMES = ("bc5cdr-mesh", "ncbi")
@@ -115,20 +118,22 @@ def new_names(options: Namespace) -> None:
 def weights(options: Namespace) -> None:
     """The default weights of `link.settings`, fitted on the development sets.
 
-    Those for a list with few synonyms are fitted without the vectors and the attested swaps.
+    Those for a list with few synonyms are fitted with untrained vectors and no attested swaps.
     """
-    for title, has_synonyms in (("WITH_VECTORS", True), ("WITHOUT_VECTORS", False)):
+    for title, has_synonyms in (("MANY_SYNONYMS", True), ("FEW_SYNONYMS", False)):
         trials: Counter[Trial] = Counter()
         for name, repeats in zip(_NAMES, (1, 4), strict=True):  # the second set is far smaller
             model = load_model(_linker(name, options))
             assert isinstance(model.linker, SimilarityLinker)
             learned = model.linker.library.learned
             if not has_synonyms:
-                learned = replace(learned, attested=Attested({"": {}}, {}))
+                torch.manual_seed(options.seed)
+                untrained = NameObjective([]).encoder()
+                learned = replace(learned, encoder=untrained, attested=Attested({"": {}}, {}))
             linker = replace(model.linker, library=NameLibrary(learned, Rules(), model.matcher))
             gold = linked_documents(_gold(name, "dev", options), model.matcher)
             trials += collect_trials(linker, gold * repeats)
-        unused = [] if has_synonyms else ["cosine"]
+        unused = [] if has_synonyms else ["unpaired"]  # it would rank unrelated names first
         print(title, "=", fit_weights(trials, Features(), strength=0.3, unused=unused))
 
 

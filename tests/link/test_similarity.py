@@ -1,6 +1,7 @@
 import pickle
 from dataclasses import replace
-from math import exp
+from math import exp, log
+from pathlib import Path
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_a_given_mention_keeps_to_its_type(pipeline, ids):
 
 @pytest.mark.parametrize(
     ("text", "type", "expected"),
-    [("psoraisis", "Disease", ["D4"]), ("severe psoriasis", "Part", [])],
+    [("psoraisis", "Disease", ["D4"]), ("severe psoriasis", "Part", []), ("psoriasis", "Part", [])],
 )
 def test_a_found_typo_takes_the_type_of_its_entry(linker, text, type, expected):
     mention = linked(linker, ENTRIES, Mention(0, len(text), text, "Part", 0.9, "model"))
@@ -197,18 +198,25 @@ def test_it_survives_saving_pickling_and_an_edited_table(pipeline, tmp_path, lin
         assert (ids(copy, "drve belt"), ids(copy, "valve steal")) == (["P9"], [])
 
 
+def test_a_folder_of_format_1_verifies_its_links(link, ids):
+    old = mentionary.load(Path(__file__).parents[1] / "fixtures/format-1-library")
+    assert ids(old, "valve seal kit") == []
+    [entity] = link(old, "worn valv seal").entities
+    # Such a folder stores no rules, so new defaults have to leave these ones behind for it.
+    assert (entity.name, entity.match, entity.score) == ("valve seal", "broader", 0.796)
+
+
 def test_a_trained_model_finds_and_links_a_typo(trained):
     [mention] = trained("She took velmarine daily.").mentions
     assert (mention.source, mention.entities[0].name) == ("model", "Velmarin")
 
 
 def test_minimal_pairs_are_counted_within_and_across_entries():
-    attested = Attested.from_names(
-        [["renal cyst", "kidney cyst", "cyst"], ["renal ray"], ["kidney ray"]]
-    )
-    # One entry attests the swap and one pair speaks against it. Each word has two places.
-    assert attested.swap("renal", "kidney") == pytest.approx(1 / (2 + 1.609 / 3), abs=1e-3)
-    assert attested.swap("renal") == pytest.approx(1 / (1 + 1.099 / 3), abs=1e-3)
+    names = [["renal cyst", "kidney cyst"], ["renal ray"], ["kidney ray"]]
+    attested = Attested.from_names([*names, ["big toe", "toe"], ["big ear", "ear"]])
+    # One entry attests the swap, one pair speaks against it, and each word has two places.
+    assert attested.swap("renal", "kidney") == pytest.approx(1 / (2 + log(5) / 3), abs=1e-3)
+    assert attested.swap("big") == pytest.approx(2 / (2 + log(3) / 3), abs=1e-3)
     assert attested.swap("cyst", "ray") == 0
 
 

@@ -35,6 +35,8 @@ def links(trained, link):
         ("acute kidney injury", "kidney injury"),
         ("heart failure", "respiratory failure"),
         ("engine", "engine oil"),
+        ("hypertension|high blood pressure", "blood pressure"),
+        ("hypertension|high blood pressure", "low blood pressure"),
         ("engine", "engineer"),
         ("pump", "cover of the pump"),
         ("transmission", "transformer"),
@@ -112,3 +114,10 @@ def test_an_ending_that_tells_entries_apart_is_no_typo(links):
     assert links(["zorvanate"], "zorvanite") == [("zorvanate", "variant")]
     siblings = ["velkate", "velkite", "mordate", "mordite"]
     assert links(["zorvanate", *siblings], "zorvanite") == []
+
+
+def test_a_word_is_optional_only_if_several_entries_leave_it_out(links):
+    taught = ["engine", "oil filter|filter"]
+    assert links(taught, "engine oil") == []
+    units = ["engine", "pump unit|pump", "fan unit|fan"]
+    assert links(units, "engine unit") == [("engine", "variant")]

@@ -83,23 +83,21 @@ class Alignment(NamedTuple):
         reasons = {relation.reason for _, relation in self.pairs.values()}
         return not self.extra and not self.missing and reasons <= {Reason.SAME, Reason.TYPO}
 
+    @property
+    def only_omits(self) -> bool:
+        """Whether the mention is a part of the name."""
+        return bool(self.pairs and self.missing) and not self.extra
+
     def modifiers(self, relations: WordRelations) -> list[str]:
         """The extra words that the lexicon's synonyms do not show to be optional."""
         optional = relations.rules.optional_word
         return [word for word in self.extra if relations.attested.swap(word) < optional]
 
-    def is_explained(
-        self, phrase: Phrase, optional: Collection[str], relations: WordRelations
-    ) -> bool:
+    def is_explained(self, phrase: Phrase, relations: WordRelations) -> bool:
         """Whether the mention is the name, or a kind of it, for all that differs.
 
         It may add plain modifiers, but no head ("engine oil" is no engine) and no negation. It
         may leave optional words out, but put none in their place ("hepatitis C" for "hepatitis B").
-
-        Args:
-            phrase: The mention.
-            optional: Words that it may leave out, beside those that the lexicon attests.
-            relations: Has the lexicon's statistics.
         """
         rules, modifiers = relations.rules, self.modifiers(relations)
         negated = (word for before, word in pairwise(phrase.words) if before in _NEGATIONS)
@@ -112,10 +110,8 @@ class Alignment(NamedTuple):
             is_code(word) or general.reaches(word, rules.rarest_modifier) for word in modifiers
         ):
             return False
-        shares = {word: relations.attested.swap(word) for word in self.missing}
-        if modifiers:
-            return all(share >= rules.empty_word for share in shares.values())
-        return all(share >= rules.optional_word or w in optional for w, share in shares.items())
+        least = rules.empty_word if modifiers else rules.optional_word
+        return all(relations.attested.swap(word) >= least for word in self.missing)
 
 
 def is_code(word: str) -> bool:

@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
         features: What its score is computed from.
         match: "broader" if the mention adds a modifier, and else "variant".
         is_explained: Whether every difference between the two is explained.
-        is_shortened: Whether the mention only leaves words of the name out.
+        is_shortened: Whether the mention is capitalised, and only leaves words of the name out.
         is_misspelling: Whether the two differ only by typos.
     """
 
@@ -65,7 +65,6 @@ class Learned:
 class _EntryWords(NamedTuple):
     names: int
     uses: Counter[str]  # how many of them have each word
-    optional: frozenset[str]  # the words that some of them lack
     main: Sequence[str]
 
 
@@ -104,20 +103,16 @@ class NameLibrary:
         if not key or key.count(" ") >= _MOST_WORDS:
             return []
         relations, numbers = self._relations, set(_NUMBER.findall(key))
-        for reading in relations.readings(key):
-            phrase = Phrase.parse(reading.key, relations)
+        for reading, must_match_whole in relations.readings(key):
+            phrase = Phrase.parse(reading, relations)
             query = {
                 word: {other: relation.weight for other, relation in relations.of(word).items()}
                 for word in phrase.words
             }
             for name in relations.index.nearest(query, self.rules.retrieved):
                 if _numbers_agree(numbers, set(_NUMBER.findall(name))):
-                    found += [
-                        candidate
-                        for entry in self._entries(name)
-                        for candidate in [self._candidate(text, phrase, name, entry)]
-                        if candidate.is_misspelling or not reading.must_match_whole
-                    ]
+                    compared = (self._candidate(text, phrase, name, e) for e in self._entries(name))
+                    found += (c for c in compared if c.is_misspelling or not must_match_whole)
         return found
 
     def _entries(self, key: str) -> Iterator[Entry]:
@@ -128,16 +123,18 @@ class NameLibrary:
     def _candidate(self, text: str, phrase: Phrase, name: str, entry: Entry) -> Candidate:
         relations, words = self._relations, self._words_of(entry)
         alignment = Alignment.of(phrase, name, words.uses, relations)
-        is_explained = alignment.is_explained(phrase, words.optional, relations)
+        is_explained = alignment.is_explained(phrase, relations)
         is_broader = bool(alignment.modifiers(relations)) or self._narrows(alignment)
-        if is_explained and (_is_proper_name(text) if is_broader else _is_other(text, name, entry)):
-            is_explained = False
+        if is_explained and is_broader:
+            is_explained = not _is_proper_name(text)
+        elif is_explained:
+            is_explained = not _has_false_stem(text, name, entry)
         return Candidate(
             entry,
             self._features(phrase, name, entry, alignment),
             "broader" if is_broader else "variant",
             is_explained,
-            is_shortened=bool(alignment.pairs and alignment.missing and not alignment.extra),
+            is_shortened=text.istitle() and alignment.only_omits,
             is_misspelling=is_explained and alignment.is_misspelling,
         )
 
@@ -160,6 +157,7 @@ class NameLibrary:
             cosine=self.learned.encoder.cosine(mended, name_words),
             doubt=sum(1 - relation.weight for _, relation in pairs.values()),
             length=log(len(phrase.words)),
+            code=all(map(is_code, phrase.words)),
             has_extra=bool(extra),
             extra=len(extra) - sum(map(attested.swap, extra)),
             extra_rarity=max(map(self._rarity, extra), default=0),
@@ -168,6 +166,7 @@ class NameLibrary:
             has_missing=bool(missing),
             missing=len(missing) - sum(map(attested.swap, missing)),
             missing_share=sum(map(index.idf, missing)) / (sum(map(index.idf, name_words)) or 1),
+            missing_usual=sum(map(words.uses.__getitem__, missing)) / words.names,
             missing_code=any(map(is_code, missing)),
             replaced=bool(extra and missing),
             unpaired=not pairs,
@@ -197,8 +196,7 @@ def count_pairs(matcher: Matcher, labelled: LabelledLinks, most_names: int) -> A
 def _entry_words(entry: Entry) -> _EntryWords:
     keys = dict.fromkeys(map(name_key, entry.names[:_NAMES_AN_ENTRY]))
     uses = Counter(chain.from_iterable(map(content_words, keys)))
-    optional = frozenset(word for word, count in uses.items() if count < len(keys))
-    return _EntryWords(len(keys), uses, optional, content_words(next(iter(keys))))
+    return _EntryWords(len(keys), uses, content_words(next(iter(keys))))
 
 
 def _is_proper_name(text: str) -> bool:
@@ -207,7 +205,7 @@ def _is_proper_name(text: str) -> bool:
     return sum(map(str.istitle, words)) > 1 and not any(map(str.islower, words))
 
 
-def _is_other(text: str, key: str, entry: Entry) -> bool:
+def _has_false_stem(text: str, key: str, entry: Entry) -> bool:
     """Whether a mention has the key of an entry's name only by a false stem, as "Julie" has."""
     if name_key(text) != key:
         return False

@@ -27,7 +27,7 @@ class Rules(NamedTuple):
         typo_rarer_in_corpus: The same in the training text.
     """
 
-    threshold: float = 0.37
+    threshold: float = 0.4
     unexplained: float = 0.3
     retrieved: int = 20
     typo: float = 0.9
@@ -50,6 +50,7 @@ class Features(NamedTuple):
         cosine: Of the two names' vectors, with typos and endings mended.
         doubt: The sum over paired words of 1 less the weight of their relation.
         length: The logarithm of the number of the mention's words.
+        code: Whether all of them are numbers or a letter or two.
         has_extra: Whether the mention has words that the entry's names lack.
         extra: How many, each counted less by how optional it is.
         extra_rarity: Of the rarest in the language, from 0 to 1.
@@ -58,6 +59,7 @@ class Features(NamedTuple):
         has_missing: Whether the name has words that the mention lacks.
         missing: How many, each counted less by how optional it is.
         missing_share: Their share of the name's IDF.
+        missing_usual: The sum of the shares of the entry's names that have each.
         missing_code: Whether one is a number or a letter.
         replaced: Whether there are both extra and missing words.
         unpaired: Whether no words pair up at all.
@@ -71,6 +73,7 @@ class Features(NamedTuple):
     cosine: float = 0
     doubt: float = 0
     length: float = 0
+    code: float = 0
     has_extra: float = 0
     extra: float = 0
     extra_rarity: float = 0
@@ -79,6 +82,7 @@ class Features(NamedTuple):
     has_missing: float = 0
     missing: float = 0
     missing_share: float = 0
+    missing_usual: float = 0
     missing_code: float = 0
     replaced: float = 0
     unpaired: float = 0
@@ -105,45 +109,49 @@ class SharedName(NamedTuple):
 
 
 # Fitted on the same sets by `python -m benchmarks.linking --parts weights`.
-WITH_VECTORS = Features(
-    bias=-5.27,
-    cosine=7.42,
-    doubt=-0.1,
-    length=0.67,
-    has_extra=-0.68,
-    extra=-0.33,
-    extra_rarity=-1.76,
-    extra_code=-1.25,
-    extra_listed=-0.43,
-    has_missing=0.99,
-    missing=-0.9,
-    missing_share=-3.85,
-    missing_code=-1.45,
-    replaced=1.28,
-    unpaired=2.87,
-    usual=-0.7,
-    distinctive=1.51,
-    main_name=0.78,
-    mentioned=1.25,
+MANY_SYNONYMS = Features(
+    bias=-4.96,
+    cosine=7.44,
+    doubt=-0.07,
+    length=0.54,
+    code=-1.92,
+    has_extra=-0.74,
+    extra=-0.26,
+    extra_rarity=-1.83,
+    extra_code=-1.12,
+    extra_listed=-0.41,
+    has_missing=0.6,
+    missing=-1.25,
+    missing_share=-3.84,
+    missing_usual=0.8,
+    missing_code=-1.27,
+    replaced=1.27,
+    unpaired=2.65,
+    usual=-0.93,
+    distinctive=1.56,
+    main_name=0.65,
+    mentioned=1.3,
 )
-WITHOUT_VECTORS = Features(
-    bias=1.34,
-    cosine=0.0,
-    doubt=0.12,
-    length=0.73,
-    has_extra=-1.37,
-    extra=-0.95,
-    extra_rarity=-1.61,
-    extra_code=-0.42,
-    extra_listed=0.06,
-    has_missing=1.63,
-    missing=-0.01,
-    missing_share=-9.7,
-    missing_code=-2.26,
-    replaced=1.64,
-    unpaired=4.77,
-    usual=-0.38,
-    distinctive=1.37,
-    main_name=0.79,
-    mentioned=1.77,
+FEW_SYNONYMS = Features(
+    bias=-1.01,
+    cosine=3.51,
+    doubt=-0.3,
+    length=-0.56,
+    code=-2.98,
+    has_extra=-0.98,
+    extra=-0.44,
+    extra_rarity=-1.23,
+    extra_code=-0.25,
+    extra_listed=-0.06,
+    has_missing=0.78,
+    missing=0.06,
+    missing_share=-6.27,
+    missing_usual=0.14,
+    missing_code=-2.17,
+    replaced=1.7,
+    unpaired=0.0,
+    usual=-1.27,
+    distinctive=1.29,
+    main_name=1.02,
+    mentioned=1.81,
 )

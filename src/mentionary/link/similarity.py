@@ -21,7 +21,7 @@ from mentionary.link.frequencies import Language
 from mentionary.link.labelled import LabelledLink, LabelledLinks
 from mentionary.link.name_encoder import NameEncoder
 from mentionary.link.name_library import Candidate, Learned, NameLibrary
-from mentionary.link.settings import WITHOUT_VECTORS, Features, Rules, SharedName
+from mentionary.link.settings import FEW_SYNONYMS, Features, Rules, SharedName
 from mentionary.link.synonyms import Attested
 from mentionary.text.abbreviations import is_acronym
 from mentionary.text.normalisation import name_key, respellings
@@ -81,7 +81,7 @@ class SimilarityLinker(Linker):
         )
         return cls(
             NameLibrary(learned, Rules(**settings.get("rules", {})), Matcher(Lexicon([]))),
-            Features(**settings["weights"]) if "weights" in settings else WITHOUT_VECTORS,
+            Features(**settings["weights"]) if "weights" in settings else FEW_SYNONYMS,
             SharedName(**settings.get("shared_name", {})),
         )
 
@@ -109,7 +109,8 @@ class DocumentLinker:
             return mention
         rankings = self._by_labels(mention, listed)
         if rankings is None and not listed.parts:
-            links = self._guess(text, type, may_retype=mention.source != "given")
+            may_retype = mention.source != "given" and not self._matcher.entries_named(text)
+            links = self._guess(text, type, may_retype=may_retype)
             entries = (self._matcher.lexicon.get(entity.id) for entity in links.entities)
             return links.on(mention, next((entry.type for entry in entries if entry), None))
         if rankings is None:
@@ -146,7 +147,7 @@ class DocumentLinker:
         return [c for c in found if c.is_explained or c.entry.id not in explained]
 
     def _in_document(self, candidate: Candidate) -> Candidate:
-        """Where a document has a full name, a part of it is short for it."""
+        """Where a document has "Mira Osei", "Osei" is short for it."""
         if candidate.entry.id not in self._mentioned:
             return candidate
         return candidate._replace(
@@ -163,7 +164,7 @@ class DocumentLinker:
         return listed_entries(text, spellings, type, self._matcher)
 
     def _by_labels(self, mention: Mention, listed: Listed) -> list[Ranking] | None:
-        """None where the labels do not know the spelling, or the lexicon overrules them."""
+        """None where the labels do not know the spelling, or the lexicon agrees or overrules."""
         text, matcher = mention.text, self._matcher
         spellings = self._spellings(text)
         link = self._library.learned.labelled.find(spellings, mention.type, matcher)
@@ -172,8 +173,8 @@ class DocumentLinker:
         entries = list(filter(None, map(matcher.lexicon.get, link.ids)))
         if matcher.allowed(entries, text, *spellings) != entries:
             return None
-        if [[entry] for entry in entries] == listed.parts and link.score > 0.5:
-            return None if entries else []
+        if entries and [[entry] for entry in entries] == listed.parts:
+            return None
         matches = {c.entry.id: c.match for c in self.candidates(text, mention.type)[::-1]}
         matches |= {entry.id: listed.match for part in listed.parts for entry in part}
         return [[Entity(e.id, e.name, link.score, matches.get(e.id, "variant"))] for e in entries]

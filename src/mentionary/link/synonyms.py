@@ -50,6 +50,8 @@ class Attested(NamedTuple):
                     (same_endings if is_same else other_endings)[endings].add((one, other))
         swaps: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for (one, other), attesting in synonyms.items():
+            if not one and len(attesting) < 2:
+                continue  # "filter" for "oil filter" does not make "engine oil" an engine
             shared = places[one].keys() & places[other].keys()
             contrasts = sum(places[one][rest].isdisjoint(places[other][rest]) for rest in shared)
             # The more places a word has, the likelier it is to meet another in one by chance.

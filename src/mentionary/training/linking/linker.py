@@ -16,7 +16,7 @@ from mentionary.link.frequencies import Frequencies, Language
 from mentionary.link.labelled import LabelledLinks
 from mentionary.link.name_encoder import content_words
 from mentionary.link.name_library import SHORT_LIST, Learned, NameLibrary, count_pairs
-from mentionary.link.settings import WITH_VECTORS, WITHOUT_VECTORS, Rules
+from mentionary.link.settings import FEW_SYNONYMS, MANY_SYNONYMS, Rules
 from mentionary.link.similarity import SimilarityLinker
 from mentionary.link.synonyms import Attested
 from mentionary.text.normalisation import name_key, normalise_word
@@ -55,7 +55,7 @@ def train_name_linker(scan: CorpusScan, run: Run) -> SimilarityLinker:
         learned = Learned(objective.encoder(), attested, language, labelled)
         return NameLibrary(learned, Rules(), matcher)
 
-    weights = WITH_VECTORS if objective.has_many_synonyms else WITHOUT_VECTORS
+    weights = MANY_SYNONYMS if objective.has_many_synonyms else FEW_SYNONYMS
     linker = SimilarityLinker(library(LabelledLinks()), weights)
     if gold := linked_documents(scan.gold, matcher):
         # Fitted before the labelled names are added, since each would find itself.
