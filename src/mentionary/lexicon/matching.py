@@ -180,9 +180,10 @@ class Matcher:
         """The start and stop of each run of words that has the key of a name."""
         normalised = list(map(normalise_word, words.forms))
         kept = list(compress(range(len(normalised)), normalised))
+        keys = list(filter(None, normalised))
         if not words.text.isascii():  # "TNFβ" is two words in a key
             kept = [index for index in kept for _ in normalised[index].split()]
-        keys = " ".join(normalised).split()
+            keys = " ".join(keys).split()
         inverted = (r for r in inverted_phrases(keys, self._widest) if r[2] in self._last_name)
         for first, last, key in chain(self._keys_among(keys), inverted):
             start, stop = kept[first], kept[last] + 1
@@ -193,7 +194,7 @@ class Matcher:
                     stop += any(_is_possessive(self._names[name]) for name in longer)
                 if normalised[stop : stop + 1] == ["'t"]:
                     continue
-            if not _starts_inside_address(words, start):
+            if words.forms[start] != "." or not _hangs_on_word(words, start):
                 yield start, stop
 
     @cached_property
@@ -339,10 +340,9 @@ def _accented(text: str) -> list[str]:
     return [letter for letter in letters if letter != strip_accents(letter)]
 
 
-def _starts_inside_address(words: Words, start: int) -> bool:
-    """Whether a stop hangs on the word before, as in "example.net", which has no ".NET"."""
-    is_joined = words.forms[start] == "." and start > 0 and not words.gap_before(start)
-    return is_joined and words.forms[start - 1].islower()
+def _hangs_on_word(words: Words, stop: int) -> bool:
+    """Whether a full stop is inside a word, as in "example.net", which has no ".NET"."""
+    return stop > 0 and not words.gap_before(stop) and words.forms[stop - 1].islower()
 
 
 def _is_possessive(text: str) -> bool:

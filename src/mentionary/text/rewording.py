@@ -1,7 +1,7 @@
 """English names in another word order: "failure of the heart" for "heart failure"."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, count, product
 
 FUNCTION_WORDS = frozenset(
@@ -23,7 +23,7 @@ def as_compound(key: str) -> str | None:
 
 
 def inverted_phrases(
-    words: Sequence[str], first_words: Container[str]
+    words: Sequence[str], openings: Mapping[str, Mapping[str, object]]
 ) -> Iterator[tuple[int, int, str]]:
     """The runs of words that could be a compound in the other order.
 
@@ -31,15 +31,17 @@ def inverted_phrases(
 
     Args:
         words: The normalised words of a text.
-        first_words: Those that a compound may start with.
+        openings: The compounds to look for, by their first word and then their second.
 
     Yields:
         The first and last word of each run, and the key of the compound.
     """
     for at in compress(count(), map(_PREPOSITIONS.__contains__, words[:-1])):
         tail = at + 1 + (words[at + 1] in ("the", "a", "an"))
-        is_genitive = words[at] == "of" or words[at + 1] == "the"
-        if is_genitive and tail < len(words) and words[tail] in first_words:
+        if tail == len(words) or not (seconds := openings.get(words[tail])):
+            continue
+        near = [*words[max(at - _LONGEST_PART, 0) : at], *words[tail + 1 : tail + 2]]
+        if (words[at] == "of" or words[at + 1] == "the") and not seconds.keys().isdisjoint(near):
             lasts = range(tail, min(tail + _LONGEST_PART, len(words)))
             ends = [last for last in lasts if words[last].isalnum() and _ends(words, last)]
             for first, last in product(range(max(at - _LONGEST_PART, 0), at), ends):
