@@ -26,7 +26,8 @@ from mentionary.training.spans.student import distil
 from mentionary.training.teachers.discovery import discover
 from mentionary.utils.progress import Progress, counted
 
-_THRESHOLDS = (0.3, 0.9)  # at the least and the most caution; chosen on the dev files
+# The threshold rises with the caution, between two points that were chosen on the dev files.
+_CAUTIONS, _THRESHOLDS = (0, 0.8), (0.3, 0.9)
 _REPORTED_CHARACTERS = 150_000
 _REPORTED_NAMES = 8  # of each type
 
@@ -59,7 +60,7 @@ def train_recogniser(
     rounds.train()
     if recipe.is_distilled:
         scorer = distil(scorer, rounds.relabelled(), names, scan.budget, run)
-    threshold = round(float(np.interp(discovery.caution, [0, 1], _THRESHOLDS)), 2)
+    threshold = round(float(np.interp(discovery.caution, _CAUTIONS, _THRESHOLDS)), 2)
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
     facts: dict[str, Any] = {"encoder": recipe.encoder, "weights": precision}
