@@ -81,5 +81,7 @@ def mixed_precision(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        is_native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        # Older releases of torch have no public way to ask, and so train in float32.
+        capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+        is_native = device.type == "cpu" and capabilities.get("avx512_bf16", False)
     return torch.bfloat16 if is_native else torch.float32
