@@ -37,6 +37,14 @@ _MEASURES = {
     "NIL left unlinked": "nil_accuracy",
     "Accuracy": "accuracy",
 }
+_LEVERS = {
+    "Default": Rules(),
+    "Unexplained links allowed": Rules(unexplained=1),
+    "No endings or swaps": Rules(least_weight=0.999),
+    "No optional words": Rules(optional_word=2, empty_word=2),
+    "No modifiers": Rules(rarest_modifier=9),
+    "Threshold 0.3": Rules(threshold=0.3),
+}
 _SHORT_LIST = 30  # entries
 
 
@@ -115,6 +123,19 @@ def new_names(options: Namespace) -> None:
     print_table(["Names", "Normalising", "Indexing, and one guess"], rows)
 
 
+def levers(options: Namespace) -> None:
+    """Given spans of the development sets, with one thing changed and nothing fitted again."""
+    rows: dict[str, list[object]] = {title: [title] for title in _LEVERS}
+    for name in _NAMES:
+        model, gold = load_model(_linker(name, options)), _gold(name, "dev", options)
+        assert isinstance(model.linker, SimilarityLinker)
+        for title, rules in _LEVERS.items():
+            library = NameLibrary(model.linker.library.learned, rules, model.matcher)
+            changed = replace(model, linker=replace(model.linker, library=library))
+            rows[title] += map(_score(Pipeline(changed), gold).get, _MEASURES.values())
+    print_table(["", *(f"{name}: {m}" for name in _NAMES for m in _MEASURES)], rows.values())
+
+
 def weights(options: Namespace) -> None:
     """The default weights of `link.settings`, fitted on the development sets.
 
@@ -182,7 +203,9 @@ def _calibration(name: str, scores: dict[str, Any]) -> list[list[object]]:
 
 
 def main() -> None:
-    parts = {p.__name__: p for p in (given_spans, short_list, end_to_end, new_names, weights)}
+    parts = {
+        p.__name__: p for p in (given_spans, short_list, end_to_end, new_names, levers, weights)
+    }
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts)[:-1])
