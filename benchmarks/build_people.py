@@ -1,91 +1,118 @@
 """Rebuild the `people` model that ships in the package."""
 
-import re
-from dataclasses import replace
+import hashlib
+import random
+from functools import partial
+from pathlib import Path
 
-from benchmarks.common import arguments, semeval_cast
-from benchmarks.labelled_meetings import read_meetings
-from benchmarks.name_swapping import NameSwapper, rewrite
-from mentionary import Document, Lexicon, Mention, Pipeline, read_documents
+import numpy as np
+
+from benchmarks.common import arguments
+from benchmarks.people_data.name_swapping import build_gazetteer
+from benchmarks.people_data.splits import Corpora, disguised, split_corpora
+from mentionary import Document, Lexicon, Pipeline
 from mentionary.cli.console import ConsoleProgress
 from mentionary.dialogue.encoder import FrozenEncoder
-from mentionary.dialogue.english import Kind, kind_of
-from mentionary.document import PERSON
+from mentionary.dialogue.people.finder import MentionFinder
+from mentionary.dialogue.people.resolver import Resolver
+from mentionary.dialogue.people.tagger import Halves, Tagger, word_vectors
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import PEOPLE_FOLDER
 from mentionary.storage.folder import Model
+from mentionary.text.words import split_words
 from mentionary.training.core.loop import Run
-from mentionary.training.dialogue.pointer import train_pointer
-from mentionary.training.dialogue.pointer_model import PointerSettings
-from mentionary.training.dialogue.tagger import train_people_finder
+from mentionary.training.dialogue.people.encoder import ENCODER, freeze_lower_layers
+from mentionary.training.dialogue.people.examples import people_examples, thing_examples
+from mentionary.training.dialogue.people.resolver import Example, train_resolver
+from mentionary.training.dialogue.people.resolver_model import ResolverSettings
+from mentionary.training.dialogue.people.tagger import TaggerSettings, Vectors, train_tagger
+from mentionary.utils.onnx import Graph
 
-HUB_ENCODER = {
-    "repository": "Xenova/all-MiniLM-L6-v2",
-    "revision": "751bff37182d3f1213fa05d7196b954e230abad9",
+CARD = {
+    "method": "resolver",
+    "encoder": f"the lower 6 layers of {ENCODER} (Wang et al. 2022; MIT), frozen, in int8",
+    "GUM": "Zeldes 2017 and its annotators, gucorpling.org/gum. Annotations CC BY 4.0. Academic "
+    "and court texts CC BY 4.0, biographies CC BY-SA 3.0, news and interviews CC BY 2.5",
+    "LitBank": "Bamman, Lewke and Mansoor 2020; CC BY 4.0",
+    "GAP": "the development split; Webster et al. 2018; Apache-2.0",
+    "SemEval": "2018 Task 4; Choi and Chen 2018, Emory University; Apache-2.0",
+    "conversations": "benchmarks/meetings/train, written by a language model and model-labelled",
+    "names": "the lists of Faker (MIT) and of nicknames (Apache-2.0)",
+    "rebuild": "python -m benchmarks.build_people --data DIR",
 }
-CREDIT = (
-    "SemEval-2018 Task 4 (Choi and Chen 2018, Emory University; Apache-2.0) with names swapped, "
-    "and four model-labelled meetings"
-)
-_MEETING_COPIES = 12
-_SPACE_OF_TOKENISING = r" (?=[,.?!:;]|n't\b|'(?:s|m|re|ll|ve|d)\b)"
-_UNLABELLED_YOU = re.compile(r"(?<!of )(?<![Tt]hank )\b[Yy]our?\b(?! (?:guys|two|both|all)\b)")
+# How much a mention counts. GAP labels one pronoun a text, and the written ones come in copies.
+WEIGHTS = {"gap": 2.0, "gum": 1.5, "litbank": 0.7, "semeval": 1.0, "written": 0.5}
+PEOPLE = ResolverSettings()
+THINGS = ResolverSettings(hidden_size=32, link_size=16, state_size=12, rounds=2, epochs=4)
+_THING_LISTS = 3  # drawn for each document of GUM
 
 
-def conversations(
-    scenes: list[Document], cast: Lexicon, seed: int
-) -> list[tuple[Document, Lexicon]]:
-    """Each scene twice, with the whole cast and with only its own people, and the meetings."""
-    scenes = [_with_generic_you(rewrite(s, _SPACE_OF_TOKENISING, lambda _: "")) for s in scenes]
-    whole = [(scene, cast) for scene in scenes]
-    meetings = list(read_meetings("train"))
-    swapper = NameSwapper(whole + meetings, seed)
-    own = [(scene, _own_people(scene, cast)) for scene in scenes]
-    return [swapper.swap(*pair) for pair in whole + own + meetings * _MEETING_COPIES]
+def cached_vectors(encoder: FrozenEncoder, folder: Path, document: Document) -> Halves:
+    """A document's word vectors, which are worked out once and then kept in a folder."""
+    path = folder / f"{hashlib.sha256(document.text.encode()).hexdigest()[:32]}.npy"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(path, np.vstack(list(word_vectors(encoder, split_words(document.text)))))
+    return np.load(path)
 
 
-def build(pairs: list[tuple[Document, Lexicon]], settings: PointerSettings, run: Run) -> Pipeline:
-    encoder = FrozenEncoder.restore({"hub_encoder": HUB_ENCODER}, {})
-    finder = train_people_finder([document for document, _ in pairs], encoder, run)
-    linker = train_pointer(pairs, encoder, settings, run, learn_cast=False)
-    training = {
-        "method": "pointer",
-        "encoder": HUB_ENCODER["repository"],
-        "seed": run.seed,
-        "data": CREDIT,
-        "rebuild": "python -m benchmarks.build_people --data DIR",
-    }
-    return Pipeline(Model(finder, linker, Matcher(Lexicon([])), training))
-
-
-def _with_generic_you(scene: Document) -> Document:
-    """The task labels a "you" only where it means one person. The singular rest mean nobody."""
-    starts = {mention.start for mention in scene.mentions}
-    generic = [
-        Mention(*you.span(), you[0], PERSON)
-        for you in _UNLABELLED_YOU.finditer(scene.text)
-        if you.start() not in starts
+def examples_of_people(corpora: Corpora, tagger: Tagger, vectors: Vectors) -> list[Example]:
+    return [
+        example
+        for name, corpus in corpora.items()
+        for annotated in corpus
+        for reading in [tagger.read(annotated.document, vectors(annotated.document))]
+        for example in people_examples(annotated, reading, tagger, WEIGHTS[name])
     ]
-    return replace(scene, mentions=[*scene.mentions, *generic])
 
 
-def _own_people(scene: Document, cast: Lexicon) -> Lexicon:
-    """Those who speak or are named, which is all that can be inferred without a cast list."""
-    evident = (m for m in scene.mentions if kind_of(m.text) in (Kind.FIRST, Kind.NAME))
-    ids = {entity.id for mention in evident for entity in mention.entities}
-    labels = {label for turn in scene.turns for label in turn.speakers}
-    return Lexicon(entry for entry in cast if entry.id in ids or entry.name in labels)
+def examples_of_things(
+    corpora: Corpora, tagger: Tagger, vectors: Vectors, seed: int
+) -> list[Example]:
+    rng = random.Random(seed)
+    return [
+        example
+        for annotated in [*corpora["gum"] * _THING_LISTS, *corpora["written"]]
+        for reading in [tagger.read(annotated.document, vectors(annotated.document))]
+        for example in thing_examples(annotated, reading, tagger, rng)
+    ]
+
+
+def assemble(tagger: Tagger, people: Graph, things: Graph, seed: int) -> Pipeline:
+    finder, linker = (
+        MentionFinder(tagger=tagger),
+        Resolver(tagger=tagger, people=people, things=things),
+    )
+    return Pipeline(Model(finder, linker, Matcher(Lexicon([])), CARD | {"seed": seed}))
 
 
 def main() -> None:
-    options = arguments(__doc__).parse_args()
-    scenes = [s for s in read_documents(options.data / "semeval2018/train.conll") if s.mentions]
-    pairs = conversations(scenes, semeval_cast(options.data), options.seed)
+    parser = arguments(__doc__)
+    parser.add_argument("--out", type=Path, default=PEOPLE_FOLDER)
+    options = parser.parse_args()
+    encoder, gazetteer = freeze_lower_layers(), build_gazetteer()
+    corpora = disguised(split_corpora(options.data)[0], gazetteer, options.seed)
+    vectors = partial(cached_vectors, encoder, options.work / "vectors")
     with ConsoleProgress() as progress:
-        pipeline = build(
-            pairs, PointerSettings(epochs=6, members=4), Run(seed=options.seed, progress=progress)
+        run = Run(
+            seed=options.seed,
+            device=options.device,
+            checkpoints=options.work / "people",
+            progress=progress,
         )
-    pipeline.save(PEOPLE_FOLDER, overwrite=True)
+        # GAP marks too little to teach the tagger. GUM alone marks everything, so it counts twice.
+        tagged = [
+            *corpora["gum"] * 2,
+            *corpora["litbank"],
+            *corpora["semeval"],
+            *corpora["written"],
+        ]
+        tagger = train_tagger(tagged, encoder, vectors, gazetteer, TaggerSettings(), run)
+        examples = examples_of_people(corpora, tagger, vectors)
+        people = train_resolver(examples, PEOPLE, run, task="People")
+        examples = examples_of_things(corpora, tagger, vectors, options.seed)
+        things = train_resolver(examples, THINGS, run, task="Things")
+    assemble(tagger, people, things, options.seed).save(options.out, overwrite=True)
 
 
 if __name__ == "__main__":

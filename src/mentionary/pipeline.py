@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 from mentionary.component import LinkOptions
-from mentionary.dialogue.combined import CombinedFinder, CombinedLinker
+from mentionary.dialogue.combined import CombinedFinder, CombinedLinker, holds_things
+from mentionary.dialogue.people.resolver import Resolver
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
@@ -28,10 +30,15 @@ _GROUP_DOCUMENTS = 4096
 
 
 class Pipeline:
-    """Finds and links mentions. Get one from `train`, `load` or `lookup`."""
+    """Finds and links mentions. Get one from `train`, `train_dialogue`, `load` or `lookup`."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
+
+    @property
+    def model(self) -> Model:
+        """The finder, the linker and the matcher that this pipeline runs."""
+        return self._model
 
     @property
     def lexicon(self) -> Lexicon:
@@ -44,39 +51,46 @@ class Pipeline:
         return self._model.linker.needs_speakers
 
     @property
-    def model(self) -> Model:
-        """The finder, the linker and the matcher that this pipeline runs."""
-        return self._model
-
-    @property
-    def _is_combined(self) -> bool:
-        return isinstance(self._model.linker, CombinedLinker)
+    def _is_for_people_only(self) -> bool:
+        return self.is_dialogue and not isinstance(self._model.linker, CombinedLinker)
 
     def with_people(self) -> "Pipeline":
-        """This prose model or lookup with the `people` model beside it, in one pass.
+        """This prose model or lookup, with people and references added in the same pass.
 
         The entries of a type such as "Person", or of one that has pronouns, are the cast. The rest
-        are things, which "he" and "she" never mean. A pipeline that links people already is
-        returned as it is.
+        are things: "it" and "the device" may mean them, but never "he" or "she".
+
+        Returns:
+            A new pipeline, or this one if it links people already.
         """
-        if self.is_dialogue:
-            return self
-        prose, people = self._model, _people()
-        finder = CombinedFinder(prose.finder, people.finder)
-        linker = CombinedLinker(prose.linker, people.linker)
-        return Pipeline(replace(prose, finder=finder, linker=linker))
+        return self if self.is_dialogue else _combine(self._model, _people())
 
     def with_lexicon(self, lexicon: LexiconSource) -> "Pipeline":
-        """The same model with another lexicon. Nothing is trained again."""
-        default_type = PERSON if self.is_dialogue and not self._is_combined else None
-        matcher = Matcher(as_lexicon(lexicon, default_type))
+        """The same model with another lexicon. Nothing is trained again.
+
+        Args:
+            lexicon: A lexicon, or its file. Where `people` is given one that holds things, it
+                looks those up, as after `with_people`.
+
+        Raises:
+            MentionaryError: If the file cannot be read as a lexicon.
+        """
+        lexicon = as_lexicon(lexicon, PERSON if self._is_for_people_only else None)
+        if isinstance(self._model.linker, Resolver) and holds_things(lexicon):
+            return _combine(lookup(lexicon).model, self._model)
+        matcher = Matcher(lexicon)
         linker = self._model.linker.for_lexicon(matcher)
         return Pipeline(replace(self._model, matcher=matcher, linker=linker))
 
     def with_entries(self, add: Iterable[Entry] = (), *, remove: Iterable[str] = ()) -> "Pipeline":
         """The same model without the ids to `remove`, and then with more entries.
 
-        An entry with a listed id adds its names to that one.
+        Args:
+            add: New entries. One with a listed id adds its names to that entry.
+            remove: The ids of entries to take out.
+
+        Raises:
+            MentionaryError: If an id to remove is not listed, or one that is added has two types.
         """
         gone = {remove} if isinstance(remove, str) else set(remove)
         if unknown := sorted(gone.difference(entry.id for entry in self.lexicon)):
@@ -119,16 +133,23 @@ class Pipeline:
         """Tag a stream lazily, one result for each text and in the same order.
 
         Args:
+            texts: Strings, records, documents, or a data frame.
             given_mentions: Keep the input's spans and types, and only link them.
             threshold: The least score of a found mention, in place of the model's own.
             link_threshold: The least score of a link, in place of the model's own.
             candidates: How many runners-up to list for each mention, at most.
+
+        Yields:
+            Each text as a document, with its mentions and their entities.
+
+        Raises:
+            MentionaryError: If a text is of no such kind or too long, or lacks mentions to keep.
         """
         if candidates is not None and candidates < 0:
             raise MentionaryError(f"There cannot be {candidates} candidates. Give 0 or more.")
         model, linking = self._model, LinkOptions(link_threshold, candidates)
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
-        if self.is_dialogue and not self._is_combined:
+        if self._is_for_people_only:
             documents = _warn_if_no_speakers(documents)
         full_at = model.finder.characters_at_once
         for group in chunked(
@@ -143,17 +164,24 @@ class Pipeline:
                 yield replace(tagged, mentions=linked)
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
-        """Write a model folder. A failure leaves whatever was there."""
-        if self._is_combined:
-            raise MentionaryError(
-                "A pipeline from with_people() is two models, and cannot be saved as one. Save "
-                "the one that you called it on, and call with_people() again after loading."
-            )
+        """Write a model folder. A failure leaves whatever was there.
+
+        Args:
+            folder: Where it goes. `load` reads it back.
+            overwrite: Whether a model that is there may be replaced.
+
+        Raises:
+            MentionaryError: If the folder holds a model that may not be replaced, or other files.
+        """
         save_model(self._model, Path(folder), overwrite=overwrite)
 
 
 def load(model: str | PathLike[str]) -> Pipeline:
-    """Load a model folder, "hf:owner/name" from the hub, or "people" for conversations."""
+    """Load a model folder, "hf:owner/name" from the hub, or "people" for conversations.
+
+    Raises:
+        MentionaryError: If it is missing, damaged, or from a later release.
+    """
     if isinstance(model, str) and model.startswith(hub.PREFIX):
         return Pipeline(load_model(hub.download(model)))
     return Pipeline(_people() if model == "people" else load_model(Path(model)))
@@ -166,7 +194,14 @@ def lookup(lexicon: LexiconSource) -> Pipeline:
 
 
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
+    """The lexicon itself, or the one in a file, whose untyped entries get `default_type`."""
     return source if isinstance(source, Lexicon) else read_lexicon(Path(source), type=default_type)
+
+
+def _combine(prose: Model, people: Model) -> Pipeline:
+    finder = CombinedFinder(prose.finder, people.finder)
+    linker = CombinedLinker(prose.linker, cast(Resolver, people.linker))
+    return Pipeline(replace(prose, finder=finder, linker=linker))
 
 
 @cache

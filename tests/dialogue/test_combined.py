@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import mentionary
-from mentionary import Entry, Lexicon, MentionaryError
+from mentionary import Document, Entry, Lexicon, Mention
 
 PRODUCTS = [Entry("AeroHub 300", "Product", synonyms=("AeroHub",)), Entry("PulseCam", "Product")]
 BOTH = [*PRODUCTS, *(Entry(name, "Person") for name in ("Felix", "Agent", "Dana"))]
@@ -46,9 +46,43 @@ def test_he_is_never_a_product(combined):
     assert not {e.id for e in he.entities + he.candidates} & {"AeroHub 300", "PulseCam"}
 
 
-def test_it_pickles_but_is_not_saved(combined, tmp_path):
-    assert pickle.loads(pickle.dumps(combined))(CALL) == combined(CALL)
+def test_it_pickles_and_is_saved(combined, tmp_path):
     assert combined.with_people() is combined
-    with pytest.raises(MentionaryError, match="call with_people"):
-        combined.save(tmp_path / "model")
-    assert not (tmp_path / "model").exists()
+    assert pickle.loads(pickle.dumps(combined))(CALL) == combined(CALL)
+    combined.save(tmp_path / "model")
+    assert mentionary.load(tmp_path / "model")(CALL) == combined(CALL)
+
+
+def test_references_go_to_the_things_that_they_stand_for(combined):
+    references = [
+        (text, id)
+        for text, type, id, match in links(combined(CALL))
+        if (type, match) == ("Product", "reference")
+    ]
+    assert references == [
+        ("it", "AeroHub 300"),
+        ("the device", "AeroHub 300"),
+        ("it", "AeroHub 300"),
+        ("the camera", "PulseCam"),
+    ]
+
+
+def test_an_empty_it_is_no_mention(combined):
+    document = combined("The PulseCam arrived. It is hard to say when the rain will stop.")
+    assert [mention.text for mention in document.mentions] == ["PulseCam"]
+
+
+@pytest.mark.parametrize("entries", [PRODUCTS, BOTH], ids=["products", "both"])
+def test_people_looks_up_the_things_in_its_list(people, combined, entries):
+    lexicon = Lexicon(entries)
+    assert people.with_lexicon(lexicon)(CALL) == combined.with_lexicon(lexicon)(CALL)
+
+
+def test_given_spans_are_linked_and_none_is_added(combined):
+    text = "I bought the PulseCam and it broke. It was new."
+    given = [Mention(26, 28, "it", "Product"), Mention(13, 21, "PulseCam", "Product")]
+    document = combined(Document(text, mentions=given), given_mentions=True)
+    assert [(link[0], link[2]) for link in links(document)] == [
+        ("it", "PulseCam"),
+        ("PulseCam", "PulseCam"),
+    ]

@@ -18,6 +18,7 @@ FIRST_PLURAL = _words("we us our ours ourselves 's")  # as in "let's"
 SECOND = _words("you your yours yourself yourselves ya")
 THIRD_SINGULAR = _gendered("he him his himself", "she her hers herself", "")
 THIRD_PLURAL = _words("they them their theirs themselves themself")
+CHAT_PRONOUNS = {"u": "you", "ur": "your", "im": "i", "ive": "i"}
 POSSESSIVE = _words("my our your his her their")
 
 TITLES = _gendered(
@@ -37,13 +38,25 @@ RELATIONS = _gendered(
     "friend boss cousin colleague",
 )
 ENDEARMENTS = _words("honey hon sweetie sweetheart darling dear babe baby buddy pal mate dude guy")
-# What users call a type of people in a list that also holds things.
+# Speaker labels that say what someone does, and not who they are.
+ROLES = {*TITLES} | _words(
+    "speaker agent caller customer client operator representative rep host guest moderator chair "
+    "interviewer interviewee respondent participant patient user witness unknown unidentified man "
+    "woman male female voice advisor adviser support"
+)
+# What users call the types in a list that holds both people and things.
 PERSON_TYPES = _words(
-    "person people per human individual speaker participant attendee character cast employee "
-    "staff colleague member contact patient doctor clinician author politician"
+    "person people per human individual speaker participant attendee character cast employee staff "
+    "colleague member contact patient doctor nurse clinician author politician customer caller "
+    "guest student teacher lawyer witness manager interviewer interviewee candidate player actor"
+)
+THING_TYPES = _words(
+    "product device part equipment drug medication chemical disease condition software system tool "
+    "project company organisation organization org place location thing"
 )
 _NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
 QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
+REQUESTS = _words("can could will would do did are were have")
 CONDITIONS = _words("if when whenever once unless")
 HOW_OFTEN = _words("never always usually often normally typically generally")
 SPEECH_VERBS = _words(

@@ -2,7 +2,10 @@
 
 from mentionary.component import Component
 from mentionary.dialogue.amore import AmoreLinker
+from mentionary.dialogue.combined import CombinedFinder, CombinedLinker
 from mentionary.dialogue.finder import PeopleFinder
+from mentionary.dialogue.people.finder import MentionFinder
+from mentionary.dialogue.people.resolver import Resolver
 from mentionary.dialogue.pointer.linker import PointerLinker
 from mentionary.find.lookup import LookupFinder
 from mentionary.find.nli import EntailmentFinder
@@ -24,4 +27,8 @@ COMPONENTS: tuple[type[Component], ...] = (
     PeopleFinder,
     PointerLinker,
     AmoreLinker,
+    MentionFinder,
+    Resolver,
+    CombinedFinder,
+    CombinedLinker,
 )

@@ -35,7 +35,9 @@ class AmoreModel(nn.Module):
     ) -> None:
         super().__init__()
         size = word_vectors.shape[1]
-        self.words = nn.Embedding.from_pretrained(word_vectors.clone(), freeze=False)
+        self.words = nn.Embedding.from_pretrained(  # type: ignore[no-untyped-call]
+            word_vectors.clone(), freeze=False
+        )
         self.speakers = nn.Embedding(speakers + 1, settings.entity_size, padding_idx=0)
         self.input_dropout = nn.Dropout(settings.input_dropout)
         self.hidden_dropout = nn.Dropout(settings.hidden_dropout)

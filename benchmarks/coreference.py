@@ -1,0 +1,148 @@
+"""The `people` model on real language: GUM's conversations, its things, and GAP."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import mentionary
+from benchmarks.common import arguments, print_table
+from benchmarks.people_data.corpora import read_gap
+from benchmarks.people_data.splits import split_corpora
+from mentionary import Document, Mention, Pipeline
+from mentionary.dialogue.english import plain
+from mentionary.dialogue.people.tagger import Tag
+from mentionary.evaluation.classes import Counts, percent
+from mentionary.training.dialogue.people.annotated import PRONOUN, Annotated
+from mentionary.training.dialogue.people.examples import listed_things
+
+ROWS = {
+    '"he", "she": named or a speaker': [("third", "named"), ("third", "speaker")],
+    '"he", "she": unnamed': [("third", "nobody")],
+    "Names": [("name", "named"), ("name", "speaker")],
+    '"you": a person': [("second", "named"), ("second", "speaker")],
+    '"you": nobody': [("second", "nobody")],
+    '"I"': [("first", "named"), ("first", "speaker")],
+}
+
+
+def overlapping(document: Document, gold: Mention) -> Mention | None:
+    """The last mention that overlaps a gold span, since a title before a name is left out."""
+    found = [m for m in document.mentions if m.start < gold.end and gold.start < m.end]
+    return found[-1] if found else None
+
+
+def score_spoken(pipeline: Pipeline, path: Path) -> dict[str, tuple[float, int]]:
+    """Accuracy and number of each row's mentions, tagged with no cast and no spans given.
+
+    A mention of a person is right if it is found, and linked to one entity whose name is a form
+    of that person's. One of nobody is right if it is linked to no speaker or named person.
+    """
+    hits = defaultdict(list)
+    records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    for record, gold in zip(records, mentionary.read_documents(path), strict=True):
+        tagged = pipeline(Document(gold.text, turns=gold.turns))
+        cast = record["meta"]["cast"]
+        forms = {name: set(map(plain, [name, *cast[name]["names"]])) for name in cast}
+        for mention in gold.mentions:
+            kind, group, _ = record["meta"]["gold"][str(mention.start)]
+            found = overlapping(tagged, mention)
+            names = [plain(entity.name) for entity in found.entities] if found else []
+            if group == "nobody":
+                hits[kind, group].append(not any(set(names) & each for each in forms.values()))
+            else:
+                hits[kind, group].append(
+                    len(names) == 1 and names[0] in forms[mention.entities[0].id]
+                )
+    rows = {row: [hit for key in keys for hit in hits[key]] for row, keys in ROWS.items()}
+    return {row: (percent(sum(found), len(found)), len(found)) for row, found in rows.items()}
+
+
+def score_gap(pipeline: Pipeline, examples: Iterable[Annotated]) -> dict[str, float]:
+    """GAP's F1 over its two names, by the pronoun's gender. The model finds the mentions itself."""
+    counts = defaultdict(Counts)
+    for example in examples:
+        *names, pronoun = example.document.mentions
+        tagged = pipeline(Document(example.document.text))
+        *named, meant = (
+            {entity.id for entity in found.entities} if (found := overlapping(tagged, m)) else set()
+            for m in (*names, pronoun)
+        )
+        gender = "masculine" if plain(pronoun.text) in ("he", "him", "his") else "feminine"
+        for name, ids in zip(names, named, strict=True):
+            is_gold, is_predicted = name.entities == pronoun.entities, bool(ids & meant)
+            for key in ("overall", gender):
+                counts[key].gold += is_gold
+                counts[key].predicted += is_predicted
+                counts[key].right += is_gold and is_predicted
+    return {key: found.report()["f1"] for key, found in sorted(counts.items())}
+
+
+def score_things(pipeline: Pipeline, documents: Sequence[Annotated]) -> dict[str, Counts]:
+    """Links for "it" and "the ...", with each document's named things as the list.
+
+    A link is due where such a phrase is in a listed thing's chain, and is no name itself. Any link
+    that is made for one counts, and is wrong unless the chain of its last word is that thing's.
+    """
+    counts = defaultdict(Counts)
+    for annotated in documents:
+        text, (_, lexicon) = annotated.document.text, listed_things(annotated)
+        bare = Document(text, turns=annotated.document.turns)
+        tagged = pipeline.with_lexicon(lexicon)(bare)
+        chains = {m.end: m.entities[0].id for m in annotated.document.mentions if m.entities}
+        for mention in tagged.mentions:
+            is_thing = mention.entities and lexicon.get(mention.entities[0].id)
+            if (
+                is_thing
+                and mention.entities[0].match == "reference"
+                and (row := _row(mention.text))
+            ):
+                for key in (row, "both"):
+                    counts[key].predicted += 1
+                    counts[key].right += chains.get(mention.end) == mention.entities[0].id
+        named = {m.end for m in tagged.mentions if m.source in ("lexicon", "abbreviation")}
+        for mention in (m for m in annotated.document.mentions if m.end not in named):
+            is_listed = mention.entities and lexicon.get(mention.entities[0].id)
+            is_due = is_listed and mention.type in (PRONOUN, str(Tag.THING))
+            if is_due and (row := _row(_gold_phrase(annotated, mention))):
+                for key in (row, "both"):
+                    counts[key].gold += 1
+    return dict(sorted(counts.items()))
+
+
+def _gold_phrase(annotated: Annotated, head: Mention) -> str:
+    """A head with the word before its modifiers, by GUM's syntax."""
+    text, start = annotated.document.text, head.start
+    if head.type == PRONOUN:
+        return head.text
+    modifiers = {m.end: m.start for m in annotated.document.mentions if m.type == "Role.MODIFIER"}
+    while start - 1 in modifiers:
+        start = modifiers[start - 1]
+    return text[text.rfind(" ", 0, max(start - 1, 0)) + 1 : head.end].rpartition("\n")[2]
+
+
+def _row(phrase: str) -> str:
+    first = plain(phrase).partition(" ")[0]
+    return "it" if first in ("it", "its", "itself") else "the ..." if first == "the" else ""
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--model", default="people")
+    parser.add_argument("--parts", nargs="+", default=["spoken", "things", "gap"])
+    options = parser.parse_args()
+    pipeline = mentionary.load(options.model)
+    if "spoken" in options.parts:
+        spoken = score_spoken(pipeline, options.data / "coreference/spoken_dev.jsonl")
+        print_table(["", "Accuracy", "Mentions"], ([row, *found] for row, found in spoken.items()))
+    if "things" in options.parts:
+        things = score_things(pipeline, split_corpora(options.data)[1]["gum"])
+        reports = {row: found.report() for row, found in things.items()}
+        print_table(["", *reports["both"]], ([row, *r.values()] for row, r in reports.items()))
+    if "gap" in options.parts:
+        gap = score_gap(pipeline, read_gap(options.data, "test"))
+        print_table(["GAP test", *gap], [["F1", *gap.values()]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The training data of the `people` model: its corpora, and the changes made to them."""

@@ -1,0 +1,1 @@
+"""Training the tagger and the resolvers of the `people` model, over a frozen encoder."""

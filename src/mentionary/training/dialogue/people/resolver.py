@@ -1,0 +1,144 @@
+"""Training a resolver's network on blocks with their right choices."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mentionary.dialogue.features import Block
+from mentionary.training.core.checkpoint import fingerprint
+from mentionary.training.core.export import export
+from mentionary.training.core.loop import Objective, Run, fit
+from mentionary.training.dialogue.people.resolver_model import (
+    ResolverEnsemble,
+    ResolverModel,
+    ResolverSettings,
+)
+from mentionary.utils.chunks import chunked
+from mentionary.utils.onnx import Graph
+
+Batch = dict[str, Tensor]
+_EARLY_ROUNDS = 0.3  # their weight in the loss: they only have to inform the last
+_CHOICES = 0.5  # the weight of each mention's own choice, beside the entity that it leads to
+
+
+@dataclass(frozen=True)
+class Example:
+    """A block's inputs, in half precision to save memory, with its answers.
+
+    Attributes:
+        inputs: As `ResolverModel.forward` takes them, without the axis of blocks.
+        choices: (m, c + m), the right ones of each mention.
+        referents: (m, c), the columns that they may lead to.
+        weights: (m,), 0 for a mention that has no label or is only context.
+    """
+
+    inputs: Mapping[str, NDArray[np.float16]]
+    choices: NDArray[np.bool_]
+    referents: NDArray[np.bool_]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(
+        cls,
+        block: Block,
+        choices: NDArray[np.bool_],
+        referents: NDArray[np.bool_],
+        weights: NDArray[np.float32],
+    ) -> "Example":
+        """An example in which only those mentions count that the block decides, and could miss."""
+        allowed = block.inputs["allowed"] > 0
+        choices = choices & allowed
+        is_open = choices.any(axis=1) & (allowed & ~choices).any(axis=1)
+        weights = weights * is_open * np.isin(block.references, block.owned)
+        inputs = {name: array.astype(np.float16) for name, array in block.inputs.items()}
+        return cls(inputs, choices, referents, weights.astype(np.float32))
+
+
+def train_resolver(
+    examples: Sequence[Example], settings: ResolverSettings, run: Run, *, task: str
+) -> Graph:
+    """Train each member of an ensemble, and export them as one graph."""
+    examples = [example for example in examples if example.weights.any()]
+    data = fingerprint(*(part for e in examples for part in (e.inputs["traits"], e.choices)))
+    members = []
+    for member in range(settings.members):
+        torch.manual_seed(run.seed * settings.members + member)
+        objective = ResolverObjective(examples, settings, run.device)
+        identity = fingerprint(settings, member, data)
+        name = f"{task} {member + 1} of {settings.members}"
+        fit(objective, run, task=name, fingerprint=identity, epochs=settings.epochs)
+        members.append(objective.model)
+    checks = [
+        {name: array[None].astype(np.float32) for name, array in example.inputs.items()}
+        for example in examples[:: max(len(examples) // 3, 1)]
+    ]
+    return export(ResolverEnsemble(members), checks)
+
+
+class ResolverObjective(Objective[list[Example]]):
+    """The marginal likelihood of the right choices, and of the right entity."""
+
+    model: ResolverModel
+    max_gradient_norm = 1.0
+    warm_up = 0.03
+
+    def __init__(
+        self, examples: Sequence[Example], settings: ResolverSettings, device: str
+    ) -> None:
+        sizes = {name: array.shape[-1] for name, array in examples[0].inputs.items()}
+        self.model = ResolverModel(sizes, settings)
+        self.optimizer = torch.optim.AdamW(
+            self.model.parameters(),
+            settings.learning_rate,
+            weight_decay=settings.weight_decay,
+            fused=True,
+        )
+        self._device = device
+        self._batches = list(
+            chunked(
+                sorted(examples, key=lambda example: len(example.weights)),
+                len(examples),
+                size=lambda example: len(example.weights),
+                full_at=settings.batch_mentions,
+            )
+        )
+        self._mean_weight = sum(e.weights.sum() for e in examples) / len(self._batches)
+
+    def batches(self, rng: np.random.Generator) -> list[list[Example]]:
+        return [self._batches[index] for index in rng.permutation(len(self._batches))]
+
+    def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
+        tensors = {name: array.to(self._device) for name, array in padded(batch).items()}
+        right_choices, right_referents, weights = map(
+            tensors.pop, ("choices", "referents", "weights")
+        )
+        choices, referents = self.model(**tensors)
+        losses = -_CHOICES * ((choices * right_choices).sum(-1) + 1e-6).log()
+        losses = losses - ((referents * right_referents).sum(-1) + 1e-6).log()
+        by_round = (losses * weights).sum((1, 2)) / self._mean_weight
+        total: Tensor = by_round[-1] + _EARLY_ROUNDS * by_round[:-1].sum()
+        return total
+
+
+def padded(batch: Sequence[Example]) -> Batch:
+    """The examples' inputs and answers as tensors of one size, filled up with zeros."""
+    columns = max(example.referents.shape[1] for example in batch)
+    tensors = {}
+    arrays = [
+        {**e.inputs, "choices": e.choices, "referents": e.referents, "weights": e.weights}
+        for e in batch
+    ]
+    for example, named in zip(batch, arrays, strict=True):
+        known = example.referents.shape[1]
+        for name in ("allowed", "choices"):  # their mentions come after the padded columns
+            named[name] = np.insert(named[name], [known] * (columns - known), 0, axis=1)
+    for name in arrays[0]:
+        shape = np.max([named[name].shape for named in arrays], axis=0)
+        tensors[name] = torch.zeros(len(batch), *shape.tolist())
+        for row, named in zip(tensors[name], arrays, strict=True):
+            row[tuple(map(slice, named[name].shape))] = torch.as_tensor(named[name])
+    return tensors
