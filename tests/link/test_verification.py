@@ -121,3 +121,9 @@ def test_a_word_is_optional_only_if_several_entries_leave_it_out(links):
     assert links(taught, "engine oil") == []
     units = ["engine", "pump unit|pump", "fan unit|fan"]
     assert links(units, "engine unit") == [("engine", "variant")]
+
+
+def test_a_look_alike_is_still_the_first_runner_up(trained, link):
+    pipeline = trained.with_entries([Entry("Zatorvastatin", "Drug")])
+    mention = link(pipeline, "rosuvastatin", "Drug", candidates=1)
+    assert (mention.entities, mention.candidates[0].id) == ([], "Zatorvastatin")

@@ -45,6 +45,9 @@ class NameIndex:
     def __contains__(self, word: str) -> bool:
         return word in self._numbers
 
+    def __len__(self) -> int:
+        return len(self._numbers)
+
     def uses(self, word: str) -> int:
         """How often a word stands in a name. One that is in none counts as in one."""
         return self._uses.get(word, 1)

@@ -99,9 +99,10 @@ class NameLibrary:
         return WordRelations(index, attested, learned.language, self.rules)
 
     def _candidates(self, text: str) -> list[Candidate]:
-        key, found = name_key(text), []
+        key = name_key(text)
         if not key or key.count(" ") >= _MOST_WORDS:
             return []
+        found: list[Candidate] = []
         relations, numbers = self._relations, set(_NUMBER.findall(key))
         for reading, must_match_whole in relations.readings(key):
             phrase = Phrase.parse(reading, relations)

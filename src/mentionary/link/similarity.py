@@ -1,8 +1,9 @@
 """Linking prose also where no name fits exactly: retrieve similar names, then verify them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from math import log
 from typing import Any, Self
 
@@ -214,12 +215,11 @@ class DocumentLinker:
         best = {candidates[row].entry.id: row for row in np.argsort(logits, kind="stable")}
         rows = list(best.values())
         chances = softmax(np.append(logits[rows], 0)).tolist()
-        ranking = []
-        for row, chance in zip(rows, chances, strict=False):
-            entry, _, match, is_explained, *_ = candidates[row]
-            score = chance if is_explained else chance * self._library.rules.unexplained
-            ranking.append(Entity(entry.id, entry.name, min(round(score, 4), _SUREST), match))
-        return sorted(ranking, key=lambda entity: -entity.score)
+        unexplained = self._library.rules.unexplained
+        return _ranking(
+            (c.entry, chance if c.is_explained else chance * unexplained, c.match)
+            for c, chance in zip(map(candidates.__getitem__, rows), chances, strict=False)
+        )
 
     def _with_runners_up(self, links: Links, mention: Mention, count: int) -> Links:
         known = {entity.id for entity in (*links.entities, *links.candidates)}
@@ -247,8 +247,11 @@ class DocumentLinker:
             vectors = np.array([encoder(names).sum(axis=0) for names in keys])
             library = EntityLibrary([entry.id for entry in entries], vectors)
             logits += weights.context * library.cosines(encoder([name_key(f"{before} {after}")]))[0]
-        ranking = [
-            Entity(entry.id, entry.name, min(round(chance, 4), _SUREST), match)
-            for entry, chance in zip(entries, softmax(logits).tolist(), strict=True)
-        ]
-        return sorted(ranking, key=lambda entity: -entity.score)
+        return _ranking(zip(entries, softmax(logits).tolist(), repeat(match)))
+
+
+def _ranking(scored: Iterable[tuple[Entry, float, MatchKind]]) -> Ranking:
+    return [
+        Entity(entry.id, entry.name, min(round(score, 4), _SUREST), match)
+        for entry, score, match in sorted(scored, key=lambda link: -link[1])
+    ]

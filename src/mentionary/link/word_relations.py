@@ -15,6 +15,7 @@ from mentionary.text.typos import SHORTEST, differing_endings, is_inflection, is
 
 _REMEMBERED = 20_000  # words
 _LOOK_ALIKES = 4  # for each word that the lexicon lacks
+_SEARCHED_WHOLE = 2_000  # words; among more, a look-alike must have the same first letter
 
 
 class Reason(Enum):
@@ -100,7 +101,7 @@ class WordRelations:
     def _misspelled(self, word: str) -> Iterator[tuple[str, Relation]]:
         if word in self.index:
             return
-        choices = self.index.starting_with(word[0])
+        choices = self.index.starting_with(word[0] if len(self.index) > _SEARCHED_WHOLE else "")
         for other, ratio, _ in process.extract(
             word, choices, scorer=fuzz.ratio, limit=_LOOK_ALIKES, score_cutoff=60
         ):
