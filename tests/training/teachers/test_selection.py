@@ -6,7 +6,7 @@ from mentionary import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.words import split_words
 from mentionary.training.teachers.phrases import Phrases
-from mentionary.training.teachers.selection import Margins, select
+from mentionary.training.teachers.selection import Margins, case_penalties, select
 from mentionary.training.teachers.text import FlatText
 
 PARTS = ["hose", "fuel pump", "oil pump", "water pump", "vane pump", "ball valve", "gate valve"]
@@ -72,3 +72,10 @@ def test_the_detector_vouches_for_a_name_unless_the_probe_rules_it_out(score, ex
     scores = {"norvik": score, "belt": 1}  # of a type that the detector finds, "belt" needs more
     accepted, _ = chosen(["hose, Norvik, belt"], scores, detected={(0, 1), (2, 3)})
     assert accepted == expected
+
+
+@pytest.mark.parametrize(("listed", "penalty"), [("a Hose", 0.5), ("a hose", 0), ("A HOSE", 0)])
+def test_lower_case_counts_against_a_phrase_only_in_a_type_with_capitals(listed, penalty):
+    _, phrases = phrases_of(listed, "a belt", "a Belt", "belt", "a BELT")
+    penalties = case_penalties(phrases, ["Part"] * len(phrases.keys))
+    assert penalties[phrases.keys.index("belt")] == penalty

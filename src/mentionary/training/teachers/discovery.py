@@ -22,7 +22,7 @@ from mentionary.training.teachers.detector import NameDetector
 from mentionary.training.teachers.encoding import FrozenEncoder, Vectors
 from mentionary.training.teachers.phrases import Phrases
 from mentionary.training.teachers.probes import TypeProbe, held_out_scores, phrase_features
-from mentionary.training.teachers.selection import margins, select
+from mentionary.training.teachers.selection import case_penalties, margins, select
 from mentionary.training.teachers.text import FlatText, Span
 from mentionary.utils.progress import counted
 
@@ -154,6 +154,7 @@ def _probe(
         types[row] = type
 
     leads = margins(scores.max(axis=1), phrases.is_listed, list(map(len, phrases.uses)))
+    leads = leads._replace(values=leads.values - case_penalties(phrases, types))
     chosen = select(phrases, leads, types, detected, scan.matcher)
     labels = PseudoLabels(*map(text.mentions, chosen))
     return Discovery(corpus, labels, leads.fullness, text, type_probe)

@@ -33,6 +33,7 @@ class Phrases:
         targets: (phrases,), the index of each one's type, or `UNLISTED`.
         is_listed: (phrases,), whether each has a type.
         is_attested: (phrases,), false where nothing but the last word speaks for the edges.
+        lower_case: (phrases,), the share of uses without a capital, or NaN if none can tell.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class Phrases:
             [types.index(names[uses[key][0]].type) if key in listed else UNLISTED for key in uses]
         )
         self.is_listed = self.targets != UNLISTED
+        self.lower_case = np.array([self._lower_case(spans) for spans in self.uses])
         self.is_attested = np.array([not attested.isdisjoint(spans) for spans in self.uses])
 
     def _grouped(self, spans: Iterable[Span]) -> dict[str, list[Span]]:
@@ -76,6 +78,14 @@ class Phrases:
             if any(map(str.isalpha, key := self._text.key(span))):
                 by_key[key].append(span)
         return by_key
+
+    def _lower_case(self, spans: Iterable[Span]) -> float:
+        """Uses that start a sentence or are all capitals do not count: any word may be so."""
+        text = self._text
+        inner = (span for span in spans if span[0] > text.sentences[text.sentence_of[span[0]]][0])
+        written = ("".join(text.forms[start:stop]) for start, stop in inner)
+        cases = [surface.islower() for surface in written if not surface.isupper()]
+        return sum(cases) / len(cases) if cases else np.nan
 
     def _cuts_nothing(self, span: Span) -> bool:
         return self._is_inside.isdisjoint(span)

@@ -25,6 +25,7 @@ _UNSEEN_NAMES = 300  # assumed to be missing from any list, so that a short one 
 _HIGHEST_BAR = 0.75  # the largest share of the listed names that a new one must outscore
 _FLOOR = 0.01  # the same share for a name that the detector vouches for
 _FREQUENT = 0.75  # the quantile of the listed names' counts from which a phrase is suspect
+_PROPER = 1 / 3  # a type whose listed names are in lower case less often than this has capitals
 # The rest are in standard deviations of the listed names' scores.
 _DOUBT = 0.5  # how far under the bar a phrase is unlabelled and no negative, at fullness 0
 _UNDETECTED = 2.0  # how far over it a phrase must be, of a type that the detector always finds
@@ -70,6 +71,24 @@ def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int])
     excess = np.log(uses / np.quantile(uses[is_listed], _FREQUENT)).clip(min=0)
     values = (scores - bar) / spread - excess
     return Margins(values, float((floor - bar) / spread), share / _HIGHEST_BAR)
+
+
+def case_penalties(phrases: Phrases, types: Sequence[str]) -> Floats:
+    """How far to lower each margin for lacking a capital, which an uncased encoder cannot see.
+
+    Args:
+        phrases: The listed names and the candidates.
+        types: The type of each phrase.
+
+    Returns:
+        (phrases,): the share of its uses in lower case, or 0 unless its type has capitals.
+    """
+    shares = defaultdict(list)
+    for row in np.flatnonzero(phrases.is_listed & ~np.isnan(phrases.lower_case)):
+        shares[types[row]].append(phrases.lower_case[row])
+    proper = [type for type in shares if fmean(shares[type]) < _PROPER]
+    penalties: Floats = np.nan_to_num(phrases.lower_case) * np.isin(types, proper)
+    return penalties
 
 
 def select(
