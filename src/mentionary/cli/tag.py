@@ -75,7 +75,7 @@ def tag(
     from mentionary.dialogue.combined import cast_matcher
     from mentionary.engines.job import Job
     from mentionary.formats.lexicon.files import lexicon_lines
-    from mentionary.review.decisions import default_path, with_decisions
+    from mentionary.review import default_path
     from mentionary.write import STDOUT, open_output
 
     if people and model is None and not lexicon:
@@ -109,6 +109,8 @@ def tag(
     with ConsoleProgress(draw=not on_screen) as progress:
         pipeline = reading.pipeline(model, lexicon, progress)
         if decisions:
+            from mentionary.review.decisions import with_decisions  # slow to import
+
             pipeline = with_decisions(pipeline, decisions)
         elif (stored := default_path(model, lexicon or [])).is_file():
             say(f"The decisions in {stored} are not applied. Pass --decisions {stored} for that.")

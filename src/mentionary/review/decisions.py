@@ -16,7 +16,6 @@ from mentionary.errors import MentionaryError
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import Pipeline
-from mentionary.review import default_path as default_path
 from mentionary.text.normalisation import name_key
 from mentionary.utils.files import staged
 from mentionary.utils.progress import logger
