@@ -61,9 +61,10 @@ def score_spoken(pipeline: Pipeline, path: Path) -> dict[str, tuple[float, int]]
 def score_gap(pipeline: Pipeline, examples: Iterable[Annotated]) -> dict[str, float]:
     """GAP's F1 over its two names, by the pronoun's gender. The model finds the mentions itself."""
     counts = defaultdict(Counts)
-    for example in examples:
+    examples = list(examples)
+    texts = (Document(example.document.text) for example in examples)
+    for example, tagged in zip(examples, pipeline.pipe(texts), strict=True):
         *names, pronoun = example.document.mentions
-        tagged = pipeline(Document(example.document.text))
         *named, meant = (
             {entity.id for entity in found.entities} if (found := overlapping(tagged, m)) else set()
             for m in (*names, pronoun)

@@ -86,3 +86,12 @@ def test_given_spans_are_linked_and_none_is_added(combined):
         ("it", "PulseCam"),
         ("PulseCam", "PulseCam"),
     ]
+
+
+def test_a_cast_takes_no_pronoun_from_someone_whom_it_lacks(people):
+    document = people.with_lexicon(Lexicon([Entry("Igor", "Person")]))(
+        "Mona: Igor asked me to. He said the printer was fine. "
+        "The electrician saw the boiler. He found nothing."
+    )
+    found = [[e.id for e in m.entities] for m in document.mentions if m.text == "He"]
+    assert found == [["Igor"], []]

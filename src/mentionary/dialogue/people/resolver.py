@@ -32,7 +32,7 @@ class ResolverConstants:
     Attributes:
         people_blocks, thing_blocks: How a document is cut up for each network.
         nil_weight: The factor on the score of an entity that only pronouns have meant.
-        unlisted_weight: That for anyone outside the cast, where a cast was given.
+        unlisted_weight: That for anyone outside the cast, where both it and the spans were given.
         thing_threshold: The least probability of a reference to a thing.
     """
 
@@ -116,9 +116,10 @@ class Resolver(Linker):
     def _likeliest(self, scene: PeopleScene, scores: Meant, meant: Sequence[Meant]) -> Meant:
         """Who the next reference means, given its scores and who those before it mean."""
         scores = _without_addressee(scene, scores, meant)
+        is_given = scene.references[len(meant)].mention.source == "given"
 
         def weight(entity: Entry) -> float:
-            if not scene.cast.is_reported(entity):
+            if is_given and not scene.cast.is_reported(entity):
                 return self.constants.unlisted_weight
             return 1 if entity.name else self.constants.nil_weight
 
