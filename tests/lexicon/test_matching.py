@@ -48,6 +48,8 @@ def test_spellings_that_people_take_for_the_same(lookup, name, written):
         ("William", "Williams"),
         (".NET", "The job is done. Net profit rose."),
         (".NET", "See example.net"),
+        (".NET", "The job is done . Net profit rose ."),
+        (".NET", "IT IS DONE. NET PROFIT ROSE."),
         ("Node.js", "Restart the node. JS errors remain."),
         ("C#", "Vitamin C # 4"),
         ("pot", "poet"),
@@ -95,3 +97,9 @@ def test_a_hidden_name_is_gone_even_after_it_was_looked_up():
     assert matcher.entries_keyed("aspirin") == [aspirin]
     assert matcher.without({"aspirin"}).entries_keyed("aspirin") == []
     assert matcher.entries_keyed("aspirin") == [aspirin]
+
+
+@pytest.mark.parametrize("text", ["C# .NET", "C# . NET", "(. net)", ". NET core"])
+def test_a_name_that_starts_with_a_stop_is_found_in_tokenised_text(lookup, text):
+    [mention] = lookup([".NET"], text)
+    assert mention.entities[0].name == ".NET"

@@ -30,8 +30,8 @@ from mentionary.text.words import Words, split_words
 _REMEMBERED = 20_000  # spellings
 _ACRONYM_LETTERS = 5
 _ACRONYM_LETTERS_IN_CAPITALISED_LIST = 3
-# Marks that belong to a word, as in ".NET", "Node.js" and "C#". In "St.John" a space may follow.
-_ATTACHED_MARKS = re.compile(r"^[.#@+]\w|(?<=\w{3})\.\w|\w[#+]+$")
+# Marks that belong to a word, as in "#tag", "Node.js" and "C#". In "St.John" a space may follow.
+_ATTACHED_MARKS = re.compile(r"^[#@+]\w|(?<=\w{3})\.\w|\w[#+]+$")
 
 
 class Match(NamedTuple):
@@ -194,7 +194,7 @@ class Matcher:
                     stop += any(_is_possessive(self._names[name]) for name in longer)
                 if normalised[stop : stop + 1] == ["'t"]:
                     continue
-            if words.forms[start] != "." or not _hangs_on_word(words, start):
+            if words.forms[start] != "." or _opens_name(words, start):
                 yield start, stop
 
     @cached_property
@@ -340,9 +340,15 @@ def _accented(text: str) -> list[str]:
     return [letter for letter in letters if letter != strip_accents(letter)]
 
 
-def _hangs_on_word(words: Words, stop: int) -> bool:
-    """Whether a full stop is inside a word, as in "example.net", which has no ".NET"."""
-    return stop > 0 and not words.gap_before(stop) and words.forms[stop - 1].islower()
+def _opens_name(words: Words, stop: int) -> bool:
+    """Whether a full stop may begin a name such as ".NET", which tokenised text writes ". NET".
+
+    It may not in "example.net", or where it ends a sentence: "It is done. Net profit rose."
+    """
+    before = words.forms[stop - 1] if stop and not words.gap_before(stop) else ""
+    if stop + 1 < len(words) and words.gap_before(stop + 1):
+        return before in ("", "(", "/") and not words.forms[stop + 1].istitle()
+    return not before.islower()
 
 
 def _is_possessive(text: str) -> bool:
