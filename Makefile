@@ -31,8 +31,10 @@ pytest: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 demo: setup
-	$(BIN)/mentionary train examples/notes.txt --lexicon examples/drugs.csv --budget 30000 \
-		--out build/demo --overwrite
+	$(BIN)/mentionary suggest examples/notes.txt --lexicon examples/drugs.csv --out build/new.csv
+	$(BIN)/mentionary train examples/notes.txt --lexicon examples/drugs.csv --lexicon build/new.csv \
+		--budget 30000 --out build/demo --overwrite
+	$(BIN)/mentionary tag examples/notes.txt --model build/demo --out build/counts.csv --out-format counts
 	$(BIN)/mentionary tag examples/new_notes.txt --model build/demo --show
 	$(BIN)/mentionary tag examples/meeting.txt --model people --show
 

@@ -130,7 +130,11 @@ class LexiconReading:
                 )
             return loaded
         entries = self.lexicon(paths, progress, PERSON if loaded and loaded.is_dialogue else None)
-        return loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
+        task = f"Indexing {counted(sum(len(entry.names) for entry in entries), 'name')}"
+        progress.advance(task, 0)
+        pipeline = loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
+        progress.advance(task, 1, 1)
+        return pipeline
 
     def _skip(self, error: MentionaryError) -> None:
         self.skipped += 1
