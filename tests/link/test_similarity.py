@@ -229,3 +229,10 @@ def test_the_index_prefers_rare_words_and_covered_names():
 
 def test_the_rows_of_a_word_never_change():
     assert gram_rows("a", 2**32) == [1874297515]  # the CRC-32 of "<a>"
+
+
+@pytest.mark.parametrize(("version", "expected"), [(1, "Drug"), (2, "Condition")])
+def test_only_a_model_that_knows_real_words_retypes_a_typo(version, expected):
+    pipeline = mentionary.load(Path(__file__).parents[1] / f"fixtures/format-{version}")
+    pipeline = pipeline.with_entries([Entry("quoarzine", "Condition")])
+    assert [m.type for m in pipeline("She took quorazine daily.").mentions] == [expected]

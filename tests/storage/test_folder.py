@@ -22,8 +22,9 @@ def test_a_saved_model_gives_the_same_mentions(trained, folder):
     assert mentionary.load(folder)(TEXT) == trained(TEXT)
 
 
-def test_a_folder_of_format_1_opens():
-    pipeline = mentionary.load(Path(__file__).parents[1] / "fixtures/format-1")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_folder_of_each_format_opens(version):
+    pipeline = mentionary.load(Path(__file__).parents[1] / f"fixtures/format-{version}")
     found = [(m.text, m.source, len(m.entities)) for m in pipeline(TEXT).mentions]
     assert found == [("quorazine", "model", 0), ("Velmarin", "lexicon", 1)]
 

@@ -110,7 +110,9 @@ class DocumentLinker:
             return mention
         rankings = self._by_labels(mention, listed)
         if rankings is None and not listed.parts:
-            may_retype = mention.source != "given" and not self._matcher.entries_named(text)
+            # A folder of format 1 has no word frequencies to tell a typo from a real word by.
+            is_guessed = mention.source != "given" and not self._matcher.entries_named(text)
+            may_retype = is_guessed and bool(self._library.learned.language.codes)
             links = self._guess(text, type, may_retype=may_retype)
             entries = (self._matcher.lexicon.get(entity.id) for entity in links.entities)
             return links.on(mention, next((entry.type for entry in entries if entry), None))
