@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ def start(tmp_path):
     def start_command(*words, **options):
         arguments = [sys.executable, "-m", "mentionary", *map(str, words)]
         options |= {"cwd": tmp_path, "stderr": subprocess.PIPE, "text": True}
+        # Where the tests run in the background, the command would inherit an ignored Ctrl-C.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         runs.append(subprocess.Popen(arguments, **options))
         return runs[-1]
 

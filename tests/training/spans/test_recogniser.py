@@ -171,8 +171,9 @@ def test_the_real_encoder_finds_real_names(examples):
         ("tinnitus", "Condition"),
         ("azithromycin", "Drug"),
     ]
-    in_the_notes = pipeline("The man had taken tramadol for gout since March.").mentions
-    assert [(m.text, m.source) for m in in_the_notes] == [
-        ("tramadol", "model"),
-        ("gout", "model"),
-    ]
+    # These recur in the notes and are not listed, so plain distant supervision learns to miss them.
+    recurring = "tramadol cisplatin naproxen ketamine migraine hepatitis jaundice gout".split()
+    tagged = pipeline.pipe(f"The note mentions {name} twice." for name in recurring)
+    found = [m.text for document in tagged for m in document.mentions if m.source == "model"]
+    assert set(found) <= set(recurring)
+    assert len(found) >= 6
