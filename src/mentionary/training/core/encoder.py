@@ -82,6 +82,6 @@ def mixed_precision(device: torch.device) -> torch.dtype:
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         # Older releases of torch have no public way to ask, and so train in float32.
-        capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+        capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
         is_native = device.type == "cpu" and capabilities.get("avx512_bf16", False)
     return torch.bfloat16 if is_native else torch.float32

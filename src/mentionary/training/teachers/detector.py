@@ -56,7 +56,8 @@ class NameDetector:
             by_sentence[text.sentence_of[span[0]]].append(span)
         order = sorted(by_sentence)
         random.Random(self._seed).shuffle(order)
-        sentences, asked, size = [], {}, 0
+        asked: dict[str, Span] = {}
+        sentences, size = [], 0
         for index in order:
             sentence = text.sentences[index]
             new = [span for span in by_sentence[index] if text.key(span) not in asked]

@@ -46,8 +46,8 @@ class FrozenEncoder:
         model, tokenizer = load_encoder(name, loader)
         self.config = model.config
         self._name, self._run, self._device = name, run, torch.device(run.device)
-        self._model: torch.nn.Module = model
-        self._model.eval().to(self._device, mixed_precision(self._device))
+        self._model: torch.nn.Module = model.train(False)
+        self._model.to(self._device, mixed_precision(self._device))
         self._subwords = SubwordTokenizer(tokenizer.backend_tokenizer.to_str())
         self._layers = [-(-self.config.num_hidden_layers * third // 3) for third in thirds]
 

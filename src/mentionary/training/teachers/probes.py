@@ -53,9 +53,10 @@ def phrase_features(
     edges = [part(lambda start, _: [start]), part(lambda _, stop: [stop - 1])]
     around = [part(lambda start, _: beside(start, -1)), part(lambda _, stop: beside(stop - 1, 1))]
     length = np.linalg.norm(centred, axis=1).mean().clip(min=1e-6)
-    features = np.hstack([*map(unit_rows, edges), *(side / length for side in around)])
+    features: Floats = np.hstack([*map(unit_rows, edges), *(side / length for side in around)])
     title = unit_rows(_pooled(centred, titles, range))
-    return features / 2**0.5, np.hstack([title, title, 0 * title, 0 * title]) / 2**0.5
+    examples = np.hstack([title, title, 0 * title, 0 * title])
+    return features / np.float32(2**0.5), examples / np.float32(2**0.5)
 
 
 def held_out_scores(features: Floats, targets: Indices, priors: Floats, seed: int) -> Floats:

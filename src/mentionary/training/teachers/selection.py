@@ -84,7 +84,7 @@ def case_penalties(phrases: Phrases, types: Sequence[str]) -> Floats:
         (phrases,): the share of its uses in lower case, or 0 unless its type has capitals.
     """
     shares = defaultdict(list)
-    for row in np.flatnonzero(phrases.is_listed & ~np.isnan(phrases.lower_case)):
+    for row in np.flatnonzero(phrases.is_listed & ~np.isnan(phrases.lower_case)).tolist():
         shares[types[row]].append(phrases.lower_case[row])
     proper = [type for type in shares if fmean(shares[type]) < _PROPER]
     penalties: Floats = np.nan_to_num(phrases.lower_case) * np.isin(types, proper)
@@ -111,7 +111,7 @@ def select(
         The accepted spans, which do not overlap, and the doubtful ones.
     """
     hits = defaultdict(list)
-    for row in np.flatnonzero(phrases.is_listed):
+    for row in np.flatnonzero(phrases.is_listed).tolist():
         hits[types[row]].append(phrases.uses[row][0] in detected)
     rivals, doubtful = [], {}
     bars = {type: _UNDETECTED * fmean(found) for type, found in hits.items()}
@@ -149,8 +149,12 @@ def _eligible(
     A proper name may hold a name of another type, as "Bank of England" does.
     """
     keys, is_listed = phrases.keys, phrases.is_listed
-    parts = Counter(word for row in np.flatnonzero(is_listed) for word in set(keys[row].split()))
-    named = {keys[row]: types[row] for row in np.flatnonzero(is_listed | (margins.values >= 0))}
+    parts = Counter(
+        word for row in np.flatnonzero(is_listed).tolist() for word in set(keys[row].split())
+    )
+    named = {
+        keys[row]: types[row] for row in np.flatnonzero(is_listed | (margins.values >= 0)).tolist()
+    }
     for row in np.flatnonzero(~is_listed).tolist():
         key, type = keys[row], types[row]
         is_generic = parts[key] >= _GENERIC or key == name_key(type)
