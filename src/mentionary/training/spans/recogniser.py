@@ -28,6 +28,7 @@ from mentionary.utils.progress import Progress, counted
 
 # The threshold rises with the caution, between two points that were chosen on the dev files.
 _CAUTIONS, _THRESHOLDS = (0, 0.8), (0.3, 0.9)
+_SELF_TRAINED_THRESHOLD = 0.5  # such a scorer has weighed the new names itself already
 _REPORTED_CHARACTERS = 150_000
 _REPORTED_NAMES = 8  # of each type
 
@@ -61,6 +62,8 @@ def train_recogniser(
     if recipe.is_distilled:
         scorer = distil(scorer, rounds.relabelled(), names, scan.budget, run)
     threshold = round(float(np.interp(discovery.caution, _CAUTIONS, _THRESHOLDS)), 2)
+    if discovery.type_probe:
+        threshold = _SELF_TRAINED_THRESHOLD
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
     facts: dict[str, Any] = {"encoder": recipe.encoder, "weights": precision}
