@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+from mentionary.text.words import split_words
 from mentionary.training.teachers.phrases import UNLISTED
 from mentionary.training.teachers.probes import TypeProbe, held_out_scores
 from mentionary.training.teachers.selection import margins
+from mentionary.training.teachers.text import FlatText
 
 PRIOR = np.zeros((1, 40), np.float32)
 
@@ -48,7 +50,16 @@ def test_the_bar_follows_the_coverage_and_a_frequent_phrase_needs_more():
 
 
 def test_a_phrase_takes_the_type_of_the_names_that_it_resembles():
+    text = FlatText([split_words(word) for word in "abcdef"])
     vectors = np.array([[1, 0], [0.9, 0], [0, 1], [0, 0.8], [0.1, 1], [1, 0.2]], np.float16)
     uses = [[(word, word + 1)] for word in range(6)]
-    probe = TypeProbe([vectors], uses[:4], ["Band", "Band", "Song", "Song"])
-    assert probe(uses[4:]) == ["Song", "Band"]
+    probe = TypeProbe(text, [vectors], uses[:4], ["Band", "Band", "Song", "Song"])
+    assert probe(uses[4:]) == probe.self_trained(uses[4:]) == ["Song", "Band"]
+
+
+def test_names_that_look_alike_take_their_types_from_their_neighbours():
+    text = FlatText([split_words(f"{verb} it") for verb in ("join", "sing", "sing", "join")])
+    vectors = np.eye(3, dtype=np.float16)[[["join", "sing", "it"].index(w) for w in text.forms]]
+    uses = [[(word, word + 1)] for word in (1, 3, 5, 7)]
+    probe = TypeProbe(text, [vectors], uses[:2], ["Band", "Song"])
+    assert probe(uses[2:]) == ["Song", "Band"]

@@ -1,12 +1,19 @@
 """Choosing and loading a pretrained encoder, and the device to train it on."""
 
+import math
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    PreTrainedModel,
+    PreTrainedTokenizerFast,
+)
 
 from mentionary.errors import MentionaryError
 
@@ -18,13 +25,14 @@ _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta",
 
 
 def load_encoder(
-    name: str, loader: Any = AutoModel
+    name: str, loader: Any = AutoModel, *, thirds: int = 3
 ) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
     """Load a pretrained encoder in float32. None of its code runs, and nothing is unpickled.
 
     Args:
         name: A name on the Hugging Face hub, or a folder, with safetensors weights.
         loader: The `Auto` class of transformers that gives the head wanted.
+        thirds: How many thirds of its layers to keep, from the lowest.
 
     Returns:
         The encoder and its tokenizer.
@@ -40,9 +48,12 @@ def load_encoder(
     logging.set_verbosity_error()  # it reports the task heads that we leave behind
     logging.disable_progress_bar()
     try:
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if thirds < 3:
+            config.num_hidden_layers = math.ceil(config.num_hidden_layers * thirds / 3)
         encoder = loader.from_pretrained(
-            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32,
-            attn_implementation="eager",
+            name, config=config, use_safetensors=True, trust_remote_code=False,
+            dtype=torch.float32, attn_implementation="eager",
         )  # fmt: skip
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:

@@ -134,14 +134,20 @@ class Scorer:
 
     @classmethod
     def start(
-        cls, encoder_name: str, types: Sequence[str], *, max_width: int, dropout: float
+        cls,
+        encoder_name: str,
+        types: Sequence[str],
+        *,
+        max_width: int,
+        dropout: float,
+        thirds: int = 3,
     ) -> Self:
-        """Put a new head on a pretrained encoder. The other arguments are `SpanModel`'s.
+        """Put a new head on a pretrained encoder. See `SpanModel` and `load_encoder`.
 
         Raises:
             MentionaryError: If the encoder cannot be loaded.
         """
-        encoder, tokenizer = load_encoder(encoder_name)
+        encoder, tokenizer = load_encoder(encoder_name, thirds=thirds)
         padding_id = tokenizer.pad_token_id or 0
         # Frozen, the subwords of unseen names stay comparable with those of listed ones.
         table = encoder.get_input_embeddings().requires_grad_(False).get_parameter("weight")

@@ -18,6 +18,7 @@ class Recipe:
 
     Attributes:
         encoder: The span scorer's.
+        thirds: How many thirds of its layers are kept.
         settings: Its hyperparameters.
         teachers: The frozen models that find new names for it to learn.
         reranker: An NLI model that learns to judge the spans that the scorer is unsure of.
@@ -25,6 +26,7 @@ class Recipe:
     """
 
     encoder: str
+    thirds: int = 3
     settings: SpanSettings
     teachers: Teachers
     reranker: str | None = None
@@ -50,6 +52,8 @@ def choose_recipe(
     english = Teachers(encoders.ENGLISH_ENCODER, NAME_DETECTOR, encoders.LARGE_ENCODER)
     return Recipe(
         encoder=encoder or (encoders.LARGE_ENCODER if is_best else encoders.ENGLISH_ENCODER),
+        # The default encoder's top layers serve sentence vectors, and add no F1 on the dev files.
+        thirds=3 if encoder or is_best else 2,
         settings=SpanSettings(encoder_rate=_LARGE_ENCODER_RATE) if is_best else SpanSettings(),
         teachers=Teachers(encoder) if encoder else english,
         reranker=encoders.NLI_ENCODER if is_best and is_english else None,

@@ -53,7 +53,11 @@ def train_recogniser(
     discovery = discover(scan, recipe.teachers, run)
     torch.manual_seed(run.seed)
     scorer = Scorer.start(
-        recipe.encoder, lexicon.types, max_width=settings.max_width, dropout=settings.dropout
+        recipe.encoder,
+        lexicon.types,
+        max_width=settings.max_width,
+        dropout=settings.dropout,
+        thirds=recipe.thirds,
     )
     entailer = start_reranker(recipe.reranker, lexicon) if recipe.reranker else None
     names = _trusted_names(audit)

@@ -54,7 +54,9 @@ class Rounds:
             names, probability=settings.substitution, max_width=settings.max_width
         )
         self._sentences = discovery.corpus.sentences(discovery.labels)
-        self._history = fingerprint(settings, scorer.encoder_name, scorer.types, names)
+        self._history = fingerprint(
+            settings, scorer.encoder_name, scorer.types, names, scorer.model
+        )
         order = np.random.default_rng(0).permutation(len(self._sentences))[:_CHECKED_SENTENCES]
         self.passages: list[Passage] = [
             example.passage
@@ -68,7 +70,7 @@ class Rounds:
         """Learn the teachers' labels.
 
         Where there is a type probe, the steps are shared with a round of self-training: the scorer
-        finds the edges of long names better than the teachers do, and the probe their types.
+        finds names that the teachers missed, and the probes correct their edges and types.
         """
         rounds = 2 if self._discovery.type_probe else 1
         words = sum(sentence.size for sentence in self._sentences)
@@ -93,7 +95,7 @@ class Rounds:
             [*taught, *(m for m in found if m.score >= _DOUBTFUL)]
             for taught, found in zip(discovery.labels.accepted, proposals, strict=True)
         ]
-        return corpus.sentences(PseudoLabels(discovery.retyped(accepted), doubtful))
+        return corpus.sentences(PseudoLabels(discovery.corrected(accepted), doubtful))
 
     def _objective(self, sentences: Sequence[Sentence]) -> SpanObjective:
         return SpanObjective(self._scorer, sentences, self._substitute, self._settings)

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -18,11 +18,12 @@ from mentionary.text.words import split_words
 from mentionary.training.core.loop import Run
 from mentionary.training.data.corpus import Corpus, PseudoLabels
 from mentionary.training.data.scan import CorpusScan
+from mentionary.training.teachers.boundaries import BoundaryProbe
 from mentionary.training.teachers.detector import NameDetector
 from mentionary.training.teachers.encoding import FrozenEncoder, Vectors
 from mentionary.training.teachers.phrases import Phrases
 from mentionary.training.teachers.probes import TypeProbe, held_out_scores, phrase_features
-from mentionary.training.teachers.selection import case_penalties, margins, select
+from mentionary.training.teachers.selection import Typed, case_penalties, margins, select
 from mentionary.training.teachers.text import FlatText, Span
 from mentionary.utils.progress import counted
 
@@ -58,6 +59,7 @@ class Discovery:
         caution: From 0 to 1, how much it says against a name that the list lacks it. That rises
             with the list's coverage, and is 1 where held-out names give no ground to accept any.
         text: The corpus, word by word.
+        boundaries: There unless the list gave no ground to accept any name.
         type_probe: There only if the detector was used and there are several types.
     """
 
@@ -65,17 +67,26 @@ class Discovery:
     labels: PseudoLabels
     caution: float
     text: FlatText
+    boundaries: BoundaryProbe | None = None
     type_probe: TypeProbe | None = None
 
-    def retyped(self, mentions: Sequence[Sequence[Mention]]) -> Sequence[Sequence[Mention]]:
-        """Mentions in each document of the corpus, with the type that the probe gives each name."""
-        if self.type_probe is None:
+    def corrected(self, mentions: Sequence[Sequence[Mention]]) -> Sequence[Sequence[Mention]]:
+        """The mentions of each document, with the edges and types that the probes give them."""
+        if self.boundaries is None:
             return mentions
-        spans, uses = self.text.spans(mentions), defaultdict(list)
-        for span in spans:
-            uses[self.text.key(span)].append(span)
-        types = dict(zip(uses, self.type_probe(list(uses.values())), strict=True))
-        return self.text.mentions({s: (types[self.text.key(s)], m.score) for s, m in spans.items()})
+        typed: Typed = {}
+        for span, mention in self.text.spans(mentions).items():
+            grown = self.boundaries.grown(span)
+            # Only a proper name holds a name of another type, as "Bank of England" does.
+            is_mixed = not self.type_probe and self.boundaries.mixes_types(grown, mention.type)
+            typed[span if is_mixed else grown] = mention.type, mention.score
+        if self.type_probe:
+            uses = defaultdict(list)
+            for span in typed:
+                uses[self.text.key(span)].append(span)
+            types = dict(zip(uses, self.type_probe.self_trained(list(uses.values())), strict=True))
+            typed = {s: (types[self.text.key(s)], score) for s, (_, score) in typed.items()}
+        return self.text.mentions(typed)
 
 
 def discover(scan: CorpusScan, teachers: Teachers, run: Run) -> Discovery:
@@ -129,8 +140,8 @@ def _probe(
     if detector:
         spans, vectors = detector.detect(whole)
         detected, larger = {span for span in spans if span[0] < len(text)}, [vectors]
-    known = text.spans(corpus.mentions())
-    phrases = Phrases(text, known, lexicon.types, function_words(scan.audit.languages), detected)
+    known, stop_words = text.spans(corpus.mentions()), function_words(scan.audit.languages)
+    phrases = Phrases(text, known, lexicon.types, stop_words, detected)
     listed = np.flatnonzero(phrases.is_listed)
     if not 0 < len(listed) < len(phrases.keys):
         return _cautious(corpus, text, "The text has no names to compare", run)
@@ -148,16 +159,19 @@ def _probe(
             encoder = FrozenEncoder(teachers.type_encoder, run, thirds=[2, 3])
             larger.append(encoder.vectors(whole, "Reading types"))
         uses = [*(phrases.uses[row] for row in listed), *priors]
-        type_probe = TypeProbe(larger, uses, [*listed_types, *lexicon.types])
+        type_probe = TypeProbe(text, larger, uses, [*listed_types, *lexicon.types])
         types = type_probe(phrases.uses)
     for row, type in zip(listed, listed_types, strict=True):
         types[row] = type
 
     leads = margins(scores.max(axis=1), phrases.is_listed, list(map(len, phrases.uses)))
     leads = leads._replace(values=leads.values - case_penalties(phrases, types))
-    chosen = select(phrases, leads, types, detected, scan.matcher)
-    labels = PseudoLabels(*map(text.mentions, chosen))
-    return Discovery(corpus, labels, leads.fullness, text, type_probe)
+    accepted, doubtful = select(phrases, leads, types, detected, scan.matcher)
+    boundaries = BoundaryProbe(text, [vectors, *larger], known, stop_words)
+    fragments = {s: (m.type, m.score) for s, m in known.items() if boundaries.grown(s) != s}
+    labels = PseudoLabels(text.mentions(fragments | accepted), text.mentions(doubtful))
+    rough = Discovery(corpus, labels, leads.fullness, text, boundaries, type_probe)
+    return replace(rough, labels=labels._replace(accepted=rough.corrected(labels.accepted)))
 
 
 def _cautious(corpus: Corpus, text: FlatText, cause: str, run: Run) -> Discovery:

@@ -43,13 +43,14 @@ class FrozenEncoder:
     def __init__(
         self, name: str, run: Run, *, thirds: Sequence[int], loader: Any = AutoModel
     ) -> None:
-        model, tokenizer = load_encoder(name, loader)
+        kept = max(thirds) if loader is AutoModel else 3  # a classifier's head reads the top
+        model, tokenizer = load_encoder(name, loader, thirds=kept)
         self.config = model.config
         self._name, self._run, self._device = name, run, torch.device(run.device)
         self._model: torch.nn.Module = model.train(False)
         self._model.to(self._device, mixed_precision(self._device))
         self._subwords = SubwordTokenizer(tokenizer.backend_tokenizer.to_str())
-        self._layers = [-(-self.config.num_hidden_layers * third // 3) for third in thirds]
+        self._layers = [-(-self.config.num_hidden_layers * third // kept) for third in thirds]
 
     def vectors(self, text: FlatText, task: str) -> Vectors:
         """The "vectors" of `read`."""

@@ -46,10 +46,7 @@ class Phrases:
     ) -> None:
         self._text = text
         self._is_inside = {word for start, stop in known for word in range(start + 1, stop)}
-        self._is_content = [
-            form[0].isalnum() and bool(key) and form.lower() not in function_words
-            for form, key in zip(text.forms, text.keys, strict=True)
-        ]
+        self._is_content = text.are_content(function_words)
         names = {span: m for span, m in known.items() if m.source != "abbreviation"}
         listed = self._grouped(names)
         collocations = self._grouped(self._collocations())

@@ -21,6 +21,7 @@ _FOLDS = 5
 # The inverse strengths of the two probes' L2 penalties, chosen on the benchmarks' dev files. The
 # phrase probe is held back hard, since many of its negatives are names.
 _PHRASE_C, _TYPE_C = 0.03, 10.0
+_NEIGHBOURS = 0.7  # their weight for the type probe, where the name itself has 1
 _CLEAR_NEGATIVE = 0.1  # the quantile of listed names' scores under which a negative stays one
 
 
@@ -41,17 +42,13 @@ def phrase_features(
     centred = vectors.astype(np.float32)
     centred -= centred[: len(text)].mean(axis=0)
 
-    def beside(word: int, step: int) -> list[int]:
-        is_there = word + step in text.sentences[text.sentence_of[word]]
-        return [word + step] * is_there
-
     def part(words: Callable[[int, int], Iterable[int]]) -> Floats:
         pooled = _pooled(centred, uses, words)
         pooled -= pooled.mean(axis=0)
         return pooled
 
     edges = [part(lambda start, _: [start]), part(lambda _, stop: [stop - 1])]
-    around = [part(lambda start, _: beside(start, -1)), part(lambda _, stop: beside(stop - 1, 1))]
+    around = [part(lambda a, _: text.beside(a, -1)), part(lambda _, b: text.beside(b - 1, 1))]
     length = np.linalg.norm(centred, axis=1).mean().clip(min=1e-6)
     features: Floats = np.hstack([*map(unit_rows, edges), *(side / length for side in around)])
     title = unit_rows(_pooled(centred, titles, range))
@@ -97,29 +94,55 @@ def held_out_scores(features: Floats, targets: Indices, priors: Floats, seed: in
 
 
 class TypeProbe:
-    """Tells the types apart, from larger encoders than the one that tags.
+    """Tells the types apart by a name's words and its neighbours, from larger encoders.
 
     A small encoder finds a new name well, but knows too little to tell a band from an album.
 
     Args:
-        vectors: (words, size) from each encoder.
+        text: The corpus.
+        vectors: (words, size) from each encoder, for the corpus and whatever follows it.
         uses: The spans of each listed name.
         types: The type of each. There must be two or more.
     """
 
-    def __init__(self, vectors: Sequence[Vectors], uses: Uses, types: Sequence[str]) -> None:
-        self._vectors = vectors
-        self._means = [_pooled(table, uses, range).mean(axis=0) for table in vectors]
-        self._probe = _fitted(self._features(uses), np.array(types), _TYPE_C)
+    def __init__(
+        self, text: FlatText, vectors: Sequence[Vectors], uses: Uses, types: Sequence[str]
+    ) -> None:
+        def around(start: int, stop: int) -> list[int]:
+            return text.beside(start, -1) + text.beside(stop - 1, 1)
+
+        self._parts = [
+            (table, words, _pooled(table, uses, words).mean(axis=0), weight / len(vectors) ** 0.5)
+            for words, weight in ((range, 1.0), (around, _NEIGHBOURS))
+            for table in vectors
+        ]
+        self._examples, self._types = self._features(uses), np.array(types)
+        self._probe = _fitted(self._examples, self._types, _TYPE_C)
 
     def __call__(self, uses: Uses) -> list[str]:
         """The likeliest type of each phrase."""
         return self._probe.predict(self._features(uses)).tolist() if uses else []
 
+    def self_trained(self, uses: Uses) -> list[str]:
+        """The same for phrases that are names, after learning from the surer half of each type."""
+        if not uses:
+            return []
+        features = self._features(uses)
+        probabilities = self._probe.predict_proba(features)
+        types, scores = self._probe.classes_[probabilities.argmax(1)], probabilities.max(1)
+        medians = {type: np.median(scores[types == type]) for type in set(types)}
+        is_sure = scores >= [medians[type] for type in types]
+        examples = np.vstack([self._examples, features[is_sure]])
+        probe = _fitted(examples, np.append(self._types, types[is_sure]), _TYPE_C)
+        return list(map(str, probe.predict(features)))
+
     def _features(self, uses: Uses) -> Floats:
-        parts = zip(self._vectors, self._means, strict=True)
-        centred = [unit_rows(_pooled(table, uses, range) - mean) for table, mean in parts]
-        features: Floats = np.hstack(centred) / len(centred) ** 0.5
+        features: Floats = np.hstack(
+            [
+                weight * unit_rows(_pooled(table, uses, words) - mean)
+                for table, words, mean, weight in self._parts
+            ]
+        )
         return features
 
 
@@ -142,6 +165,11 @@ def _pooled(
 def _fitted(features: Floats, labels: Any, c: float) -> Any:
     """Logistic regression in which each class weighs the same."""
     probe = LogisticRegression(C=c, class_weight="balanced", max_iter=60, tol=1e-3)
+    return fit_quietly(probe, features, labels)
+
+
+def fit_quietly(probe: LogisticRegression, features: Floats, labels: Any) -> Any:
+    """Fit a probe, which need not converge and may have nearly as many classes as examples."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         warnings.filterwarnings("ignore", "The number of unique classes")
         return probe.fit(features, labels)

@@ -1,7 +1,7 @@
 """A corpus as one run of words, so that teachers can work on arrays."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -49,6 +49,18 @@ class FlatText:
     def key(self, span: Span) -> str:
         """What all spellings of a span's phrase share: its normalised words."""
         return " ".join(filter(None, self.keys[slice(*span)]))
+
+    def beside(self, word: int, step: int) -> list[int]:
+        """The word `step` places from this one, if both are in one sentence of the text."""
+        is_there = word < len(self) and word + step in self.sentences[self.sentence_of[word]]
+        return [word + step] * is_there
+
+    def are_content(self, function_words: Collection[str]) -> list[bool]:
+        """Whether each word may begin or end a name: it is no sign and no function word."""
+        return [
+            form[0].isalnum() and bool(key) and form.lower() not in function_words
+            for form, key in zip(self.forms, self.keys, strict=True)
+        ]
 
     def surface(self, words: range) -> str:
         """Some words as one line of text, with a space wherever there was any."""
