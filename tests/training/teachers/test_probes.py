@@ -45,8 +45,9 @@ def test_the_bar_follows_the_coverage_and_a_frequent_phrase_needs_more():
     scores = np.concatenate([listed, [80.0] * 49])
     counts = [2] * 149 + [20]
     values = margins(scores, np.arange(150) < 101, counts).values
-    expected = (80 - 2 * 51 / 400 * 100) / listed.std()
-    assert values[-2:] == pytest.approx([expected, expected - np.log(10)])
+    fullness = 51 / 400 / 0.2
+    expected = (80 - 50 * fullness) / listed.std()
+    assert values[-2:] == pytest.approx([expected, expected - (1 - fullness) * np.log(10)])
 
 
 def test_a_phrase_takes_the_type_of_the_names_that_it_resembles():

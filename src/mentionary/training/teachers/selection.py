@@ -22,7 +22,8 @@ from mentionary.utils.vectors import Floats
 
 Typed = dict[Span, tuple[str, float]]  # each span's type and score
 _UNSEEN_NAMES = 300  # assumed to be missing from any list, so that a short one is never full
-_HIGHEST_BAR = 0.75  # the largest share of the listed names that a new one must outscore
+_FULL_COVERAGE = 0.2  # of the estimate, which is low: the probe also scores many non-names highly
+_HIGHEST_BAR = 0.5  # the share of a full list's names that a new one must outscore
 _FLOOR = 0.01  # the same share for a name that the detector vouches for
 _FREQUENT = 0.75  # the quantile of the listed names' counts from which a phrase is suspect
 _PROPER = 1 / 3  # a type whose listed names are in lower case less often than this has capitals
@@ -53,8 +54,8 @@ def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int])
 
     The fuller a list, the more it says against a phrase that it lacks. Its coverage is estimated
     as its share of the phrases that reach the median listed name's score (after Elkan and Noto
-    2008), and a new name must outscore twice that share of the listed ones. A phrase that is
-    commoner than most listed names would hardly have been forgotten, and needs more.
+    2008), and the bar rises with it. Under a low bar, a phrase that is commoner than most listed
+    names needs more: it is likelier to be a general word than a name that was forgotten.
 
     Args:
         scores: (phrases,), from `held_out_scores`, each for its best type.
@@ -64,13 +65,13 @@ def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int])
     listed = scores[is_listed]
     median = np.median(listed)
     coverage = np.sum(listed >= median) / (np.sum(scores >= median) + _UNSEEN_NAMES)
-    share = min(2 * float(coverage), _HIGHEST_BAR)
-    bar, floor = np.quantile(listed, [share, _FLOOR])
+    fullness = min(float(coverage) / _FULL_COVERAGE, 1)
+    bar, floor = np.quantile(listed, [_HIGHEST_BAR * fullness, _FLOOR])
     spread = max(listed.std(), 1e-6)
     uses = np.array(counts)
     excess = np.log(uses / np.quantile(uses[is_listed], _FREQUENT)).clip(min=0)
-    values = (scores - bar) / spread - excess
-    return Margins(values, float((floor - bar) / spread), share / _HIGHEST_BAR)
+    values = (scores - bar) / spread - (1 - fullness) * excess
+    return Margins(values, float((floor - bar) / spread), fullness)
 
 
 def case_penalties(phrases: Phrases, types: Sequence[str]) -> Floats:
