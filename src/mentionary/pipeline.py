@@ -1,8 +1,9 @@
 """The pipeline: a finder, then a linker."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import cast
@@ -23,6 +24,7 @@ from mentionary.storage import hub
 from mentionary.storage.folder import Model, load_model, save_model
 from mentionary.utils.chunks import chunked
 from mentionary.utils.progress import logger
+from mentionary.utils.workers import spread
 
 LexiconSource = Lexicon | str | PathLike[str]
 PEOPLE_FOLDER = Path(__file__).parent / "dialogue" / "pretrained"
@@ -132,6 +134,8 @@ class Pipeline:
     ) -> Iterator[Document]:
         """Tag a stream lazily, one result for each text and in the same order.
 
+        A long stream is shared among worker processes, unless `OMP_NUM_THREADS` is 1.
+
         Args:
             texts: Strings, records, documents, or a data frame.
             given_mentions: Keep the input's spans and types, and only link them.
@@ -147,21 +151,25 @@ class Pipeline:
         """
         if candidates is not None and candidates < 0:
             raise MentionaryError(f"There cannot be {candidates} candidates. Give 0 or more.")
-        model, linking = self._model, LinkOptions(link_threshold, candidates)
         documents = as_documents(texts, parse_transcript if self.is_dialogue else Document)
         if self._is_for_people_only:
             documents = _warn_if_no_speakers(documents)
-        full_at = model.finder.characters_at_once
-        for group in chunked(
-            documents, _GROUP_DOCUMENTS, size=lambda d: len(d.text), full_at=full_at
-        ):
-            find = model.finder.find
-            found = map(_given, group) if given_mentions else find(group, model.matcher, threshold)
-            for document, mentions in zip(group, found, strict=True):
-                partial = document.partial and given_mentions
-                tagged = replace(document, mentions=mentions, labelled=True, partial=partial)
-                linked = model.linker.link(tagged, model.matcher, linking)
-                yield replace(tagged, mentions=linked)
+        waiting: deque[Document] = deque()
+
+        def without_meta(document: Document) -> Document:  # which need not pickle
+            waiting.append(document)
+            return replace(document, meta={}) if document.meta else document
+
+        groups = chunked(
+            map(without_meta, documents),
+            _GROUP_DOCUMENTS,
+            size=lambda document: len(document.text),
+            full_at=self._model.finder.characters_at_once,
+        )
+        linking = LinkOptions(link_threshold, candidates)
+        tag = partial(_mentions, self._model, given_mentions, threshold, linking)
+        for mentions in spread(tag, groups):
+            yield _with_mentions(waiting.popleft(), mentions, given_mentions)
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write a model folder. A failure leaves whatever was there.
@@ -196,6 +204,26 @@ def lookup(lexicon: LexiconSource) -> Pipeline:
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
     """The lexicon itself, or the one in a file, whose untyped entries get `default_type`."""
     return source if isinstance(source, Lexicon) else read_lexicon(Path(source), type=default_type)
+
+
+def _mentions(
+    model: Model,
+    are_given: bool,
+    threshold: float | None,
+    linking: LinkOptions,
+    documents: Sequence[Document],
+) -> Iterator[list[Mention]]:
+    """The linked mentions of each document."""
+    find = model.finder.find
+    found = map(_given, documents) if are_given else find(documents, model.matcher, threshold)
+    for document, mentions in zip(documents, found, strict=True):
+        tagged = _with_mentions(document, mentions, are_given)
+        yield model.linker.link(tagged, model.matcher, linking)
+
+
+def _with_mentions(document: Document, mentions: list[Mention], are_given: bool) -> Document:
+    is_partial = document.partial and are_given
+    return replace(document, mentions=mentions, labelled=True, partial=is_partial)
 
 
 def _combine(prose: Model, people: Model) -> Pipeline:

@@ -27,7 +27,7 @@ Address = Annotated[
     str | None, _flag("HOST:PORT", "The Ray cluster to join, or 'auto', in place of a local Ray.")
 ]
 Workers = Annotated[
-    int | None, _flag("N", "How many processes tag: by default 1, and with Ray one a core.", 1)
+    int | None, _flag("N", "How many processes tag. By default a large input gets one a core.", 1)
 ]
 ShardSize = Annotated[
     int | None, _flag("N", "Make --out a folder of jsonl or parquet files, N documents each.", 1)
@@ -48,4 +48,8 @@ def choose(name: EngineName, address: str | None, workers: int | None) -> "Engin
         from mentionary.engines.processes import ProcessEngine
 
         return ProcessEngine(workers)
+    if workers:
+        from mentionary.utils.workers import stay_in_this_process
+
+        stay_in_this_process()
     return tag_here

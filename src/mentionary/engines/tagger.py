@@ -4,13 +4,9 @@ import gzip
 import hashlib
 import io
 import json
-import logging
-import os
-import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from importlib.metadata import version
-from logging.handlers import BufferingHandler
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +18,7 @@ from mentionary.formats.documents.records import from_record, to_line, write_rec
 from mentionary.lexicon import Entry
 from mentionary.pipeline import Pipeline
 from mentionary.utils.chunks import chunked
-from mentionary.utils.progress import logger
+from mentionary.utils.workers import spread
 
 JSONL, GZIPPED, PARQUET = ".jsonl", ".jsonl.gz", ".parquet"
 _MOST_DOCUMENTS = 16_384  # in a chunk, however short they are
@@ -34,7 +30,7 @@ class Chunk(NamedTuple):
     Attributes:
         key: Their place in the input, and a hash of all that decides how they come out.
         documents: The documents.
-        records: The same as JSON Lines, to send to another process.
+        records: The same as JSON Lines, to send to another machine.
     """
 
     key: str
@@ -73,6 +69,10 @@ class Tagger:
         if self.suffix == GZIPPED:
             content = gzip.compress(content, 6, mtime=0)
         return Tagged(content, len(tagged), sum(len(document.mentions) for document in tagged))
+
+    def keyed(self, chunk: Chunk) -> Iterator[tuple[str, Tagged]]:
+        """Yield a chunk's key and result, as an `Engine` does."""
+        yield chunk.key, self(chunk.documents)
 
     def chunks(self, documents: Iterable[Document], size: int | None) -> Iterator[Chunk]:
         """Cut the input lazily. The same input is always cut the same way.
@@ -119,28 +119,8 @@ Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
 
 
 def tag_here(tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
-    """The `Engine` that tags in the command's process."""
-    return ((chunk.key, tagger(chunk.documents)) for chunk in chunks)
-
-
-class Worker:
-    """A tagger in a process that an engine started, which it keeps to one core.
-
-    It writes nothing, so the chunk of a worker that is lost can be given to another.
-    """
-
-    def __init__(self, tagger: Tagger) -> None:
-        os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
-        self._tagger = tagger
-        self._log = BufferingHandler(sys.maxsize)
-        self._log.setLevel(logging.WARNING)
-        logger.addHandler(self._log)
-
-    def __call__(self, records: bytes) -> tuple[Tagged, list[str]]:
-        """Tag a chunk's `records`. Returns the result, and the warnings for the command to give."""
-        self._log.flush()
-        tagged = self._tagger(parse_records(records))
-        return tagged, [record.getMessage() for record in self._log.buffer]
+    """The default `Engine`. It tags in the command's process, and in workers once they pay."""
+    return spread(tagger.keyed, chunks)
 
 
 def parse_records(records: bytes) -> Iterator[Document]:

@@ -35,7 +35,7 @@ class RerankedFinder(SpanFinder):
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
     ) -> list[list[Mention]]:
-        proposed = super().candidates(documents, all_words, least)
+        proposed = list(super().candidates(documents, all_words, least))
         verdicts = self.nli.entailment(
             chain.from_iterable(map(self._pairs, documents, all_words, proposed))
         )

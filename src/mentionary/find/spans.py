@@ -1,7 +1,9 @@
 """The one-pass span scorer, merged with lookup."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import accumulate, chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +17,12 @@ from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpad
 from mentionary.text.sentences import split_sentences
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
-from mentionary.utils.onnx import Graph, on_all_cores
+from mentionary.utils.chunks import chunked, one_ahead
+from mentionary.utils.onnx import Graph, Map, thread_map
+from mentionary.utils.vectors import Floats
+
+_BLOCK_WORDS = 20_000  # enough for sentences of one length to fill batches
+_Outputs = Iterable[tuple[list[int], list[Floats]]]  # each batch's passages, and the graph's output
 
 
 class Decoding(NamedTuple):
@@ -73,7 +80,7 @@ class SpanFinder(Finder):
     ) -> Iterator[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
-        proposals = self.propose(documents, all_words, least)
+        proposals = self._pooled(documents, all_words, least)
         for document, words, proposed in zip(documents, all_words, proposals, strict=True):
             yield combine(
                 document, words, proposed, matcher, self.trust, least, self.decoding.agreement
@@ -95,54 +102,86 @@ class SpanFinder(Finder):
         Returns:
             Each document's spans, but for the very unlikely. They may overlap.
         """
+        return list(map(list, self._pooled(documents, all_words, threshold)))
+
+    def _pooled(
+        self, documents: Sequence[Document], all_words: Sequence[Words], threshold: float
+    ) -> Iterator[Iterable[Mention]]:
         scored = self.candidates(documents, all_words, min(threshold, self.decoding.least_to_pool))
-        return [list(pool_scores(spans, self.decoding.pooling)) for spans in scored]
+        return (pool_scores(spans, self.decoding.pooling) for spans in scored)
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
-    ) -> list[list[Mention]]:
-        """Each document's spans that score at least `least` in their sentence, before pooling."""
-        passages = [
-            list(
-                cut_passages(words, split_sentences(words, d.turns), self.subwords, self.max_width)
-            )
-            for d, words in zip(documents, all_words, strict=True)
+    ) -> Iterable[list[Mention]]:
+        """Each document's spans that score at least `least` in their sentence, before pooling.
+
+        The graph runs a block of documents ahead, while the caller works on those that it has.
+        """
+        texts = zip(documents, all_words, strict=True)
+        blocks = chunked(texts, _BLOCK_WORDS, size=lambda text: len(text[1]), full_at=_BLOCK_WORDS)
+        with thread_map() as start:
+            for block in one_ahead(self._start_block(block, least, start) for block in blocks):
+                yield from block
+
+    def _start_block(
+        self, block: Sequence[tuple[Document, Words]], least: float, start: Map
+    ) -> Iterator[list[Mention]]:
+        """Start scoring some documents, whose words are counted end to end."""
+        all_words = [words for _, words in block]
+        firsts = list(accumulate(map(len, all_words), initial=0))
+        sentences = [
+            range(first + sentence.start, first + sentence.stop)
+            for (document, words), first in zip(block, firsts, strict=False)
+            for sentence in split_sentences(words, document.turns)
         ]
-        scored = iter(self.score([passage for cut in passages for passage in cut], least))
-        proposals = []
-        for words, cut in zip(all_words, passages, strict=True):
-            proposed = []
-            for passage in cut:
-                for span in next(scored):
-                    first = passage.first_word
-                    start, end = words.offsets(first + span.start, first + span.stop)
-                    text = words.text[start:end]
-                    proposed.append(Mention(start, end, text, span.type, span.score, "model"))
-            proposals.append(proposed)
-        return proposals
+        passages = list(cut_passages(chain(*all_words), sentences, self.subwords, self.max_width))
+        outputs = self._start_graph(passages, start)
+
+        def mentions() -> Iterator[list[Mention]]:
+            found: list[list[Mention]] = [[] for _ in block]
+            for passage, spans in zip(
+                passages, self._decode(passages, outputs, least), strict=True
+            ):
+                index = bisect(firsts, passage.first_word) - 1
+                words, shift = all_words[index], passage.first_word - firsts[index]
+                for first, stop, type, score in spans:
+                    offset, end = words.offsets(shift + first, shift + stop)
+                    text = words.text[offset:end]
+                    found[index].append(Mention(offset, end, text, type, score, "model"))
+            yield from found
+
+        return mentions()
 
     def score(
         self, passages: Sequence[Passage], threshold: float | None = None
     ) -> list[list[ScoredSpan]]:
         """The spans of each passage that reach the threshold."""
         least = self.threshold if threshold is None else threshold
-        scored: list[list[ScoredSpan]] = [[] for _ in passages]
+        with thread_map() as start:
+            return self._decode(passages, self._start_graph(passages, start), least)
 
-        def run(batch: list[int]) -> None:
-            members = [passages[index] for index in batch]
-            [probabilities] = self.graph(scorer_inputs(members))
-            scores = probabilities.sum(axis=1)
-            kept = np.flatnonzero(scores >= least)
-            owners = np.repeat(batch, [len(passage.spans) for passage in members])[kept]
-            spans = np.concatenate([passage.spans for passage in members])[kept]
-            columns = (owners, spans, probabilities[kept].argmax(axis=1), scores[kept])
-            for owner, (start, stop), best, score in zip(
-                *(c.tolist() for c in columns), strict=True
-            ):
-                scored[owner].append(ScoredSpan(start, stop, self.types[best], round(score, 4)))
-
+    def _start_graph(self, passages: Sequence[Passage], start: Map) -> _Outputs:
+        # A thread runs nothing but the graph, since it would queue for the GIL at every step.
         lengths = [len(passage.tokens) for passage in passages]
-        on_all_cores(run, unpadded_batches(lengths, self.graph.batch_tokens))
+        batches = list(unpadded_batches(lengths, self.graph.batch_tokens))
+        inputs = (scorer_inputs([passages[index] for index in batch]) for batch in batches)
+        return zip(batches, start(self.graph, inputs), strict=True)
+
+    def _decode(
+        self, passages: Sequence[Passage], outputs: _Outputs, least: float
+    ) -> list[list[ScoredSpan]]:
+        scored: list[list[ScoredSpan]] = [[] for _ in passages]
+        for batch, [probabilities] in outputs:
+            candidates = [passages[index].spans for index in batch]
+            scores = probabilities.sum(axis=1)
+            [kept] = (scores >= least).nonzero()
+            rows = np.cumsum(list(map(len, candidates))).searchsorted(kept, side="right")
+            spans = np.concatenate(candidates)[kept]
+            columns = (rows, spans, probabilities[kept].argmax(axis=1), scores[kept])
+            for row, (start, stop), best, score in zip(*(c.tolist() for c in columns), strict=True):
+                scored[batch[row]].append(
+                    ScoredSpan(start, stop, self.types[best], round(score, 4))
+                )
         return scored
 
     def settings(self) -> dict[str, Any]:

@@ -75,6 +75,9 @@ def windows(sentence: range, sizes: Sequence[int], *, limit: int, overlap: int) 
     Yields:
         The windows in order. A sentence within the limit is one window.
     """
+    if sentence and sum(sizes[sentence.start : sentence.stop]) <= limit:
+        yield Window(sentence, sentence)
+        return
     ends = list(accumulate(sizes[sentence.start : sentence.stop], initial=0))
     owned = 0
     while owned < len(sentence):

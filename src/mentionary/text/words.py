@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -44,6 +45,9 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.forms)
 
     def gap_before(self, index: int) -> str:
         """The white space between a word and the one before it."""

@@ -35,3 +35,12 @@ def chunked(
             chunk, total = [], 0
     if chunk:
         yield chunk
+
+
+def one_ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """The same items, each given once the next has been made, which may start work on it."""
+    made: list[Item] = []
+    for item in items:
+        yield from made
+        made = [item]
+    yield from made

@@ -1,14 +1,17 @@
 """Running ONNX graphs."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
+from mentionary.utils.cores import usable_cores
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
@@ -45,10 +48,24 @@ class Graph:
         return outputs
 
 
-def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Map in threads: one for each usable core, or as many as `OMP_NUM_THREADS` says.
+@contextmanager
+def thread_map() -> Iterator[Map]:
+    """A `map` that starts all its calls at once, in a thread for each of the `usable_cores`.
 
-    A batch to each core is faster than all cores to each batch.
+    A batch to each core is faster than all cores to each batch. On one core it is the plain `map`.
+    """
+    if (cores := usable_cores()) == 1:
+        yield map
+        return
+    pool = ThreadPoolExecutor(cores)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Map in threads, and wait for all the results.
 
     Args:
         work: A function that releases the GIL, such as one that calls a `Graph`.
@@ -57,11 +74,5 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     Returns:
         The results, in the order of `items`.
     """
-    with ThreadPoolExecutor(_threads()) as pool:
-        return list(pool.map(work, items))
-
-
-def _threads() -> int | None:
-    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
-        return int(limit)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with thread_map() as start:
+        return list(start(work, items))

@@ -1,13 +1,15 @@
 """What runs in Ray's processes. A block is a table of one row, which stands for a chunk."""
 
+import os
 from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow as pa  # type: ignore[import-untyped]
 import ray
 
-from mentionary.engines.tagger import Tagger, Worker
+from mentionary.engines.tagger import Tagger, parse_records
 from mentionary.errors import MentionaryError
+from mentionary.utils.workers import Recorder
 
 
 def fetch(block: pa.Table) -> pa.Table:
@@ -17,18 +19,22 @@ def fetch(block: pa.Table) -> pa.Table:
 
 
 class Actor:
-    """A Ray actor that loads the tagger once, and refuses another version of Mentionary."""
+    """A Ray actor that loads the tagger once, and refuses another version of Mentionary.
+
+    It keeps to one core. It writes nothing, so the chunk of a lost actor can go to another.
+    """
 
     def __init__(self, tagger: "ray.ObjectRef[Tagger]", expected_version: str) -> None:
         if (installed := version("mentionary")) != expected_version:
             raise MentionaryError(f"a worker has Mentionary {installed}, not {expected_version}.")
-        self._worker = Worker(ray.get(tagger))
+        os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+        self._tag = Recorder(ray.get(tagger))
 
     def __call__(self, block: pa.Table) -> pa.Table:
         """Tag the chunk that `fetch` read. The row holds the result, or else an `error`."""
         [chunk] = block.to_pylist()
         try:
-            tagged, warnings = self._worker(chunk["records"])
+            tagged, warnings = self._tag(parse_records(chunk["records"]))
         except MentionaryError as error:  # Ray would wrap it in a traceback
             return _block(error=str(error))
         return _block(key=chunk["key"], warnings=warnings, **tagged._asdict())

@@ -1,0 +1,105 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+import psutil
+import pytest
+
+import mentionary
+from mentionary import Document, MentionaryError
+from mentionary.utils import cores, workers
+from mentionary.utils.workers import spread
+from tests.work import where, where_or_die
+
+MODEL = Path(__file__).parents[1] / "fixtures/format-2"
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Two workers start after the first item."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    for name, value in {"_LEAST_SECONDS": 0, "_LEAST_GAIN": 0, "_most_workers": 8}.items():
+        monkeypatch.setattr(workers, name, value)
+    monkeypatch.setattr(workers, "room_for_copies", lambda: 8)
+
+
+def running_workers():
+    return [child for child in psutil.Process().children() if "_serve" in " ".join(child.cmdline())]
+
+
+def test_a_long_input_moves_to_workers_and_keeps_its_order(eager, caplog):
+    items, processes = zip(*spread(where, range(9)), strict=True)
+    assert items == tuple(range(9))
+    assert processes[0] == os.getpid()
+    assert len(set(processes[1:]) - {os.getpid()}) == 2
+    assert caplog.messages == [f"Item {item}" for item in items]
+
+
+def test_a_short_input_stays_here(eager):
+    assert {process for _, process in spread(where, range(4))} == {os.getpid()}
+
+
+def test_a_caller_s_own_worker_starts_no_more(eager, monkeypatch):
+    monkeypatch.setattr(multiprocessing, "parent_process", object)
+    assert {process for _, process in spread(where, range(9))} == {os.getpid()}
+
+
+@pytest.mark.parametrize("work", [partial(where_or_die, os.getpid()), lambda item: where(item)])
+def test_work_comes_back_if_a_worker_dies_or_it_does_not_pickle(eager, work):
+    assert [item for item, _ in spread(work, range(9))] == list(range(9))
+    assert running_workers() == []
+
+
+def test_an_endless_input_is_read_only_a_little_ahead_and_closing_ends_the_workers(eager):
+    items = count()
+    results = spread(where, items)
+    assert len(list(islice(results, 6))) == 6
+    assert running_workers()
+    results.close()
+    assert next(items) <= 10
+    assert running_workers() == []
+
+
+def test_workers_give_the_same_documents_up_to_a_bad_text(eager, monkeypatch):
+    pipeline, meta = mentionary.load(MODEL), {"open": lambda: "does not pickle"}
+    documents = [Document(f"She took Velmarin {n}.", meta=meta) for n in range(20)]
+    expected = list(pipeline.pipe(documents))
+    monkeypatch.setattr("mentionary.pipeline._GROUP_DOCUMENTS", 2)
+    tagged = pipeline.pipe([*documents, None])
+    found = list(islice(tagged, 20))
+    assert running_workers()
+    assert found == expected
+    assert all(document.meta is meta for document in found)
+    with pytest.raises(MentionaryError, match="Text 21"):
+        next(tagged)
+
+
+def test_a_script_needs_no_main_guard_and_may_stop_early(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import mentionary.pipeline, psutil\n"
+        "from mentionary.utils import workers\n"
+        "workers._LEAST_SECONDS = workers._LEAST_GAIN = 0\n"
+        "mentionary.pipeline._GROUP_DOCUMENTS = 1\n"
+        f"tagged = mentionary.load({str(MODEL)!r}).pipe(['She took Velmarin.'] * 20)\n"
+        "print(len([next(tagged) for _ in range(6)]), len(psutil.Process().children()))\n"
+    )
+    environment = os.environ | {"OMP_NUM_THREADS": "2"}
+    run = subprocess.run(
+        [sys.executable, script], capture_output=True, env=environment, timeout=120
+    )
+    assert (run.stdout, run.stderr) == (b"6 2\n", b"")
+
+
+@pytest.mark.parametrize(("quota", "expected"), [("150000 100000", 2), ("max 100000", 64)])
+def test_a_container_s_quota_limits_the_cores(monkeypatch, tmp_path, quota, expected):
+    (tmp_path / "cpu.max").write_text(quota)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(cores, "_CGROUP", tmp_path)
+    monkeypatch.setattr(cores, "_container_quota", cores._container_quota.__wrapped__)
+    assert cores.usable_cores() == expected
