@@ -63,12 +63,33 @@ def extend_coordinated(
         start, stop = words.covering(mention.start, mention.end)
         if stop - start < 2 or not start or words.forms[start - 1].lower() not in CONJUNCTIONS:
             continue
-        for first in range(max(stop - _MOST_WORDS, 0), start - 1):
+        if not matcher.entries_named(mention.text):
+            continue
+        for first in _possible_starts(words, start, stop, matcher):
             text = words.text[words.starts[first] : mention.end]
             if words.forms[first].isalnum() and _shares_last_words(text, mention, matcher):
                 extended.append(replace(mention, start=words.starts[first], text=text))
                 break
     return keep_longest([*extended, *mentions]) if extended else list(mentions)
+
+
+def _possible_starts(words: Words, start: int, stop: int, matcher: Matcher) -> list[int]:
+    """Where a coordination that ends in a name could begin, the earliest first.
+
+    Its last conjunct but one must make a listed name with some of that name's last words.
+    """
+    earliest, end = max(stop - _MOST_WORDS, 0), start
+    while end > earliest and words.forms[end - 1].lower() in _SEPARATORS:
+        end -= 1
+    shared = [words.surface(cut, stop) for cut in range(start + 1, stop)]
+    firsts: list[int] = []
+    for first in reversed(range(earliest, end)):
+        if words.forms[first].lower() in _SEPARATORS:  # before it, the conjunct is whole
+            firsts += reversed(range(earliest, first + 1)) if first + 1 in firsts else ()
+            break
+        if any(matcher.entries_named(f"{words.surface(first, end)} {last}") for last in shared):
+            firsts.append(first)
+    return firsts[::-1]
 
 
 def _shares_last_words(text: str, last: Mention, matcher: Matcher) -> bool:

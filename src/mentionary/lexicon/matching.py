@@ -245,9 +245,11 @@ class Matcher:
         return name.isalpha() and is_acronym(name, longest=self._acronym_letters)
 
     def _look_up(self, surface: str) -> _Named | None:
-        keys = [name_key(spelling) for spelling in (surface, *respellings(surface))]
-        names = next(filter(None, (self._fitting_names(key, surface) for key in keys)), [])
-        reworded = [] if names else self._reworded_names(keys[0], surface)
+        key = name_key(surface)
+        names = self._fitting_names(key, surface)
+        for spelling in () if names else respellings(surface):
+            names = names or self._fitting_names(name_key(spelling), surface)
+        reworded = [] if names else self._reworded_names(key, surface)
         if not (names := names or reworded):
             return None
         return _Named(
@@ -272,12 +274,16 @@ class Matcher:
 
         A forced name shuts out the others, and so does one with the accents of the surface.
         """
+        if key not in self._last_name:
+            return []
         ranked = []
         for index in self._chain(key):
             name, owner = self._names[index], self._owners[index]
             if self._fits(name, surface) and not self._is_blocked(index):
                 ranked.append((name.casefold() != surface.casefold(), name != owner.name, index))
-        fitting = [index for *_, index in sorted(ranked)]
+        fitting = [index for _, _, index in sorted(ranked)]
+        if len(fitting) < 2:
+            return fitting
         forced = list(filter(self._is_forced, fitting))
         accented = [i for i in fitting if _accented(self._names[i]) == _accented(surface)]
         return [i for i in accented if i in forced] or accented or forced or fitting

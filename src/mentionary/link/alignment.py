@@ -63,14 +63,16 @@ class Alignment(NamedTuple):
             relations: Says which words may stand for which.
         """
         missing = list(content_words(name))
-        options = [
-            (word, other, related[other])
-            for word, related in zip(phrase.words, map(relations.of, phrase.words), strict=True)
-            for other in missing
-            if other in related and related[other].reason is not Reason.LOOKS_ALIKE
-        ]
+        options = []
+        for word in phrase.words:
+            related = relations.of(word)
+            for other in missing:
+                if other in related and related[other].reason is not Reason.LOOKS_ALIKE:
+                    options.append((word, other, related[other]))
+        if len(options) > 1:
+            options.sort(key=lambda option: -option[2].weight)
         pairs = {}
-        for word, other, relation in sorted(options, key=lambda option: -option[2].weight):
+        for word, other, relation in options:
             if word not in pairs and other in missing:
                 pairs[word] = other, relation
                 missing.remove(other)
@@ -93,25 +95,30 @@ class Alignment(NamedTuple):
         optional = relations.rules.optional_word
         return [word for word in self.extra if relations.attested.swap(word) < optional]
 
+    def narrows(self, relations: WordRelations) -> bool:
+        """Whether an extra word says something, as the optional "acute" does and "syndrome" not."""
+        least = max(relations.rules.optional_word, relations.rules.empty_word)
+        return bool(self.extra) and min(map(relations.attested.swap, self.extra)) < least
+
     def is_explained(self, phrase: Phrase, relations: WordRelations) -> bool:
         """Whether the mention is the name, or a kind of it, for all that differs.
 
         It may add plain modifiers, but no head ("engine oil" is no engine) and no negation. It
         may leave optional words out, but put none in their place ("hepatitis C" for "hepatitis B").
         """
-        rules, modifiers = relations.rules, self.modifiers(relations)
-        negated = (word for before, word in pairwise(phrase.words) if before in _NEGATIONS)
-        if not self.pairs or phrase.head in modifiers:
+        if not self.pairs:
             return False
+        rules, modifiers = relations.rules, self.modifiers(relations)
+        least = rules.empty_word if modifiers else rules.optional_word
+        if self.missing and min(map(relations.attested.swap, self.missing)) < least:
+            return False
+        if phrase.head in modifiers:
+            return False
+        negated = (word for before, word in pairwise(phrase.words) if before in _NEGATIONS)
         if not _NEGATIONS.isdisjoint(modifiers) and any(word in self.pairs for word in negated):
             return False
         general = relations.language.general
-        if not all(
-            is_code(word) or general.reaches(word, rules.rarest_modifier) for word in modifiers
-        ):
-            return False
-        least = rules.empty_word if modifiers else rules.optional_word
-        return all(relations.attested.swap(word) >= least for word in self.missing)
+        return all(is_code(w) or general.reaches(w, rules.rarest_modifier) for w in modifiers)
 
 
 def is_code(word: str) -> bool:

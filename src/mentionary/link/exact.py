@@ -28,6 +28,8 @@ class Links(NamedTuple):
             threshold: The least score of a link.
             candidates: How many of the others to keep as runners-up. None keeps all.
         """
+        if len(rankings) == 1 == len(rankings[0]) and rankings[0][0].score >= threshold:
+            return cls(rankings[0], [])  # as for nearly all listed names
         firsts = (ranking[0] for ranking in rankings if ranking)
         chosen = {entity.id: entity for entity in firsts if entity.score >= threshold}
         others = {e.id: e for ranking in rankings for e in ranking if e.id not in chosen}.values()
@@ -75,7 +77,7 @@ class ExactLinker(Linker):
                 [Entity(e.id, e.name, round(1 / len(part), 4), listed.match) for e in part]
                 for part in listed.parts
             ]
-            if len(rankings) == 1 == len(rankings[0]):  # as nearly all are
+            if len(rankings) == 1 == len(rankings[0]):  # a sure link, whatever the threshold
                 return Links(rankings[0], []), listed.type
             return Links.choose(rankings, options.threshold or 0, options.candidates), listed.type
 

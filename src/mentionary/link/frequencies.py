@@ -1,5 +1,6 @@
 """How common a word is, which tells a typo from another word that is spelled nearly alike."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 from zlib import crc32
@@ -33,10 +34,9 @@ class Frequencies(NamedTuple):
 
     def log(self, word: str) -> float:
         """The base-10 logarithm of a word's frequency, and 0 for a word that is not held."""
-        wanted = np.uint32(crc32(word.encode()))
-        at = self.hashes.searchsorted(wanted)
-        is_held = at < len(self.hashes) and self.hashes[at] == wanted
-        return int(self.tenths[at]) / 10 if is_held else 0
+        wanted, hashes = crc32(word.encode()), self.hashes.data  # NumPy is slow for one value
+        at = bisect_left(hashes, wanted)
+        return self.tenths.data[at] / 10 if at < len(hashes) and hashes[at] == wanted else 0
 
     def reaches(self, word: str, least: float) -> bool:
         """Whether a word's `log` is at least this. An empty table rules no word out."""

@@ -48,7 +48,7 @@ class LabelledLinks:
         A type that the lexicon lacks rules nothing out.
         """
         is_typed = type in matcher.lexicon.types
-        for key in map(name_key, spellings if self.links else ()):
+        for key in map(name_key, spellings):
             link = self._by_name.get((key, type)) if is_typed else self._of_any_type.get(key)
             is_current = link and link.listed == listing(key, matcher)
             if link and is_current and all(map(matcher.lexicon.get, link.ids)):

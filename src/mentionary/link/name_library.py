@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -19,13 +19,13 @@ from mentionary.link.name_encoder import NameEncoder, content_words, is_content_
 from mentionary.link.name_index import NameIndex
 from mentionary.link.settings import Features, Rules
 from mentionary.link.synonyms import Attested
-from mentionary.link.word_relations import Reason, WordRelations
+from mentionary.link.word_relations import Reading, Reason, WordRelations
 from mentionary.text.normalisation import is_false_stem, name_key
 from mentionary.text.words import word_forms
 
 SHORT_LIST = 10_000  # names: up to here, minimal pairs are counted at each load, in 0.1 s
 _MOST_COUNTED = 100_000  # names of a longer list whose minimal pairs were not stored
-_REMEMBERED = 5_000  # mentions, and entries
+_REMEMBERED = 5_000  # mentions, names and words
 _MOST_WORDS = 24  # of a mention that is compared
 _NAMES_AN_ENTRY = 100
 _PLAIN_WORD = 4.0  # on the Zipf scale: a modifier this common is not rare at all
@@ -62,23 +62,43 @@ class Learned:
     labelled: LabelledLinks
 
 
-class _EntryWords(NamedTuple):
-    names: int
-    uses: Counter[str]  # how many of them have each word
-    main: Sequence[str]
+class _Word(NamedTuple):
+    """What a word adds to the `Features` where it is extra or missing."""
+
+    needed: float  # 1 less how optional it is
+    rarity: float
+    idf: float
+    is_code: bool
+
+
+class _Name(NamedTuple):
+    """A key as the name of one entry, with all that does not depend on the mention."""
+
+    key: str
+    entry: Entry
+    words: Sequence[str]
+    idf: float  # of all its words
+    entry_names: int
+    entry_uses: Counter[str]  # how many of those names have each word
+    main_words: Sequence[str]  # of the entry's main name
 
 
 class NameLibrary:
     """The names of one lexicon, which are indexed when the first unlisted mention needs them.
 
     Attributes:
-        candidates: For the text of a mention, the nearest entries of any type. Results are cached.
+        candidates: For the text of a mention, the nearest entries of any type.
+        may_link: For the same, whether any of those is explained or shortened. For most unlisted
+            names none is, and this finds that out at a fraction of the cost. Both are cached.
     """
 
     def __init__(self, learned: Learned, rules: Rules, matcher: Matcher) -> None:
         self.learned, self.rules, self.matcher = learned, rules, matcher
         self.candidates = lru_cache(maxsize=_REMEMBERED)(self._candidates)
-        self._words_of = lru_cache(maxsize=_REMEMBERED)(_entry_words)
+        self.may_link = lru_cache(maxsize=_REMEMBERED)(self._may_link)
+        self._nearest = lru_cache(maxsize=_REMEMBERED)(self._retrieve)
+        self._names = lru_cache(maxsize=_REMEMBERED)(self._names_keyed)
+        self._word = lru_cache(maxsize=_REMEMBERED)(self._weigh)
 
     def __reduce__(self) -> tuple[type["NameLibrary"], tuple[Learned, Rules, Matcher]]:
         return NameLibrary, (self.learned, self.rules, self.matcher)
@@ -87,7 +107,7 @@ class NameLibrary:
         """A candidate for each name of one entry, however far from the mention."""
         phrase = Phrase.parse(name_key(text), self._relations)
         names = dict.fromkeys(map(name_key, entry.names[:_NAMES_AN_ENTRY]))
-        return [self._candidate(text, phrase, name, entry) for name in names]
+        return [self._candidate(text, phrase, self._name(name, entry)) for name in names]
 
     @cached_property
     def _relations(self) -> WordRelations:
@@ -99,90 +119,130 @@ class NameLibrary:
         return WordRelations(index, attested, learned.language, self.rules)
 
     def _candidates(self, text: str) -> list[Candidate]:
-        key = name_key(text)
-        if not key or key.count(" ") >= _MOST_WORDS:
-            return []
         found: list[Candidate] = []
-        relations, numbers = self._relations, set(_NUMBER.findall(key))
-        for reading, must_match_whole in relations.readings(key):
-            phrase = Phrase.parse(reading, relations)
-            query = {
-                word: {other: relation.weight for other, relation in relations.of(word).items()}
-                for word in phrase.words
-            }
-            for name in relations.index.nearest(query, self.rules.retrieved):
-                if _numbers_agree(numbers, set(_NUMBER.findall(name))):
-                    compared = (self._candidate(text, phrase, name, e) for e in self._entries(name))
-                    found += (c for c in compared if c.is_misspelling or not must_match_whole)
+        key = name_key(text)
+        for reading, must_match_whole in self._readings(key):
+            phrase = Phrase.parse(reading, self._relations)
+            compared = [self._candidate(text, phrase, n) for n in self._nearest(key, reading)]
+            found += (c for c in compared if c.is_misspelling or not must_match_whole)
         return found
 
-    def _entries(self, key: str) -> Iterator[Entry]:
-        yield from self.matcher.entries_keyed(key)
-        if entry_id := self.learned.labelled.aliases.get(key):
-            yield from filter(None, [self.matcher.lexicon.get(entry_id)])
+    def _may_link(self, text: str) -> bool:
+        key = name_key(text)
+        for reading, _ in self._readings(key):
+            relations = self._relations
+            if not any(map(relations.has_partner, content_words(reading))):
+                continue
+            phrase = Phrase.parse(reading, relations)
+            partners = relations.partners(phrase.words)
+            for name in self._nearest(key, reading):
+                if not partners.isdisjoint(name.words):
+                    alignment = Alignment.of(phrase, name.key, name.entry_uses, relations)
+                    if _is_shortened(text, alignment) or alignment.is_explained(phrase, relations):
+                        return True
+        return False
 
-    def _candidate(self, text: str, phrase: Phrase, name: str, entry: Entry) -> Candidate:
-        relations, words = self._relations, self._words_of(entry)
-        alignment = Alignment.of(phrase, name, words.uses, relations)
+    def _readings(self, key: str) -> Iterable[Reading]:
+        return self._relations.readings(key) if key and key.count(" ") < _MOST_WORDS else ()
+
+    def _retrieve(self, key: str, reading: str) -> list[_Name]:
+        """The names nearest to a reading of a key, but for those with other numbers than it."""
+        relations = self._relations
+        query = {
+            word: {other: relation.weight for other, relation in relations.of(word).items()}
+            for word in content_words(reading)
+        }
+        names = relations.index.nearest(query, self.rules.retrieved)
+        if numbers := set(_NUMBER.findall(key)):
+            names = [name for name in names if _numbers_agree(numbers, set(_NUMBER.findall(name)))]
+        return list(chain.from_iterable(map(self._names, names)))
+
+    def _names_keyed(self, key: str) -> list[_Name]:
+        entries = [*self.matcher.entries_keyed(key)]
+        if entry_id := self.learned.labelled.aliases.get(key):
+            entries += filter(None, [self.matcher.lexicon.get(entry_id)])
+        return [self._name(key, entry) for entry in entries]
+
+    def _name(self, key: str, entry: Entry) -> _Name:
+        words = content_words(key)
+        idf = sum(map(self._relations.index.idf, words))
+        return _Name(key, entry, words, idf, *_entry_words(entry))
+
+    def _weigh(self, word: str) -> _Word:
+        relations, general = self._relations, self.learned.language.general
+        rarity = max(1 - general.log(word) / _PLAIN_WORD, 0) if len(general.hashes) else 0
+        needed = 1 - relations.attested.swap(word)
+        return _Word(needed, rarity, relations.index.idf(word), is_code(word))
+
+    def _candidate(self, text: str, phrase: Phrase, name: _Name) -> Candidate:
+        relations = self._relations
+        alignment = Alignment.of(phrase, name.key, name.entry_uses, relations)
         is_explained = alignment.is_explained(phrase, relations)
-        is_broader = bool(alignment.modifiers(relations)) or self._narrows(alignment)
+        is_broader = alignment.narrows(relations)
         if is_explained and is_broader:
             is_explained = not _is_proper_name(text)
         elif is_explained:
-            is_explained = not _has_false_stem(text, name, entry)
+            is_explained = not _has_false_stem(text, name.key, name.entry)
         return Candidate(
-            entry,
-            self._features(phrase, name, entry, alignment),
+            name.entry,
+            self._features(phrase, name, alignment),
             "broader" if is_broader else "variant",
             is_explained,
-            is_shortened=text.istitle() and alignment.only_omits,
+            is_shortened=_is_shortened(text, alignment),
             is_misspelling=is_explained and alignment.is_misspelling,
         )
 
-    def _narrows(self, alignment: Alignment) -> bool:
-        """Whether an optional word still says something, as "acute" does and "syndrome" not."""
-        shares = map(self._relations.attested.swap, alignment.extra)
-        return any(share < self.rules.empty_word for share in shares)
-
-    def _features(self, phrase: Phrase, name: str, entry: Entry, alignment: Alignment) -> Features:
+    def _features(self, phrase: Phrase, name: _Name, alignment: Alignment) -> Features:
+        # Plain loops, since this runs for each retrieved name, and the lists hold a word or two.
         pairs, extra, missing = alignment
-        index, attested = self._relations.index, self._relations.attested
-        words, name_words = self._words_of(entry), content_words(name)
-        paired = [other for other, _ in pairs.values()]
-        mended = [
-            pairs[word][0] if word in pairs and pairs[word][1].reason is not Reason.SWAP else word
-            for word in phrase.words
-        ]
+        uses, mended = name.entry_uses, list(phrase.words)
+        doubt = usual = distinctive = main_name = 0.0
+        for word, (other, relation) in pairs.items():
+            if relation.reason is not Reason.SWAP:
+                mended[phrase.words.index(word)] = other
+            doubt += 1 - relation.weight
+            usual += uses[other]
+            distinctive = max(distinctive, uses[other] / self._relations.index.uses(other))
+            main_name += other in name.main_words
+        extra_needed = extra_rarity = extra_code = extra_listed = 0.0
+        for word in extra:
+            needed, rarity, _, code = self._word(word)
+            extra_needed += needed
+            extra_rarity = max(extra_rarity, rarity)
+            extra_code = extra_code or code
+            for entry in self.matcher.entries_keyed(word):
+                extra_listed = extra_listed or (
+                    entry.type == name.entry.type and entry is not name.entry
+                )
+        missing_needed = missing_idf = missing_usual = missing_code = 0.0
+        for word in missing:
+            needed, _, idf, code = self._word(word)
+            missing_needed += needed
+            missing_idf += idf
+            missing_usual += uses.get(word, 0)
+            missing_code = missing_code or code
         return Features(
             bias=1,
-            cosine=self.learned.encoder.cosine(mended, name_words),
-            doubt=sum(1 - relation.weight for _, relation in pairs.values()),
+            cosine=self.learned.encoder.cosine(mended, name.words),
+            doubt=doubt,
             length=log(len(phrase.words)),
             code=all(map(is_code, phrase.words)),
             has_extra=bool(extra),
-            extra=len(extra) - sum(map(attested.swap, extra)),
-            extra_rarity=max(map(self._rarity, extra), default=0),
-            extra_code=any(map(is_code, extra)),
-            extra_listed=any(self._names_another(word, entry) for word in extra),
+            extra=extra_needed,
+            extra_rarity=extra_rarity,
+            extra_code=extra_code,
+            extra_listed=extra_listed,
             has_missing=bool(missing),
-            missing=len(missing) - sum(map(attested.swap, missing)),
-            missing_share=sum(map(index.idf, missing)) / (sum(map(index.idf, name_words)) or 1),
-            missing_usual=sum(map(words.uses.__getitem__, missing)) / words.names,
-            missing_code=any(map(is_code, missing)),
+            missing=missing_needed,
+            missing_share=missing_idf / (name.idf or 1),
+            missing_usual=missing_usual / name.entry_names,
+            missing_code=missing_code,
             replaced=bool(extra and missing),
             unpaired=not pairs,
-            usual=sum(map(words.uses.__getitem__, paired)) / words.names / len(phrase.words),
-            distinctive=max((words.uses[word] / index.uses(word) for word in paired), default=0),
-            main_name=sum(word in paired for word in words.main) / len(words.main),
+            usual=usual / name.entry_names / len(phrase.words),
+            distinctive=distinctive,
+            main_name=main_name / len(name.main_words),
         )
-
-    def _rarity(self, word: str) -> float:
-        general = self.learned.language.general
-        return max(1 - general.log(word) / _PLAIN_WORD, 0) if len(general.hashes) else 0
-
-    def _names_another(self, word: str, entry: Entry) -> bool:
-        others = self.matcher.entries_keyed(word)
-        return any(other.type == entry.type and other is not entry for other in others)
 
 
 def count_pairs(matcher: Matcher, labelled: LabelledLinks, most_names: int) -> Attested:
@@ -194,10 +254,16 @@ def count_pairs(matcher: Matcher, labelled: LabelledLinks, most_names: int) -> A
     return Attested.from_names(names.values())
 
 
-def _entry_words(entry: Entry) -> _EntryWords:
+@lru_cache(maxsize=_REMEMBERED)
+def _entry_words(entry: Entry) -> tuple[int, Counter[str], Sequence[str]]:
+    """The last three fields of a `_Name`."""
     keys = dict.fromkeys(map(name_key, entry.names[:_NAMES_AN_ENTRY]))
     uses = Counter(chain.from_iterable(map(content_words, keys)))
-    return _EntryWords(len(keys), uses, content_words(next(iter(keys))))
+    return len(keys), uses, content_words(next(iter(keys)))
+
+
+def _is_shortened(text: str, alignment: Alignment) -> bool:
+    return text.istitle() and alignment.only_omits
 
 
 def _is_proper_name(text: str) -> bool:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import repeat
+from functools import lru_cache
+from itertools import chain, repeat
 from math import log
 from typing import Any, Self
 
@@ -31,6 +32,7 @@ from mentionary.utils.vectors import softmax
 _ARRAYS, _WORDS = "names.safetensors", "names.json"
 _CONTEXT_CHARACTERS = 150  # on each side of a shared name
 _NAMES_AN_ENTRY = 20  # that its vector is made of
+_REMEMBERED = 5_000  # entries
 _SUREST = 0.9999  # 1 is kept for a listed name
 
 
@@ -100,14 +102,24 @@ class DocumentLinker:
         self.listed = {name: self._look_up(*name) for name in names}
         parts = (part for listed in self.listed.values() for part in listed.parts)
         self._mentioned = {part[0].id for part in parts if len(part) == 1}
-        self._guesses: dict[tuple[str, str, bool], Links] = {}
+        self._decided: dict[tuple[str, str, str], tuple[Links | None, str | None]] = {}
 
     def __call__(self, mention: Mention) -> Mention:
-        """The mention with its links: by the labels, by a listed name, or else by a guess."""
+        """The mention with its links. Those of a name are worked out once for the document."""
+        name = mention.text, mention.type, mention.source
+        if (decided := self._decided.get(name)) is None:
+            decided = self._decide(mention)
+            if not any(map(_are_distinct, self.listed[name[:2]].parts)):  # or context matters
+                self._decided[name] = decided
+        links, type = decided
+        return mention if links is None else links.on(mention, type)
+
+    def _decide(self, mention: Mention) -> tuple[Links | None, str | None]:
+        """The links, by the labels, by a listed name, or else by a guess, and any new type."""
         text, type, options = mention.text, mention.type, self._options
         listed = self.listed[text, type]
         if not listed.parts and self._matcher.blocks(mention):
-            return mention
+            return None, None
         rankings = self._by_labels(mention, listed)
         if rankings is None and not listed.parts:
             # A folder of format 1 has no word frequencies to tell a typo from a real word by.
@@ -115,13 +127,13 @@ class DocumentLinker:
             may_retype = is_guessed and bool(self._library.learned.language.codes)
             links = self._guess(text, type, may_retype=may_retype)
             entries = (self._matcher.lexicon.get(entity.id) for entity in links.entities)
-            return links.on(mention, next((entry.type for entry in entries if entry), None))
+            return links, next((entry.type for entry in entries if entry), None)
         if rankings is None:
             rankings = [self._settle(part, listed.match, mention) for part in listed.parts]
         links = Links.choose(rankings, options.threshold or 0, options.candidates)
         if options.candidates:
             links = self._with_runners_up(links, mention, options.candidates)
-        return links.on(mention, listed.type)
+        return links, listed.type
 
     def candidates(self, text: str, type: str, *, may_retype: bool = False) -> list[Candidate]:
         """The entries that a mention may mean, each by one or more names.
@@ -169,8 +181,10 @@ class DocumentLinker:
     def _by_labels(self, mention: Mention, listed: Listed) -> list[Ranking] | None:
         """None where the labels do not know the spelling, or the lexicon agrees or overrules."""
         text, matcher = mention.text, self._matcher
+        if not (labelled := self._library.learned.labelled).links:
+            return None
         spellings = self._spellings(text)
-        link = self._library.learned.labelled.find(spellings, mention.type, matcher)
+        link = labelled.find(spellings, mention.type, matcher)
         if link is None or matcher.entries_forcing(text):
             return None
         entries = list(filter(None, map(matcher.lexicon.get, link.ids)))
@@ -183,20 +197,27 @@ class DocumentLinker:
         return [[Entity(e.id, e.name, link.score, matches.get(e.id, "variant"))] for e in entries]
 
     def _guess(self, text: str, type: str, *, may_retype: bool) -> Links:
-        if (text, type, may_retype) not in self._guesses:
-            options = self._options
-            rankings = max(
-                self._readings(text, type, may_retype),
-                key=lambda parts: min(part[0].score if part else 0 for part in parts),
-            )
-            default = self._library.rules.threshold
-            least = default if options.threshold is None else options.threshold
-            if self._matcher.refusing(text, *self._spellings(text)):
-                least = np.inf
-            self._guesses[text, type, may_retype] = Links.choose(
-                rankings, least, options.candidates or 0
-            )
-        return self._guesses[text, type, may_retype]
+        options, rules = self._options, self._library.rules
+        least = rules.threshold if options.threshold is None else options.threshold
+        if self._matcher.refusing(text, *self._spellings(text)):
+            least = np.inf
+        # Then only an explained candidate could show in the result.
+        if not options.candidates and least > round(rules.unexplained, 4) and self._is_nil(text):
+            return Links([], [])
+        rankings = max(
+            self._readings(text, type, may_retype),
+            key=lambda parts: min(part[0].score if part else 0 for part in parts),
+        )
+        return Links.choose(rankings, least, options.candidates or 0)
+
+    def _is_nil(self, text: str) -> bool:
+        """Whether it is plain, without any scores, that none of `_readings` is explained."""
+        parts = (name for s in self._spellings(text) for names in splits(s) for name in names)
+        return not any(
+            self._matcher.entries_named(name)
+            or any(map(self._library.may_link, (*self._spellings(name), *respellings(name))))
+            for name in chain([text], parts)
+        )
 
     def _readings(self, text: str, type: str, may_retype: bool) -> Iterator[list[Ranking]]:
         """The mention as one name, and as each coordination of names of distinct entries."""
@@ -233,7 +254,7 @@ class DocumentLinker:
         if len(entries) == 1:
             return [Entity(entries[0].id, entries[0].name, match=match)]
         weights, spelled = self._linker.shared_name, name_key(self._spellings(mention.text)[0])
-        keys = [list(map(name_key, entry.names[:_NAMES_AN_ENTRY])) for entry in entries]
+        keys = list(map(_keys, entries))
         logits = np.array(
             [
                 weights.main_name * (names[0] == spelled)
@@ -242,7 +263,7 @@ class DocumentLinker:
                 for entry, names in zip(entries, keys, strict=True)
             ]
         )
-        if any(names != keys[0] for names in keys):  # else no context can tell them apart
+        if _are_distinct(entries):
             encoder = self._library.learned.encoder
             before = self._text[max(mention.start - _CONTEXT_CHARACTERS, 0) : mention.start]
             after = self._text[mention.end : mention.end + _CONTEXT_CHARACTERS]
@@ -250,6 +271,16 @@ class DocumentLinker:
             library = EntityLibrary([entry.id for entry in entries], vectors)
             logits += weights.context * library.cosines(encoder([name_key(f"{before} {after}")]))[0]
         return _ranking(zip(entries, softmax(logits).tolist(), repeat(match)))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _keys(entry: Entry) -> tuple[str, ...]:
+    return tuple(map(name_key, entry.names[:_NAMES_AN_ENTRY]))
+
+
+def _are_distinct(entries: list[Entry]) -> bool:
+    """Whether entries differ in their names. If they do not, no context can tell them apart."""
+    return len(entries) > 1 and len(set(map(_keys, entries))) > 1
 
 
 def _ranking(scored: Iterable[tuple[Entry, float, MatchKind]]) -> Ranking:

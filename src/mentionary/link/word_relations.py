@@ -1,11 +1,13 @@
 """Which words of a lexicon a word of a mention may stand for, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from mentionary.link.frequencies import Language
 from mentionary.link.name_index import NameIndex
@@ -61,6 +63,21 @@ class WordRelations:
         self.index, self.attested, self.language, self.rules = index, attested, language, rules
         self.of = lru_cache(maxsize=_REMEMBERED)(self._relate)
 
+    def has_partner(self, word: str) -> bool:
+        """False if no indexed word can pair up with this one. It skips the search by looks."""
+        if word in self.index:
+            return True
+        related = (relation for _, relation in chain(self._inflected(word), self._swapped(word)))
+        if any(relation.reason is not Reason.LOOKS_ALIKE for relation in related):
+            return True
+        choices = self.index.starting_with(word[0])
+        return bool(process.extractOne(word, choices, scorer=OSA.distance, score_cutoff=1))
+
+    def partners(self, words: Iterable[str]) -> set[str]:
+        """The indexed words that may pair up with any of these: related, and not by looks alone."""
+        related = (pair for word in words for pair in self.of(word).items())
+        return {other for other, (reason, _) in related if reason is not Reason.LOOKS_ALIKE}
+
     def readings(self, key: str) -> Iterator[Reading]:
         """The key itself, and each form with a space more or less that gives indexed words."""
         yield Reading(key)
@@ -76,11 +93,13 @@ class WordRelations:
     def _cuts(self, word: str) -> Iterator[tuple[str, bool]]:
         for cut in range(1, min(len(word), 64)):
             first, second = word[:cut], word[cut:]
+            if second not in self.index:
+                continue
             shorter = min(len(first), len(second))
             is_clean_cut = shorter > 2 or first[-1].isdigit() != second[0].isdigit()
             if shorter > 2 and self._is_compound(first, second):
                 yield f"{first} {second}", True
-            elif is_clean_cut and first in self.index and second in self.index:
+            elif is_clean_cut and first in self.index:
                 yield f"{first} {second}", False
 
     def _is_compound(self, first: str, second: str) -> bool:
@@ -88,7 +107,6 @@ class WordRelations:
         return (
             self.language.joins_compounds
             and len(second) >= SHORTEST
-            and second in self.index
             and self.language.general.log(first) >= self.rules.common_word
         )
 
