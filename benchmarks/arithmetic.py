@@ -23,7 +23,7 @@ def graph_calls() -> Iterator[list[tuple[Graph, int, float]]]:
     def timed(graph: Graph, inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
         started = time.thread_time()
         outputs = call(graph, inputs)
-        calls.append((graph, inputs["tokens"].size, time.thread_time() - started))
+        calls.append((graph, np.size(inputs.get("tokens", ())), time.thread_time() - started))
         return outputs
 
     with patch.object(Graph, "__call__", timed):
@@ -50,7 +50,7 @@ def peak_operations() -> float:
     graph, inputs = Graph(model.SerializeToString()), {"rows": np.ones((size, size), np.uint8)}
     seconds = []
     for _ in range(50):
-        started = time.perf_counter()
+        started = time.thread_time()
         graph(inputs)
-        seconds.append(time.perf_counter() - started)
+        seconds.append(time.thread_time() - started)
     return 2 * size**3 / min(seconds)

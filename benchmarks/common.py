@@ -2,21 +2,34 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
+
+import psutil
 
 from mentionary import Lexicon, read_lexicon
 from mentionary.document import PERSON
 
+# Linux counts the peak memory of a parent into its child's, so a small process stands in between.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+os.write(int(sys.argv[1]), f"{time.perf_counter() - started} {usage.ru_maxrss}".encode())
+sys.exit(bool(status))
+"""
+
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float  # the peak of resident memory
+    megabytes: float  # the peak of resident memory, in the command's largest process
+    with_workers: float = 0  # the same in all its processes together, if there were several
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -37,13 +50,21 @@ def command(*words: object) -> list[str]:
 
 
 def run(*words: object) -> Cost:
-    """Run `mentionary`, and measure the whole process."""
-    started = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command(*words), os.environ), 0)
-    if status:
-        raise SystemExit(f"Failed: mentionary {' '.join(map(str, words))}")
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / unit)
+    """Run `mentionary`, and measure the whole command and nothing else."""
+    together = 0
+    with TemporaryFile() as report:
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, str(report.fileno()), *command(*words)]
+        launcher = psutil.Popen(launch, pass_fds=[report.fileno()])
+        while launcher.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                if len(processes := launcher.children(recursive=True)) > 1:
+                    together = max(together, sum(p.memory_info().rss for p in processes))
+            time.sleep(0.25)
+        if launcher.returncode:
+            raise SystemExit(f"Failed: mentionary {' '.join(map(str, words))}")
+        report.seek(0)
+        seconds, peak = map(float, report.read().split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), together / 2**20)
 
 
 def trained(folder: Path, *words: object) -> Cost:

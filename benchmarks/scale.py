@@ -3,6 +3,7 @@
 import random
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import cycle, islice
 
 import mentionary
 from benchmarks.common import Cost, arguments, print_table, run, trained
@@ -11,6 +12,7 @@ from mentionary import Entry, Lexicon
 
 Row = tuple[str, Cost]
 _NAMES = 1_000_000
+_ABSTRACTS = {"fast": 500, "balanced": 250}
 
 
 def corpus(options: Namespace) -> Iterator[Row]:
@@ -56,7 +58,8 @@ def tagging(options: Namespace) -> Iterator[Row]:
     test, work = options.data / SETTINGS["bc5cdr"].gold.format("test"), options.work
     (work / "sentence.txt").write_text("Famotidine-associated delirium.")
     yield "`--help`", _median_of_five("--help")
-    for preset in ("fast", "balanced"):
+    abstracts = list(mentionary.read_documents(test))
+    for preset in _ABSTRACTS:
         flags = [
             "--model",
             default_model("bc5cdr", options, preset)[0],
@@ -64,8 +67,12 @@ def tagging(options: Namespace) -> Iterator[Row]:
             work / "tagged.jsonl",
         ]
         yield f"`{preset}` on a sentence", _median_of_five("tag", work / "sentence.txt", *flags)
-        yield f"`{preset}` on 500 abstracts", run("tag", test, *flags)
-        yield f"`{preset}` on ten times as many", run("tag", *[test] * 10, *flags)
+        count = _ABSTRACTS[preset]
+        for times in (1, 10):
+            lines = (d.text.replace("\n", " ") for d in islice(cycle(abstracts), times * count))
+            (work / "abstracts.txt").write_text("\n".join(lines), encoding="utf-8")
+            cost = run("tag", work / "abstracts.txt", "--format", "lines", *flags)
+            yield f"`{preset}` on {times * count:,} abstracts", cost
 
 
 def _median_of_five(*words: object) -> Cost:
@@ -94,11 +101,11 @@ def main() -> None:
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     rows = [
-        [title, f"{cost.seconds:.2f}", f"{cost.megabytes:,.0f}"]
+        [title, f"{cost.seconds:.2f}", *(f"{size:,.0f}" if size else "" for size in cost[1:])]
         for name in options.parts
         for title, cost in parts[name](options)
     ]
-    print_table(["", "Seconds", "Peak MB"], rows)
+    print_table(["", "Seconds", "Peak MB", "With its workers"], rows)
 
 
 if __name__ == "__main__":
