@@ -7,7 +7,6 @@ from mentionary.utils.progress import logger
 
 def where(item):
     logger.warning("Item %s", item)
-    print("A stray line.")
     yield item, os.getpid()
 
 

@@ -33,7 +33,8 @@ def test_a_lost_worker_or_ctrl_c_ends_in_a_message(start, words, tmp_path, sent,
     run = start(*words, "--out", "two", "--workers", 2, stdin=subprocess.PIPE)
     wait_for_chunks(run, tmp_path / "two")
     parent = psutil.Process(run.pid)
-    workers = [child for child in parent.children() if "_serve" in " ".join(child.cmdline())]
+    workers = [child for child in parent.children() if "LokyProcess" in " ".join(child.cmdline())]
+    assert len(workers) == 2
     for process in workers if sent == signal.SIGKILL else [parent, *workers]:
         process.send_signal(sent)
     _, said = run.communicate(REST)

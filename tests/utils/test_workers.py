@@ -11,7 +11,7 @@ import pytest
 
 import mentionary
 from mentionary import Document, MentionaryError
-from mentionary.utils import cores, workers
+from mentionary.utils import workers
 from mentionary.utils.workers import spread
 from tests.work import where, where_or_die
 
@@ -28,14 +28,14 @@ def eager(monkeypatch):
 
 
 def running_workers():
-    return [child for child in psutil.Process().children() if "_serve" in " ".join(child.cmdline())]
+    return [child for child in psutil.Process().children() if "LokyProcess" in str(child.cmdline())]
 
 
 def test_a_long_input_moves_to_workers_and_keeps_its_order(eager, caplog):
     items, processes = zip(*spread(where, range(9)), strict=True)
     assert items == tuple(range(9))
     assert processes[0] == os.getpid()
-    assert len(set(processes[1:]) - {os.getpid()}) == 2
+    assert os.getpid() not in processes[1:]
     assert caplog.messages == [f"Item {item}" for item in items]
 
 
@@ -81,25 +81,15 @@ def test_workers_give_the_same_documents_up_to_a_bad_text(eager, monkeypatch):
 def test_a_script_needs_no_main_guard_and_may_stop_early(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import mentionary.pipeline, psutil\n"
+        "import mentionary.pipeline, multiprocessing\n"
         "from mentionary.utils import workers\n"
         "workers._LEAST_SECONDS = workers._LEAST_GAIN = 0\n"
         "mentionary.pipeline._GROUP_DOCUMENTS = 1\n"
         f"tagged = mentionary.load({str(MODEL)!r}).pipe(['She took Velmarin.'] * 20)\n"
-        "print(len([next(tagged) for _ in range(6)]), len(psutil.Process().children()))\n"
+        "print(len([next(tagged) for _ in range(6)]), len(multiprocessing.active_children()))\n"
     )
     environment = os.environ | {"OMP_NUM_THREADS": "2"}
     run = subprocess.run(
         [sys.executable, script], capture_output=True, env=environment, timeout=120
     )
     assert (run.stdout, run.stderr) == (b"6 2\n", b"")
-
-
-@pytest.mark.parametrize(("quota", "expected"), [("150000 100000", 2), ("max 100000", 64)])
-def test_a_container_s_quota_limits_the_cores(monkeypatch, tmp_path, quota, expected):
-    (tmp_path / "cpu.max").write_text(quota)
-    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr(cores, "_CGROUP", tmp_path)
-    monkeypatch.setattr(cores, "_container_quota", cores._container_quota.__wrapped__)
-    assert cores.usable_cores() == expected

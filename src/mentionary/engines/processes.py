@@ -1,12 +1,13 @@
 """The local engine with as many workers as the user asks for."""
 
 from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from mentionary.engines.tagger import Chunk, Results, Tagger
 from mentionary.errors import MentionaryError
-from mentionary.utils.workers import WorkerDied, in_workers
+from mentionary.utils.workers import in_workers
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class ProcessEngine:
         """Yield each chunk's key and result. If a worker dies, raise `MentionaryError`."""
         try:
             yield from in_workers(tagger.keyed, chunks, self.workers)
-        except WorkerDied as error:
+        except BrokenExecutor as error:
             raise MentionaryError(
                 "A worker died, perhaps for lack of memory. Run again with fewer --workers."
             ) from error

@@ -1,26 +1,27 @@
 """Sharing Python's work among processes.
 
-A worker is a new interpreter that imports only this package. `multiprocessing` would either fork,
-which can hang a process that has threads, or run the caller's script again.
+The pool is loky's. That of `multiprocessing` would either fork, which can hang a process that has
+threads, or run the caller's script again in each worker.
 """
 
 import logging
 import multiprocessing
 import os
 import pickle
-import subprocess
+import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import Future
+from contextlib import suppress
 from itertools import islice
 from logging.handlers import BufferingHandler
-from pathlib import Path
-from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
+
+import loky
+import psutil
 
 from mentionary.utils.cores import room_for_copies, usable_cores
 from mentionary.utils.progress import logger
@@ -32,15 +33,8 @@ Work = Callable[[Item], Iterable[Result]]
 _LEAST_SECONDS = 2.0  # in Python, before workers are worth the second that they take to start
 _LEAST_GAIN = 1.25  # in speed, which must also pay for pickling
 _ITEMS_A_WORKER = 2  # read ahead
-_START = (
-    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[1:];"
-    f"from {__name__} import _serve; _serve()"
-)
 _most_workers = 8  # that start unasked. More would wait for the process that feeds them.
-
-
-class WorkerDied(Exception):
-    """A worker ended before it gave its result."""
+_work: "Recorder[Any, list[Any]]"  # in each worker
 
 
 def stay_in_this_process() -> None:
@@ -83,7 +77,7 @@ def in_workers(
     """As `spread`, but all in this many workers of one core each.
 
     Raises:
-        WorkerDied: If one does.
+        BrokenExecutor: If one dies.
         MentionaryError: If `work` raises it.
     """
     backlog = _Backlog(items)
@@ -136,9 +130,7 @@ def _workers_for(backlog: _Backlog[Item], cores: int) -> int:
     """How many the rest of the input would keep busy, and the machine has room for."""
     if not backlog.peek(1) or multiprocessing.parent_process():  # the caller shares out the cores
         return 0
-    if hasattr(sys, "frozen") or not Path(sys.executable or "").name.lower().startswith("python"):
-        return 0  # the executable is another program, which embeds Python
-    most = int(min(cores, _most_workers, room_for_copies()))
+    most = min(cores, _most_workers, room_for_copies())
     return backlog.peek(_ITEMS_A_WORKER * most) // _ITEMS_A_WORKER if most > 1 else 0
 
 
@@ -146,92 +138,42 @@ def _in_workers(
     work: Work[Item, Result], backlog: _Backlog[Item], workers: int, threads: int
 ) -> Iterator[Result]:
     """Yield results in order. An item stays in the backlog until its results have come."""
-    idle: SimpleQueue[_Worker] = SimpleQueue()
-
-    def ask(item: Item) -> tuple[list[Result], list[str]]:
-        worker = idle.get()
-        try:
-            return worker(item)
-        finally:
-            idle.put(worker)
-
-    with ExitStack() as stack:
-        pool, pickled = stack.enter_context(ThreadPoolExecutor(workers)), pickle.dumps(work)
-        for _ in range(workers):
-            idle.put(worker := _Worker(pickled, threads))
-            stack.callback(worker.stop)
-        running: deque[Future[tuple[list[Result], list[str]]]] = deque()
+    limits = {"OMP_NUM_THREADS": str(threads), "TOKENIZERS_PARALLELISM": "false"}
+    start = pickle.dumps(work), os.getpid()
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=start, env=limits)
+    running: deque[Future[tuple[list[Result], list[str]]]] = deque()
+    try:
         while running or backlog.peek(1):
             has_room = len(running) < _ITEMS_A_WORKER * workers
             is_due = bool(running) and running[0].done()
             if has_room and not is_due and backlog.peek(len(running) + 1) > len(running):
-                running.append(pool.submit(ask, backlog.waiting[len(running)]))
+                running.append(pool.submit(_run, backlog.waiting[len(running)]))
                 continue
             results, warnings = running.popleft().result()
             backlog.waiting.popleft()
             for warning in warnings:
                 logger.warning(warning)
             yield from results
+    finally:
+        pool.shutdown(kill_workers=True)  # or Ctrl-C would wait for their items
 
 
-class _Worker:
-    """A process that runs `_serve`, and is spoken to in pickles over its standard streams."""
-
-    def __init__(self, pickled_work: bytes, threads: int) -> None:
-        limits = {"OMP_NUM_THREADS": str(threads), "TOKENIZERS_PARALLELISM": "false"}
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | limits,
-        )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
-        self._unsent = [pickled_work]  # it goes with the first item, so workers load side by side
-
-    def __call__(self, item: object) -> tuple[list[Any], list[str]]:
-        messages, self._unsent = [*self._unsent, pickle.dumps(item)], []
-        try:
-            for message in messages:
-                pickle.dump(message, self._requests)
-            self._requests.flush()
-            reply = pickle.load(self._replies)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise WorkerDied from error
-        if isinstance(reply, Exception):
-            raise reply
-        return cast(tuple[list[Any], list[str]], reply)
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._replies.close()
-        with suppress(OSError):  # it may hold what could not be sent
-            self._requests.close()
+def _start(pickled_work: bytes, parent: int) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with, args=[parent], daemon=True).start()
+    work = pickle.loads(pickled_work)
+    _work = Recorder(lambda item: list(work(item)))
 
 
-def _serve() -> None:
-    """A worker's whole life. The first message is the work, and each later one an item."""
-    stay_in_this_process()
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print would spoil a reply
-    messages: SimpleQueue[bytes] = SimpleQueue()
-
-    def listen() -> None:
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                messages.put(pickle.load(sys.stdin.buffer))
-        os._exit(0)  # the parent is gone, perhaps killed
-
-    Thread(target=listen, daemon=True).start()
-    try:
-        work = pickle.loads(messages.get())
-        run = Recorder(lambda message: list(work(pickle.loads(message))))
-        while True:
-            replies.write(pickle.dumps(run(messages.get())))
-            replies.flush()
-    except Exception as error:
-        with suppress(OSError):
-            replies.write(pickle.dumps(error))
-            replies.flush()
+def _exit_with(parent: int) -> None:
+    """A process that is killed cannot stop its workers."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(1)
+
+
+def _run(item: object) -> tuple[list[Any], list[str]]:
+    return _work(item)
