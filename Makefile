@@ -36,7 +36,7 @@ demo: setup
 		--budget 30000 --out build/demo --overwrite
 	$(BIN)/mentionary tag examples/notes.txt --model build/demo --out build/counts.csv --out-format counts
 	$(BIN)/mentionary tag examples/new_notes.txt --model build/demo --show
-	$(BIN)/mentionary tag examples/meeting.txt --model people --show
+	$(BIN)/mentionary tag examples/call.txt --lexicon examples/products.csv --people --show
 
 benchmark-setup: setup
 	$(BIN)/pip install --quiet --group benchmarks

@@ -1,5 +1,6 @@
 """On the dev files: the chosen threshold beside the best, and F1 with each lever taken away."""
 
+import math
 from argparse import Namespace
 from functools import partial
 from unittest.mock import patch
@@ -18,6 +19,7 @@ LEVERS = {
     "teachers": (f"{_TEACHERS}.discovery.select", lambda *_: ({}, {})),
     "detector": ("mentionary.training.spans.presets.NAME_DETECTOR", None),
     "type-encoder": ("mentionary.training.core.encoder.LARGE_ENCODER", None),
+    "boundaries": (f"{_TEACHERS}.boundaries._FEWEST_BONDS", math.inf),
     "frequency": (f"{_TEACHERS}.selection._FREQUENT", 1),
     "substitution": (_SETTINGS, partial(SpanSettings, substitution=0)),
     "masking": (_SETTINGS, partial(SpanSettings, masking=0)),
