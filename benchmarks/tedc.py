@@ -1,20 +1,26 @@
 """The TEDC paper's Tables 2 and 3 with our rows: lookup, a token tagger, TEDC and its ablations."""
 
+import json
+import logging
 import random
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import torch
 
 import mentionary
 from benchmarks.common import arguments, print_table
-from benchmarks.recognition import SETTINGS, raw_text
+from benchmarks.recognition import SETTINGS, gold_file, raw_text
+from benchmarks.tedc_curve import SHARES, WatchedObjective
 from benchmarks.token_tagger import TokenTagger
 from mentionary import Document, Mention
 from mentionary.evaluation.finding import score_finding
-from mentionary.evaluation.pairs import pair_documents
+from mentionary.evaluation.pairs import Pair, pair_documents
 from mentionary.find.lookup import LookupFinder
 from mentionary.text.sentences import split_sentences
 from mentionary.text.words import split_words
@@ -41,28 +47,44 @@ TITLES = {
     "fixed": "TEDC, fixed weight",
     "dynamic": "TEDC",
 }
+_RESAMPLES = 2000
+
+
+def folder_of(system: str, name: str, options: Namespace) -> Path:
+    """Where a row keeps its checkpoints and results, so that a stopped run goes on."""
+    size = "full" if options.full else options.steps
+    choices = (Path(options.encoder).name, size, options.temperature, options.seed)
+    return options.work / "tedc" / "-".join(map(str, (name, system, *choices)))
 
 
 def found_by(
-    system: str, scan: CorpusScan, documents: Sequence[Document], options: Namespace
+    system: str, name: str, documents: Sequence[Document], options: Namespace
 ) -> list[list[Mention]]:
+    folder = folder_of(system, name, options)
+    run = Run(seed=options.seed, device=options.device, checkpoints=folder)
+    lexicon = mentionary.read_lexicon(options.data / SETTINGS[name].lexicon)
+    scan = CorpusScan.take(lexicon, raw_text(name, options.data), run, budget=DEFAULT_BUDGET)
     if system == "lookup":
         return list(LookupFinder().find(documents, scan.matcher, None))
-    run, sentences = Run(seed=options.seed, device=options.device), list(lookup_sentences(scan))
+    sentences = list(lookup_sentences(scan))
     settings = PairSettings(temperature=options.temperature)
     steps = len(positives_of(sentences, settings.max_width)) if options.full else options.steps
     if system == "tagger":
         torch.manual_seed(options.seed)
-        tagger = TokenTagger(options.encoder, scan.matcher.lexicon.types, sentences, steps)
-        fit(tagger, run, task="Tagger", fingerprint="", epochs=1)
+        tagger = TokenTagger(options.encoder, lexicon.types, sentences, steps)
+        fit(tagger, run, task="Tagger", fingerprint="tagger", epochs=1)
         tagger.model.to(options.device)
         return [list(tagger.mentions(document)) for document in documents]
     settings = replace(settings, contrastive=Contrastive(system))
     plan = Plan(encoder=options.encoder, settings=settings, steps=steps)
-    objective, held_out = fit_tedc(scan, plan, run)
+    dev = gold_file(name, options.data, "dev")
+    watched = partial(WatchedObjective, gold=dev, path=folder / "curve.json")
+    with patch("mentionary.training.nli.tedc.PairObjective", watched):
+        objective, held_out = fit_tedc(scan, plan, run)
     entailer = objective.entailer
     nli = entailer.live(run.device) if options.full else entailer.exported(objective.sample())[0]
     finder = calibrated_finder(nli, settings.max_width, held_out, run)
+    print(f"{name}, {TITLES[system]}: the threshold is {finder.threshold:.3f}", flush=True)
     return finder.find(documents, scan.matcher, None)
 
 
@@ -77,26 +99,44 @@ def labelled_sentences(document: Document) -> Iterator[Document]:
         yield Document(text, mentions=shifted, labelled=True)
 
 
-def report(system: str, name: str, options: Namespace) -> dict[str, Any]:
-    setting, data = SETTINGS[name], options.data
-    lexicon = mentionary.read_lexicon(data / setting.lexicon)
-    scan = CorpusScan.take(
-        lexicon, raw_text(name, data), Run(seed=options.seed), budget=DEFAULT_BUDGET
-    )
-    gold = list(mentionary.read_documents(data / setting.gold.format(options.split)))
+def tagged_pairs(system: str, name: str, options: Namespace) -> list[Pair]:
+    gold = gold_file(name, options.data, options.split)
     if not options.full:
         sentences = [sentence for document in gold for sentence in labelled_sentences(document)]
         gold = random.Random(0).sample(sentences, options.sentences)  # the same for every seed
-    found = found_by(system, scan, [Document(document.text) for document in gold], options)
-    tagged = (replace(d, mentions=mentions) for d, mentions in zip(gold, found, strict=True))
-    pairs = pair_documents(gold, tagged, {"*": "Disease"} if name == "ncbi" else {})
-    return score_finding(pairs, training=raw_text(name, data))
+    path = folder_of(system, name, options) / f"{options.split}-{len(gold)}.jsonl"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        found = found_by(system, name, [Document(document.text) for document in gold], options)
+        tagged = (replace(d, mentions=mentions) for d, mentions in zip(gold, found, strict=True))
+        mentionary.write_documents(tagged, path)
+    type_map = {"*": "Disease"} if name == "ncbi" else {}
+    return pair_documents(gold, mentionary.read_documents(path), type_map)
+
+
+def f1_interval(pairs: Sequence[Pair]) -> str:
+    """The central 95% of F1 over bootstrap samples of the pairs."""
+    reports = (score_finding([pair])["overall"] for pair in pairs)
+    counts = np.array([[r["right"], r["gold"] + r["predicted"]] for r in reports])
+    samples = np.random.default_rng(0).integers(len(pairs), size=(_RESAMPLES, len(pairs)))
+    right, total = counts[samples].sum(axis=1).T
+    return "{:.1f} to {:.1f}".format(*np.percentile(200 * right / total, [2.5, 97.5]))
+
+
+def row(system: str, name: str, options: Namespace) -> list[object]:
+    pairs = tagged_pairs(system, name, options)
+    report = score_finding(pairs, training=raw_text(name, options.data))
+    measures = [report["overall"][measure] for measure in ("precision", "recall", "f1")]
+    paper, paper_unseen = PUBLISHED[system][DATA_SETS.index(name) :: 2]
+    unseen = report["unseen"]["f1"]
+    return [TITLES[system], *measures, f1_interval(pairs), paper, unseen, paper_unseen]
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--encoder", default=NLI_ENCODER, help="an NLI checkpoint")
     parser.add_argument("--settings", nargs="+", choices=DATA_SETS, default=DATA_SETS)
+    parser.add_argument("--systems", nargs="+", choices=TITLES, default=list(TITLES))
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--temperature", type=float, default=PairSettings.temperature)
     parser.add_argument("--steps", type=int, default=2000)
@@ -105,17 +145,14 @@ def main() -> None:
         "--full", action="store_true", help="one epoch and the whole test sets, on a GPU"
     )
     options = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     options.device = "cuda" if options.full else options.device
-    reports = {(s, name): report(s, name, options) for s in TITLES for name in options.settings}
-    header = [f"{name} {c}" for name in options.settings for c in ("P", "R", "F1", "F1, paper")]
-    for table, subset in enumerate(("overall", "unseen")):
-        rows = [[title] for title in TITLES.values()]
-        for row, system in zip(rows, TITLES, strict=True):
-            for name in options.settings:
-                paper = PUBLISHED[system][2 * table + DATA_SETS.index(name)]
-                scores = reports[system, name][subset]
-                row += [scores["precision"], scores["recall"], scores["f1"], paper]
-        print_table([f"Table {table + 2}", *header], rows)
+    header = ["Precision", "Recall", "F1", "95% interval", "Paper", "F1, unseen", "Paper"]
+    for name in options.settings:
+        print_table([name, *header], [row(system, name, options) for system in options.systems])
+        paths = {TITLES[s]: folder_of(s, name, options) / "curve.json" for s in options.systems}
+        curves = [[t, *json.loads(p.read_text()).values()] for t, p in paths.items() if p.exists()]
+        print_table(["Dev average precision", *(f"{share:.0%}" for share in SHARES)], curves)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from mentionary.training.core.loop import Objective
 from mentionary.training.data.labels import Sentence
 from mentionary.training.nli.objective import PairSettings
 
-_SENTENCES_A_STEP = 21  # as many sequences as a step of TEDC has
+_SENTENCES_A_STEP = 8  # 2,000 steps are then over three epochs of BC5CDR
 
 
 class TokenTagger(Objective[list[Sentence]]):
