@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -12,9 +11,6 @@ from benchmarks.common import Cost, arguments, evaluate, print_table, run, train
 from mentionary import Document
 from mentionary.evaluation.finding import score_finding
 from mentionary.evaluation.pairs import pair_documents
-from mentionary.find.reranking import RerankedFinder
-from mentionary.find.spans import SpanFinder
-from mentionary.storage.folder import load_model
 from mentionary.training.choices import Preset
 
 
@@ -111,13 +107,7 @@ def rows(name: str, options: Namespace) -> Iterator[list[object]]:
         folder, cost = default_model(name, options, preset)
         print(f"{name}, {preset}: trained in {cost.seconds / 60:.1f} min, {cost.megabytes:,.0f} MB")
         run("tag", gold, "--model", folder, "--out", tagged)
-        model = load_model(folder)
         yield row(f"`{preset}`")
-        if isinstance(model.finder, RerankedFinder):
-            scorer = SpanFinder.restore(model.finder.settings(), model.finder.files())
-            alone = mentionary.Pipeline(replace(model, finder=scorer))
-            mentionary.write_documents(alone.pipe(documents), tagged)
-            yield row("without its reranker")
     if options.float:
         with patch("mentionary.training.core.quantise._LEAST_AGREEMENT", 2):
             mentionary.write_documents(trained_again(name, options).pipe(documents), tagged)

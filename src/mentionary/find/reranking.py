@@ -1,4 +1,4 @@
-"""The `best` preset: the span scorer proposes, and an NLI model reranks what is unsure."""
+"""The `best` models of version 0.1.0, which rerank unsure spans. Training makes no new ones."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,8 +17,7 @@ from mentionary.text.words import Words
 class RerankedFinder(SpanFinder):
     """A span scorer whose unsure spans are scored again by an entailment model.
 
-    The numbers were chosen on dev files, and are stored. A folder of format 1 stores none and was
-    released with these defaults, so they must stay.
+    A folder of format 1 stores no numbers and was released with these defaults, so they must stay.
 
     Attributes:
         nli: The reranker.

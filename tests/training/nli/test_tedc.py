@@ -16,7 +16,7 @@ from mentionary.training.core import encoder as encoders
 from mentionary.training.core import loop
 from mentionary.training.data.labels import Label, Sentence
 from mentionary.training.data.scan import CorpusScan
-from mentionary.training.nli import reranker, tedc
+from mentionary.training.nli import tedc
 from mentionary.training.nli.model import Entailer
 from mentionary.training.nli.objective import PairObjective, PairSettings, draw_negatives
 from tests.notes import Notes
@@ -101,11 +101,10 @@ def test_a_steps_loss_is_equation_5(entailer, monkeypatch, contrastive, weight):
     assert loss.item() == pytest.approx(0.377779 + weight * 0.551445, abs=1e-5)
 
 
-@pytest.mark.parametrize("hard_share", [0, 0.5])
-def test_negatives_are_distinct_and_never_labelled(hard_share):
-    settings, positive = PairSettings(negatives=99, hard_share=hard_share), Claim(2, 3, "Drug")
+def test_negatives_are_distinct_and_never_labelled():
+    settings, positive = PairSettings(negatives=99), Claim(2, 3, "Drug")
     rng = np.random.default_rng(0)
-    negatives = draw_negatives(SENTENCE, positive, ["Drug", "Illness"], settings, rng)
+    negatives = draw_negatives(SENTENCE, ["Drug", "Illness"], settings, rng)
     assert len(set(negatives)) == len(negatives)
     assert {Claim(2, 3, "Illness"), Claim(1, 3, "Drug"), Claim(3, 4, "Drug")} < set(negatives)
     assert not {positive, Claim(0, 1, "Drug"), Claim(0, 1, "Illness")} & set(negatives)
@@ -229,24 +228,3 @@ def test_bad_mnli_files(write, content, message):
 def test_options_that_do_not_go_together(drugs, notes, options, message):
     with pytest.raises(MentionaryError, match=message):
         mentionary.train(drugs, notes, **options)
-
-
-def test_best_asks_the_reranker_only_where_the_scorer_is_unsure(
-    drugs, notes, encoder, nli_encoder, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(encoders, "NLI_ENCODER", nli_encoder)
-    monkeypatch.setattr(reranker, "_WORDS_A_STEP", 5000)
-    described = Lexicon(replace(entry, type_description="a medicine") for entry in drugs)
-    trained = mentionary.train(described, notes, preset="best", encoder=encoder, budget=20_000)
-    trained.save(tmp_path / "model")
-    finder = mentionary.load(tmp_path / "model")._model.finder
-    assert finder.nli.hypotheses.predicates == {"Drug": "is a medicine"}
-
-    text = "We called. She took quorazine daily."
-    words = mentionary.text.words.split_words(text)
-    scored = [mentionary.Mention(20, 29, "quorazine", "Drug", score) for score in (0.99, 0.5, 0.03)]
-    monkeypatch.setattr(type(finder).__base__, "candidates", lambda *_: [scored])
-    pairs = finder.nli.hypotheses.pairs(words.forms[3:], [Claim(2, 3, "Drug")])
-    [verdict] = finder.nli.entailment(pairs)
-    [judged] = finder.candidates([Document(text)], [words], 0.02)
-    assert [m.score for m in judged] == [0.99, round(math.sqrt(0.5 * verdict), 4), 0.03]

@@ -13,6 +13,7 @@ from mentionary.training.core import loop
 from mentionary.training.core.encoder import MULTILINGUAL_ENCODER
 from mentionary.training.spans import recogniser
 from mentionary.training.spans.presets import choose_recipe
+from mentionary.training.teachers.discovery import Teachers
 from tests.notes import Notes
 
 
@@ -75,8 +76,11 @@ def test_bad_options_are_named(drugs, notes, options, message):
 def test_other_languages_get_the_multilingual_encoder_and_a_note():
     notes = Notes()
     recipe = choose_recipe(Preset.BEST, None, is_english=False, progress=notes)
-    assert (recipe.encoder, recipe.reranker) == (MULTILINGUAL_ENCODER, None)
-    assert re.search("not all English.*no reranker", notes.said[0])
+    assert (recipe.encoder, recipe.teachers) == (
+        MULTILINGUAL_ENCODER,
+        Teachers(MULTILINGUAL_ENCODER),
+    )
+    assert "not all English" in notes.said[0]
 
 
 def test_junk_is_not_learned(drugs, notes, encoder, tmp_path):

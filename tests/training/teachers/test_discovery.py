@@ -80,6 +80,15 @@ def test_a_third_of_the_names_are_enough_to_find_most_others(drugs, notes, encod
     assert accepted < {entry.name for entry in drugs}
 
 
+def test_the_scores_of_two_encoders_are_averaged(drugs, notes, encoder, make_encoder):
+    def labels(first, second):
+        teachers = Teachers(first, second_encoder=second)
+        return discovered(Lexicon(drugs.entries[1:60:3]), notes, teachers)[0].labels.doubtful
+
+    other = make_encoder("roberta")
+    assert labels(encoder, other) == labels(other, encoder) != labels(encoder, None)
+
+
 @pytest.mark.parametrize(("listed", "cause"), [(3, "Only 3 names"), (40, "score little over")])
 def test_a_list_that_shows_no_pattern_gets_a_warning_and_no_guesses(encoder, caplog, listed, cause):
     rng = np.random.default_rng(0)

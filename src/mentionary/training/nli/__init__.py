@@ -1,1 +1,1 @@
-"""Training TEDC's entailment model, alone or as an NLI reranker."""
+"""Training TEDC's entailment model."""

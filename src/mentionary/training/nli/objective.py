@@ -1,6 +1,6 @@
 """What an entailment model learns: each known mention against negatives from its sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,8 +37,6 @@ class PairSettings:
         max_gradient_norm: The first gradients are twenty times the later ones. Unclipped, they
             inflate Adam's second moments, which damps the steps that follow.
         positives_a_step: 1 in the paper.
-        hard_share: The share of negatives that overlap the positive, or give it another type.
-            With 0, as in the paper, all spans are equally likely.
     """
 
     negatives: int = 20
@@ -50,7 +48,6 @@ class PairSettings:
     warm_up: float | None = 0.06
     max_gradient_norm: float | None = 1.0
     positives_a_step: int = 1
-    hard_share: float = 0
 
 
 class PairObjective(Objective[list[Positive]]):
@@ -61,7 +58,6 @@ class PairObjective(Objective[list[Positive]]):
         sentences: Labelled text. Those without a positive are never read.
         settings: The hyperparameters.
         steps: How many batches there are. The positives repeat if there are too few.
-        substitute: Augments a sentence each time that it is drawn, keeping its labels in order.
     """
 
     def __init__(
@@ -71,7 +67,6 @@ class PairObjective(Objective[list[Positive]]):
         settings: PairSettings,
         *,
         steps: int,
-        substitute: Callable[[Sentence, np.random.Generator], Sentence] | None = None,
     ) -> None:
         self.model = entailer.model
         self.optimizer = torch.optim.Adam(
@@ -80,7 +75,7 @@ class PairObjective(Objective[list[Positive]]):
         self.warm_up, self.max_gradient_norm = settings.warm_up, settings.max_gradient_norm
         self.entailer, self._sentences, self._settings = entailer, sentences, settings
         self._positives = positives_of(sentences, settings.max_width)
-        self.steps, self._substitute = steps, substitute
+        self.steps = steps
 
     def batches(self, rng: np.random.Generator) -> list[list[Positive]]:
         size = self._settings.positives_a_step
@@ -111,11 +106,9 @@ class PairObjective(Objective[list[Positive]]):
     def pairs(self, positive: Positive, rng: np.random.Generator) -> list[Pair]:
         """The entailment pair of a positive, and then those of newly drawn negatives."""
         sentence = self._sentences[positive[0]]
-        if self._substitute:
-            sentence = self._substitute(sentence, rng)
         start, stop, (type,) = sentence.labels[positive[1]]
         claim, hypotheses = Claim(start, stop, type), self.entailer.hypotheses
-        negatives = draw_negatives(sentence, claim, [*hypotheses.predicates], self._settings, rng)
+        negatives = draw_negatives(sentence, [*hypotheses.predicates], self._settings, rng)
         return list(hypotheses.pairs(word_forms(sentence.text), [claim, *negatives]))
 
 
@@ -130,19 +123,14 @@ def positives_of(sentences: Sequence[Sentence], max_width: int) -> list[Positive
 
 
 def draw_negatives(
-    sentence: Sentence,
-    positive: Claim,
-    types: Sequence[str],
-    settings: PairSettings,
-    rng: np.random.Generator,
+    sentence: Sentence, types: Sequence[str], settings: PairSettings, rng: np.random.Generator
 ) -> list[Claim]:
     """Sample claims about a sentence that none of its labels allows.
 
     Args:
         sentence: The positive's sentence.
-        positive: What the negatives are contrasted with.
         types: All the lexicon's types.
-        settings: How many to draw, how wide, and what share of hard ones.
+        settings: How many to draw, and how wide.
         rng: The source of randomness.
 
     Returns:
@@ -154,15 +142,6 @@ def draw_negatives(
     for label in sentence.labels:
         columns = [types.index(name) for name in label.types or types]
         weights[np.ix_((starts == label.start) & (stops == label.stop), columns)] = 0
-    if settings.hard_share:
-        # Most long spans are plainly no names, and teach little.
-        slack = np.abs(starts - positive.start) + np.abs(stops - positive.stop)
-        overlaps = (starts < positive.stop) & (stops > positive.start)
-        is_hard = (overlaps[:, None] & (np.array(types) == positive.type)) | (slack == 0)[:, None]
-        hard = weights * is_hard / np.maximum(slack, 1)[:, None] ** 2
-        other = weights * (~overlaps / (stops - starts) ** 2)[:, None]
-        weights = settings.hard_share * hard / max(hard.sum(), 1e-9)
-        weights += (1 - settings.hard_share) * other / max(other.sum(), 1e-9)
     count = min(settings.negatives, int(np.count_nonzero(weights)))
     if not count:
         return []

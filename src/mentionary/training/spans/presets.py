@@ -9,7 +9,7 @@ from mentionary.training.teachers.discovery import Teachers
 from mentionary.utils.progress import Progress
 
 NAME_DETECTOR = "dslim/bert-base-NER"  # English only, and trained on CoNLL-2003
-_LARGE_ENCODER_RATE = 5e-5
+_LARGE = SpanSettings(encoder_rate=7e-5, batch_size=16)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +21,6 @@ class Recipe:
         thirds: How many thirds of its layers are kept.
         settings: Its hyperparameters.
         teachers: The frozen models that find new names for it to learn.
-        reranker: An NLI model that learns to judge the spans that the scorer is unsure of.
         is_distilled: Whether a small student takes the scorer's place.
     """
 
@@ -29,7 +28,6 @@ class Recipe:
     thirds: int = 3
     settings: SpanSettings
     teachers: Teachers
-    reranker: str | None = None
     is_distilled: bool = False
 
 
@@ -47,15 +45,14 @@ def choose_recipe(
     is_best = preset is Preset.BEST
     if not is_english:
         encoder = encoder or encoders.MULTILINGUAL_ENCODER
-        lack = ", and there is no reranker" if is_best else ""
-        progress.note(f"The text is not all English, so the encoder is {encoder}{lack}.")
-    english = Teachers(encoders.ENGLISH_ENCODER, NAME_DETECTOR, encoders.LARGE_ENCODER)
+        progress.note(f"The text is not all English, so the encoder is {encoder}.")
+    second = encoders.LARGE_ENCODER if is_best else None
+    english = Teachers(encoders.ENGLISH_ENCODER, NAME_DETECTOR, encoders.LARGE_ENCODER, second)
     return Recipe(
         encoder=encoder or (encoders.LARGE_ENCODER if is_best else encoders.ENGLISH_ENCODER),
         # The default encoder's top layers serve sentence vectors, and add no F1 on the dev files.
         thirds=3 if encoder or is_best else 2,
-        settings=SpanSettings(encoder_rate=_LARGE_ENCODER_RATE) if is_best else SpanSettings(),
+        settings=_LARGE if is_best else SpanSettings(),
         teachers=Teachers(encoder) if encoder else english,
-        reranker=encoders.NLI_ENCODER if is_best and is_english else None,
         is_distilled=preset is Preset.FAST,
     )

@@ -1,4 +1,4 @@
-"""Training the span scorer, and its reranker or its student, from a lexicon and raw text."""
+"""Training the span scorer, or its student, from a lexicon and raw text."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ import torch
 
 from mentionary.audit.verdicts import Audit
 from mentionary.document import Document
-from mentionary.find.reranking import RerankedFinder
 from mentionary.find.spans import SpanFinder
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.normalisation import name_key
@@ -18,7 +17,6 @@ from mentionary.text.passages import Passage
 from mentionary.training.core.loop import Run
 from mentionary.training.core.quantise import quantised_if_faithful
 from mentionary.training.data.scan import CorpusScan
-from mentionary.training.nli.reranker import start_reranker, train_reranker
 from mentionary.training.spans.model import Scorer
 from mentionary.training.spans.presets import Recipe
 from mentionary.training.spans.rounds import Rounds
@@ -27,7 +25,7 @@ from mentionary.training.teachers.discovery import discover
 from mentionary.utils.progress import Progress, counted
 
 # The threshold rises with the caution, between two points that were chosen on the dev files.
-_CAUTIONS, _THRESHOLDS = (0, 0.8), (0.3, 0.9)
+_CAUTIONS, _THRESHOLDS = (0.3, 0.8), (0.2, 0.9)
 _SELF_TRAINED_THRESHOLD = 0.5  # such a scorer has weighed the new names itself already
 _REPORTED_CHARACTERS = 150_000
 _REPORTED_NAMES = 8  # of each type
@@ -59,7 +57,6 @@ def train_recogniser(
         dropout=settings.dropout,
         thirds=recipe.thirds,
     )
-    entailer = start_reranker(recipe.reranker, lexicon) if recipe.reranker else None
     names = _trusted_names(audit)
     rounds = Rounds(scorer, discovery, names, budget=scan.budget, settings=settings, run=run)
     rounds.train()
@@ -70,12 +67,7 @@ def train_recogniser(
         threshold = _SELF_TRAINED_THRESHOLD
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
-    facts: dict[str, Any] = {"encoder": recipe.encoder, "weights": precision}
-    if entailer:
-        nli, precision = train_reranker(entailer, rounds.relabelled(), names, scan.budget, run)
-        finder = RerankedFinder(**vars(finder), nli=nli)
-        facts |= {"judge": recipe.reranker, "judge_weights": precision}
-    return finder, facts
+    return finder, {"encoder": recipe.encoder, "weights": precision}
 
 
 def report_new_names(

@@ -42,11 +42,13 @@ class Teachers(NamedTuple):
         encoder: Gives the phrase probe its vectors.
         detector: A tagger of proper names, which is used if it finds the listed ones.
         type_encoder: Helps the detector's own vectors to tell the types of those names.
+        second_encoder: Gives a second phrase probe its vectors. The scores are the mean of both.
     """
 
     encoder: str
     detector: str | None = None
     type_encoder: str | None = None
+    second_encoder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -146,9 +148,14 @@ def _probe(
     if not 0 < len(listed) < len(phrases.keys):
         return _cautious(corpus, text, "The text has no names to compare", run)
 
-    vectors = FrozenEncoder(teachers.encoder, run, thirds=[1, 2]).vectors(whole, "Reading phrases")
-    features, examples = phrase_features(text, vectors, phrases.uses, priors)
-    scores = held_out_scores(features, phrases.targets, examples, run.seed)
+    probed = [
+        FrozenEncoder(name, run, thirds=[1, 2]).vectors(whole, "Reading phrases")
+        for name in filter(None, (teachers.encoder, teachers.second_encoder))
+    ]
+    described = (phrase_features(text, vectors, phrases.uses, priors) for vectors in probed)
+    scores = np.mean(
+        [held_out_scores(rows, phrases.targets, titled, run.seed) for rows, titled in described], 0
+    )
     if not detector and roc_auc_score(phrases.is_listed, scores.max(axis=1)) < _LEAST_SEPARATION:
         return _cautious(corpus, text, "Held-out listed names score little over other words", run)
 
@@ -167,7 +174,7 @@ def _probe(
     leads = margins(scores.max(axis=1), phrases.is_listed, list(map(len, phrases.uses)))
     leads = leads._replace(values=leads.values - case_penalties(phrases, types))
     accepted, doubtful = select(phrases, leads, types, detected, scan.matcher)
-    boundaries = BoundaryProbe(text, [vectors, *larger], known, stop_words)
+    boundaries = BoundaryProbe(text, [*probed, *larger], known, stop_words)
     fragments = {s: (m.type, m.score) for s, m in known.items() if boundaries.grown(s) != s}
     labels = PseudoLabels(text.mentions(fragments | accepted), text.mentions(doubtful))
     rough = Discovery(corpus, labels, leads.fullness, text, boundaries, type_probe)
