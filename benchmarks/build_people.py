@@ -15,22 +15,25 @@ from mentionary.cli.console import ConsoleProgress
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
-from mentionary.dialogue.people.tagger import Halves, Tagger, word_vectors
+from mentionary.dialogue.people.tagger import Tagger
+from mentionary.dialogue.people.vectors import Halves, word_vectors
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import PEOPLE_FOLDER
 from mentionary.storage.folder import Model
 from mentionary.text.words import split_words
 from mentionary.training.core.loop import Run
-from mentionary.training.dialogue.people.encoder import ENCODER, freeze_lower_layers
+from mentionary.training.dialogue.people.annotated import Annotated
+from mentionary.training.dialogue.people.encoder import EncoderSettings, train_encoder
 from mentionary.training.dialogue.people.examples import people_examples, thing_examples
 from mentionary.training.dialogue.people.resolver import Example, train_resolver
 from mentionary.training.dialogue.people.resolver_model import ResolverSettings
 from mentionary.training.dialogue.people.tagger import TaggerSettings, Vectors, train_tagger
 from mentionary.utils.onnx import Graph
 
+ENCODER = EncoderSettings()
 CARD = {
     "method": "resolver",
-    "encoder": f"the lower 6 layers of {ENCODER} (Wang et al. 2022; MIT), frozen, in int8",
+    "encoder": f"the lower 8 layers of {ENCODER.name} (Wang et al. 2022; MIT), fine-tuned, in int8",
     "GUM": "Zeldes 2017 and its annotators, gucorpling.org/gum. Annotations CC BY 4.0. Academic "
     "and court texts CC BY 4.0, biographies CC BY-SA 3.0, news and interviews CC BY 2.5",
     "LitBank": "Bamman, Lewke and Mansoor 2020; CC BY 4.0",
@@ -41,10 +44,23 @@ CARD = {
     "rebuild": "python -m benchmarks.build_people --data DIR",
 }
 # How much a mention counts. GAP labels one pronoun a text, and the written ones come in copies.
-WEIGHTS = {"gap": 2.0, "gum": 1.5, "litbank": 0.7, "semeval": 1.0, "written": 0.5}
-PEOPLE = ResolverSettings()
+WEIGHTS = {"gap": 2.5, "gum": 1.5, "litbank": 0.35, "semeval": 1.0, "written": 1.0}
+PEOPLE = ResolverSettings(state_dropout=0.6)
 THINGS = ResolverSettings(hidden_size=32, link_size=16, state_size=12, rounds=2, epochs=4)
 _THING_LISTS = 3  # drawn for each document of GUM
+
+
+def encoder_corpus(corpora: Corpora) -> list[Annotated]:
+    """One copy of each conversation. GUM alone marks things, so it counts twice."""
+    semeval = corpora["semeval"][len(corpora["semeval"]) // 2 :]
+    written = {annotated.document.id: annotated for annotated in corpora["written"]}.values()
+    return [*corpora["gum"] * 2, *corpora["litbank"], *semeval, *written, *corpora["gap"]]
+
+
+def tagger_corpus(corpora: Corpora) -> list[Annotated]:
+    """GUM alone marks everything, so it counts twice. GAP marks little, but has many real names."""
+    whole = [*corpora["gum"] * 2, *corpora["litbank"], *corpora["semeval"], *corpora["written"]]
+    return [*whole, *corpora["gap"][:1000]]
 
 
 def cached_vectors(encoder: FrozenEncoder, folder: Path, document: Document) -> Halves:
@@ -90,9 +106,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--out", type=Path, default=PEOPLE_FOLDER)
     options = parser.parse_args()
-    encoder, gazetteer = freeze_lower_layers(), build_gazetteer()
-    corpora = disguised(split_corpora(options.data)[0], gazetteer, options.seed)
-    vectors = partial(cached_vectors, encoder, options.work / "vectors")
+    training, gazetteer = split_corpora(options.data)[0], build_gazetteer()
     with ConsoleProgress() as progress:
         run = Run(
             seed=options.seed,
@@ -100,13 +114,13 @@ def main() -> None:
             checkpoints=options.work / "people",
             progress=progress,
         )
-        # GAP marks too little to teach the tagger. GUM alone marks everything, so it counts twice.
-        tagged = [
-            *corpora["gum"] * 2,
-            *corpora["litbank"],
-            *corpora["semeval"],
-            *corpora["written"],
-        ]
+        corpora = disguised(training, gazetteer, options.seed)
+        encoder = train_encoder(encoder_corpus(corpora), ENCODER, run)
+        digest = hashlib.sha256(encoder.graph.model).hexdigest()[:12]
+        vectors = partial(cached_vectors, encoder, options.work / f"vectors-{digest}")
+        # In other disguises, so that the later stages trust the encoder less for what it recalls.
+        corpora = disguised(training, gazetteer, options.seed + 1)
+        tagged = tagger_corpus(corpora)
         tagger = train_tagger(tagged, encoder, vectors, gazetteer, TaggerSettings(), run)
         examples = examples_of_people(corpora, tagger, vectors)
         people = train_resolver(examples, PEOPLE, run, task="People")

@@ -2,15 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.people_data.corpora import read_gap
 from benchmarks.people_data.splits import split_corpora
 from mentionary import Document, Mention, Pipeline
-from mentionary.dialogue.english import plain
+from mentionary.dialogue.english import FIRST_SINGULAR, SECOND, THIRD_SINGULAR, plain
+from mentionary.dialogue.names import Name, parse_label
 from mentionary.dialogue.people.tagger import Tag
 from mentionary.evaluation.classes import Counts, percent
 from mentionary.training.dialogue.people.annotated import PRONOUN, Annotated
@@ -24,6 +26,21 @@ ROWS = {
     '"you": nobody': [("second", "nobody")],
     '"I"': [("first", "named"), ("first", "speaker")],
 }
+_PERSONS = {
+    **dict.fromkeys(FIRST_SINGULAR, "first"),
+    **dict.fromkeys(SECOND, "second"),
+    **dict.fromkeys(THIRD_SINGULAR, "third"),
+}
+
+
+class Verdict(NamedTuple):
+    """Whether a `gold` mention was linked rightly. `kind` and `group` give its row in `ROWS`."""
+
+    kind: str
+    group: str
+    is_right: bool
+    gold: Mention
+    found: Mention | None
 
 
 def overlapping(document: Document, gold: Mention) -> Mention | None:
@@ -32,13 +49,12 @@ def overlapping(document: Document, gold: Mention) -> Mention | None:
     return found[-1] if found else None
 
 
-def score_spoken(pipeline: Pipeline, path: Path) -> dict[str, tuple[float, int]]:
-    """Accuracy and number of each row's mentions, tagged with no cast and no spans given.
+def judge_spoken(pipeline: Pipeline, path: Path) -> Iterator[Verdict]:
+    """Judge each labelled mention, tagged with no cast and no spans given.
 
     A mention of a person is right if it is found, and linked to one entity whose name is a form
     of that person's. One of nobody is right if it is linked to no speaker or named person.
     """
-    hits = defaultdict(list)
     records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     for record, gold in zip(records, mentionary.read_documents(path), strict=True):
         tagged = pipeline(Document(gold.text, turns=gold.turns))
@@ -49,11 +65,39 @@ def score_spoken(pipeline: Pipeline, path: Path) -> dict[str, tuple[float, int]]
             found = overlapping(tagged, mention)
             names = [plain(entity.name) for entity in found.entities] if found else []
             if group == "nobody":
-                hits[kind, group].append(not any(set(names) & each for each in forms.values()))
+                is_right = not any(set(names) & each for each in forms.values())
             else:
-                hits[kind, group].append(
-                    len(names) == 1 and names[0] in forms[mention.entities[0].id]
-                )
+                is_right = len(names) == 1 and names[0] in forms[mention.entities[0].id]
+            yield Verdict(kind, group, is_right, mention, found)
+
+
+def judge_held_out(pipeline: Pipeline, annotated: Annotated) -> Iterator[Verdict]:
+    """Judge a document of a training corpus as `judge_spoken` would."""
+    gold, forms = annotated.document, defaultdict(set)
+    for turn, chain in zip(gold.turns, annotated.speakers, strict=False):
+        forms[chain].update(Name.parse(parse_label(label).name).words for label in turn.speakers)
+    forms.pop("", None)
+    mentions = [mention for mention in gold.mentions if mention.entities]
+    for mention in (m for m in mentions if m.type == str(Tag.NAME)):
+        forms[mention.entities[0].id].add(Name.parse(mention.text).words)
+    tagged = pipeline(Document(gold.text, turns=gold.turns))
+    for mention in mentions:
+        kind = "name" if mention.type == str(Tag.NAME) else _PERSONS.get(plain(mention.text))
+        if kind and (gold.turns or kind in ("third", "name")):  # a narrator has no label
+            found, chain = overlapping(tagged, mention), mention.entities[0].id
+            names = [Name.parse(entity.name).words for entity in found.entities] if found else []
+            if chain in forms:
+                is_right = len(names) == 1 and names[0] in forms[chain]
+            else:
+                is_right = not any(set(names) & each for each in forms.values())
+            yield Verdict(kind, "named" if chain in forms else "nobody", is_right, mention, found)
+
+
+def by_row(verdicts: Iterable[Verdict]) -> dict[str, tuple[float, int]]:
+    """The accuracy and number of each row's mentions."""
+    hits = defaultdict(list)
+    for verdict in verdicts:
+        hits[verdict.kind, verdict.group].append(verdict.is_right)
     rows = {row: [hit for key in keys for hit in hits[key]] for row, keys in ROWS.items()}
     return {row: (percent(sum(found), len(found)), len(found)) for row, found in rows.items()}
 
@@ -130,12 +174,18 @@ def _row(phrase: str) -> str:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--model", default="people")
-    parser.add_argument("--parts", nargs="+", default=["spoken", "things", "gap"])
+    parser.add_argument("--parts", nargs="+", default=["spoken", "held-out", "things", "gap"])
     options = parser.parse_args()
     pipeline = mentionary.load(options.model)
     if "spoken" in options.parts:
-        spoken = score_spoken(pipeline, options.data / "coreference/spoken_dev.jsonl")
+        spoken = by_row(judge_spoken(pipeline, options.data / "coreference/spoken_dev.jsonl"))
         print_table(["", "Accuracy", "Mentions"], ([row, *found] for row, found in spoken.items()))
+    if "held-out" in options.parts:
+        corpora, rows = split_corpora(options.data)[1], []
+        for name in ("gum", "litbank", "semeval"):
+            found = by_row(v for each in corpora[name] for v in judge_held_out(pipeline, each))
+            rows.append([name, *(f"{share} of {count}" for share, count in found.values())])
+        print_table(["", *ROWS], rows)
     if "things" in options.parts:
         things = score_things(pipeline, split_corpora(options.data)[1]["gum"])
         reports = {row: found.report() for row, found in things.items()}

@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.labelled_meetings import THING, read_meetings
-from benchmarks.people_data.name_swapping import SLOT, rewrite
+from benchmarks.people_data.name_swapping import rewrite
 from mentionary import Document, Entity, Lexicon, Mention, Turn
 from mentionary.dialogue import english
 from mentionary.dialogue.cast import vote_on_speakers
 from mentionary.dialogue.english import Kind, kind_of, plain
 from mentionary.dialogue.people.tagger import Category, Role, Tag
+from mentionary.dialogue.people.things import IT
 from mentionary.dialogue.scene import Scene
 from mentionary.training.dialogue.people.annotated import PRONOUN, Annotated
 
@@ -49,6 +50,13 @@ _SLOT_CATEGORIES = {
     "Place": Category.PLACE,
     "System": Category.OBJECT,
     "Drug": Category.SUBSTANCE,
+    "Event": Category.EVENT,
+    "Work": Category.ABSTRACT,
+}
+_LITBANK_CATEGORIES = {
+    **dict.fromkeys(["FAC", "GPE", "LOC"], Category.PLACE),
+    "ORG": Category.ORGANIZATION,
+    "VEH": Category.OBJECT,
 }
 _NO_NOUNS = frozenset("one anyone someone somebody nobody everybody anybody everyone who".split())
 
@@ -99,7 +107,26 @@ def read_gum(data: Path) -> Iterator[Annotated]:
         speakers = {label: votes.most_common(1)[0][0] for label, votes in addressed.items()}
         speakers |= vote_on_speakers([document])
         by_turn = [speakers.get(plain(t.speakers[0]), "") if t.speakers else "" for t in turns]
+        document = replace(document, mentions=_with_generic_you(marks, set(by_turn)))
         yield Annotated(document, complete=frozenset([*Tag, *Role]), speakers=by_turn)
+
+
+def _with_generic_you(marks: list[Mention], speakers: set[str]) -> list[Mention]:
+    """GUM has a generic "you" as a person. It is nobody if its chain has no speaker or name."""
+    known = speakers | {m.entities[0].id for m in marks if m.type == str(Tag.NAME)}
+    generic = {
+        m.start
+        for m in marks
+        if plain(m.text) in english.SECOND and m.entities and m.entities[0].id not in known
+    }
+
+    def as_nobody(mention: Mention) -> Mention:
+        if mention.type == str(Category.PERSON):
+            return replace(mention, type=str(Category.NONE))
+        chains = [f"nobody {entity.id}" for entity in mention.entities]
+        return replace(mention, entities=[Entity(chain, chain) for chain in chains])
+
+    return [as_nobody(m) if m.start in generic else m for m in marks]
 
 
 def _read_conllu(content: str) -> tuple[str, list[_Token]]:
@@ -227,7 +254,7 @@ def read_litbank(data: Path) -> Iterator[Annotated]:
             sizes = Counter(chains.values())
             small, large = sorted((one, other), key=lambda m: sizes[chains.get(m)])
             chains[small] = chains.get(large, large)
-        marks = {}
+        marks, categories = {}, {}
         mentions = [row for row in rows if row[0] == "MENTION" and row[2] == row[4]]
         for _, key, line, first, _, last, _, kind, form in sorted(
             mentions, key=lambda r: len(r[6])
@@ -235,7 +262,10 @@ def read_litbank(data: Path) -> Iterator[Annotated]:
             words = spans[int(line)][int(first) : int(last) + 1]
             if found := _litbank_head(text, words, kind == "PER", form):
                 marks.setdefault(found[0], mark(text, *found, chains.get(key, key)))
-        document = Document(text, id=Path(name).stem, mentions=list(marks.values()))
+                if category := _LITBANK_CATEGORIES.get(kind):
+                    categories.setdefault(found[0], mark(text, *found[:2], category))
+        mentions = [*marks.values(), *categories.values()]
+        document = Document(text, id=Path(name).stem, mentions=mentions)
         complete = frozenset([Tag.NAME, Tag.NAME_REST, Tag.PERSON])
         yield Annotated(rewrite(document, _SPACE_OF_TOKENISING, lambda _: ""), complete=complete)
 
@@ -245,7 +275,8 @@ def _litbank_head(
 ) -> tuple[int, int, Enum | str] | None:
     words = [text[start:end] for start, end in spans]
     if form == "PRON":
-        return (*spans[0], PRONOUN) if len(words) == 1 and plain(words[0]) in _SINGULAR else None
+        is_singular = len(words) == 1 and plain(words[0]) in (_SINGULAR if is_person else IT)
+        return (*spans[0], PRONOUN) if is_singular else None
     ends = (at for at, word in enumerate(words) if at > (word == ",") and word in _AFTER_A_HEAD)
     stop = next(ends, len(words))
     if not words or "and" in words[:stop]:
@@ -334,9 +365,10 @@ def read_written() -> Iterator[Annotated]:
             chain = m.entities[0].id if m.entities else ""
             if m.type != THING:
                 marks.append(m)
-            elif slot := SLOT.fullmatch(chain):
+            elif category := _SLOT_CATEGORIES.get(chain[:-1]):
                 is_pronoun = plain(m.text) in ("it", "its", "one")
-                tag = PRONOUN if is_pronoun else Tag.THING_NAME if m.text == chain else Tag.THING
+                is_name = not (m.text.islower() or m.text.startswith("Kind"))
+                tag = PRONOUN if is_pronoun else Tag.THING_NAME if is_name else Tag.THING
                 marks.append(mark(document.text, m.start, m.end, tag, chain))
-                marks.append(mark(document.text, m.start, m.end, _SLOT_CATEGORIES[slot[1]]))
+                marks.append(mark(document.text, m.start, m.end, category))
         yield from_linked(replace(document, mentions=marks), cast, lists_every_you=True)

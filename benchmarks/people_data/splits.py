@@ -19,7 +19,7 @@ from mentionary.training.dialogue.people.annotated import Annotated
 
 Corpora = dict[str, list[Annotated]]
 _HELD_OUT = {"gum": 5, "litbank": 12, "semeval": 12}  # every so many documents
-_WRITTEN_COPIES = 10
+_WRITTEN_COPIES = 5
 _PUNCTUATION = r"(?<!\d)[,.?!:;\"“”]+|[,.?!:;\"“”]+(?!\d)"
 
 

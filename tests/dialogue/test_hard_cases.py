@@ -101,6 +101,28 @@ def test_a_shared_word_does_not_join_two_people(people):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ana: Ruth Adler rang.\nBen: What did Ruth want? Is Ruth coming?", {"Ruth Adler"}),
+        ("Ana: Ruth rang.\nBen: Ruth Adler? Is Ruth coming?", {"Ruth Adler"}),
+        (
+            "Ana: Ruth rang.\nBen: Is Ruth coming?\nAna: No. Ruth Adler wrote too.",
+            {"Ruth", "Ruth Adler"},
+        ),
+    ],
+)
+def test_a_first_name_joins_a_full_name_unless_it_was_in_use_before(people, text, names):
+    assert people_in(people(text)) == names
+
+
+def test_like_quotes_only_after_a_person(people):
+    document = people(
+        "Ana: I saw Helen, and she was just like, I quit.\nBen: The price is like, I forget."
+    )
+    assert [name for word, name in links(document) if word == "I"] == ["Ana", "Helen", "Ben"]
+
+
 def test_a_title_tells_two_people_of_one_surname_apart(people):
     document = people(
         "Judge: The case is Colm Farrow against Peter Nash. Mr. Farrow, you go first.\n"

@@ -28,8 +28,8 @@ class FrozenEncoder:
     def __init__(
         self, graph: Graph, subwords: SubwordTokenizer, hub: Mapping[str, str] | None = None
     ) -> None:
-        self._graph = graph
-        self._subwords = subwords
+        self.graph = graph
+        self.subwords = subwords
         self._hub = hub
 
     def read(
@@ -40,11 +40,11 @@ class FrozenEncoder:
         `keep` gets the indices of words and their vectors (words, size), for all but inner
         punctuation. So a long text never has all its vectors in memory.
         """
-        passages = list(cut_passages(words, runs, self._subwords, max_width=1))
+        passages = list(cut_passages(words, runs, self.subwords, max_width=1))
 
         def run(batch: list[int]) -> list[Kept]:
             tokens = np.stack([passages[index].tokens for index in batch])
-            states = self._graph(encoder_inputs(tokens))[0]
+            states = self.graph(encoder_inputs(tokens))[0]
             kept = []
             for index, sequence in zip(batch, states, strict=True):
                 passage = passages[index]
@@ -53,7 +53,7 @@ class FrozenEncoder:
                 kept.append(keep(passage.first_word + passage.spans[:, 0], vectors))
             return kept
 
-        batches = unpadded_batches([len(p.tokens) for p in passages], self._graph.batch_tokens)
+        batches = unpadded_batches([len(p.tokens) for p in passages], self.graph.batch_tokens)
         return (kept for batch in on_all_cores(run, batches) for kept in batch)
 
     def embed(self, phrases: Sequence[str]) -> Floats:
@@ -70,8 +70,8 @@ class FrozenEncoder:
     @cached_property
     def size(self) -> int:
         """The length of a word's vector."""
-        tokens = np.array([self._subwords.prefix + self._subwords.of("a") + self._subwords.suffix])
-        return int(self._graph(encoder_inputs(tokens))[0].shape[-1])
+        tokens = np.array([self.subwords.prefix + self.subwords.of("a") + self.subwords.suffix])
+        return int(self.graph(encoder_inputs(tokens))[0].shape[-1])
 
     def settings(self) -> dict[str, Any]:
         return {"hub_encoder": self._hub}
@@ -79,7 +79,7 @@ class FrozenEncoder:
     def files(self) -> dict[str, bytes]:
         if self._hub:
             return {}
-        return {_GRAPH: self._graph.model, _TOKENIZER: self._subwords.definition.encode()}
+        return {_GRAPH: self.graph.model, _TOKENIZER: self.subwords.definition.encode()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> "FrozenEncoder":

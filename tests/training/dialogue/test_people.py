@@ -8,13 +8,15 @@ import torch
 from mentionary import Document, Entity, Lexicon, Mention, Pipeline
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
-from mentionary.dialogue.people.tagger import COLUMNS, Gazetteer, Gender, Tag, word_vectors
+from mentionary.dialogue.people.tagger import COLUMNS, Gazetteer, Gender, Tag
+from mentionary.dialogue.people.vectors import QUERY_SIZE, split_pointers, word_vectors
 from mentionary.lexicon.matching import Matcher
 from mentionary.storage.folder import Model
 from mentionary.text.words import split_words
 from mentionary.training.core.loop import Run
-from mentionary.training.dialogue.linker import freeze_encoder
 from mentionary.training.dialogue.people.annotated import PRONOUN, Annotated
+from mentionary.training.dialogue.people.embeddings import PackedEmbedding
+from mentionary.training.dialogue.people.encoder import EncoderSettings, train_encoder
 from mentionary.training.dialogue.people.examples import people_examples
 from mentionary.training.dialogue.people.resolver import padded, train_resolver
 from mentionary.training.dialogue.people.resolver_model import ResolverModel, ResolverSettings
@@ -42,6 +44,31 @@ def story(seed):
     return Annotated(Document(text, mentions=marks), complete=frozenset(Tag))
 
 
+def tiny(encoder, **settings):
+    return EncoderSettings(name=encoder, layers=(1,), frozen_layers=0, heads=(), **settings)
+
+
+def test_the_encoder_learns_to_point_at_antecedents(encoder):
+    settings = tiny(encoder, batch_tokens=100, learning_rate=5e-3, epochs=8)
+    tuned = train_encoder(list(map(story, range(36))), settings, Run())
+    for text in ("Ruth came home. The doctor came home.", "The doctor came home. Ruth came home."):
+        words = split_words(f"{text} She came home. He came home.")
+        [vectors] = word_vectors(tuned, words)
+        pointers = split_pointers(vectors)[1].astype(float)
+        queries, keys, _ = np.split(pointers, [QUERY_SIZE, 2 * QUERY_SIZE], axis=1)
+        she, he, ruth, doctor = map(words.forms.index, ["She", "He", "Ruth", "doctor"])
+        assert queries[she] @ keys[ruth] > queries[she] @ keys[doctor]
+        assert queries[he] @ keys[doctor] > queries[he] @ keys[ruth]
+
+
+def test_packed_embeddings_take_half_a_byte_a_number_and_stay_close():
+    torch.manual_seed(0)
+    table = torch.randn(300, 64) * torch.rand(300, 1)
+    packed = PackedEmbedding(table)
+    assert packed.codes.nbytes == table.numel() // 2
+    assert (packed(torch.arange(300)[None])[0] - table).norm() < 0.12 * table.norm()
+
+
 def test_a_word_may_have_any_label_that_its_corpus_does_not_mark():
     marks = [
         Mention(0, 14, "Dr. Ruth Adler", str(Tag.NAME), entities=[Entity("1", "1")]),
@@ -60,7 +87,8 @@ def test_a_word_may_have_any_label_that_its_corpus_does_not_mark():
 
 
 def test_it_learns_to_find_and_resolve_whatever_the_padding(encoder):
-    frozen, corpus = freeze_encoder(encoder), list(map(story, range(36)))
+    corpus = list(map(story, range(36)))
+    frozen = train_encoder(corpus, tiny(encoder), Run())
 
     def vectors(document):
         return np.vstack(list(word_vectors(frozen, split_words(document.text))))

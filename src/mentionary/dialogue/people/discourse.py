@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mentionary.dialogue import english
 from mentionary.dialogue.english import plain
 from mentionary.dialogue.features import Block, differences
+from mentionary.dialogue.people.pointing import Pointing
 from mentionary.dialogue.people.tagger import COLUMNS, Category, Reading, Role, Tag
 from mentionary.dialogue.scores import Meant
 from mentionary.lexicon import Entry
@@ -77,6 +78,7 @@ class Discourse:
             *(noun_phrase(reading, a) for a, _ in spans), strict=True
         )
         self.earlier = differences(range(len(spans))) > 0
+        self._subjects = self.labels[:, COLUMNS[Role.SUBJECT]]
 
     def traits(self) -> Floats:
         """(m, features). The first is always 1, which tells a mention from padding."""
@@ -118,7 +120,10 @@ class Discourse:
             yield exists / (1 + np.abs(rivals[rows, rows] - rivals[rows, other]))
             for role in (Role.SUBJECT, Role.POSSESSOR, Role.PREDICATE, Role.MODIFIER):
                 yield exists * self.labels[other, COLUMNS[role]]
-        subjects = named * self.labels[:, [COLUMNS[Role.SUBJECT]]]
+        since = self._subjects_since(competes)
+        yield (self.earlier * (since < 0.5) * self._subjects) @ named > 0.5
+        yield (last >= 0) * np.tanh(since[rows, last.clip(0)])
+        subjects = named * self._subjects[:, None]
         fades = self.earlier * np.exp(-np.abs(differences(self._starts)) / 60)
         yield from (np.tanh(fades @ weights) for weights in (named, subjects))
         yield np.tanh(self.earlier @ named / 4)
@@ -135,6 +140,9 @@ class Discourse:
         yield competes
         yield competes * (between == 0)
         yield np.log1p(between) / 2
+        since = self._subjects_since(competes)
+        yield np.tanh(since)
+        yield self.earlier * competes * (since < 0.5) * np.outer(self._subjects, self._subjects)
         roles, categories = self.labels[:, [COLUMNS[r] for r in Role]], self.labels[:, _CATEGORIES]
         yield roles @ roles.T
         yield categories @ categories.T
@@ -152,6 +160,21 @@ class Discourse:
         yield (openers[:, None] == openers) & has_determiner
         states = unit_rows(self._reading.states[self._stops - 1].astype(np.float32))
         yield states @ states.T
+
+    def pointing(self, takes_part: Array, is_pronoun: Array) -> Pointing:
+        """What the encoder points at. `takes_part` (m,) marks the singular third persons."""
+        pointers = self._reading.pointers[self._stops - 1].astype(np.float32)
+        return Pointing(pointers, self._stops, self._words(self._stops - 1), takes_part, is_pronoun)
+
+    def _subjects_since(self, competes: Array) -> Array:
+        """(i, j): how many competing names and nouns were subjects after j and before i.
+
+        Each may shift the centre of attention, as centering theory has it.
+        """
+        is_nominal = 1 - self.labels[:, COLUMNS[Tag.OTHER]]
+        counts = np.cumsum(self.earlier * competes * self._subjects * is_nominal, axis=1)
+        since: Array = counts[:, -1:] - counts
+        return since
 
     def _words(self, indices: Array) -> Array:
         forms = self._reading.words.forms

@@ -33,12 +33,15 @@ def people_blocks(scene: PeopleScene, sizes: BlockSizes) -> Iterator[Block]:
         is_third = np.array([r.kind not in (Kind.FIRST, Kind.SECOND) for r in references])
         agreement = np.outer(view.gender, view.gender)
         competes = (agreement > -0.3) & (is_third & ~plural & ~view.address)
+        kinds = np.array([reference.kind for reference in references])
+        pointing = discourse.pointing(is_third & ~plural, kinds == Kind.THIRD)
         quoters = np.array([scene.quoters.get(index) for index in read], float)[:, None] == read
         mention_traits = discourse.traits()
         namers = view.named * mention_traits[:, -1:]
         pairs = [
             *np.moveaxis(view.pairs()[:, :-1, :-3], -1, 0),  # less the alias priors
             *discourse.pairs(view.named * ~view.address[:, None], competes),
+            *pointing.pairs(view.named),
             quoters @ view.named,
             ((view.mentions_apart < 0) & (view.sentences_apart > -3)) @ namers > 0,
             np.array([abs(scene.cast.gender(person)) for person in people]),
@@ -47,11 +50,11 @@ def people_blocks(scene: PeopleScene, sizes: BlockSizes) -> Iterator[Block]:
             np.array([scene.cast.is_anonymous(person) for person in people]),
             np.log1p([min(namings[person], 20) for person in people]) / 2,
         ]
-        kinds = np.array([reference.kind for reference in references])
         quotations = np.diff(quoted, prepend=False).cumsum()
         links = [
             *np.moveaxis(view.links()[..., :-1], -1, 0),
             *discourse.links(competes),
+            *pointing.links(),
             kinds[:, None] == kinds,
             quoted[:, None] == quoted,
             quotations[:, None] == quotations,
@@ -60,7 +63,9 @@ def people_blocks(scene: PeopleScene, sizes: BlockSizes) -> Iterator[Block]:
         wording = [[*traits(scene, r), *_pronoun_traits(scene, r)] for r in references]
         inputs = {
             "states": scene.states[read.start : read.stop],
-            "traits": np.hstack([mention_traits, np.array(wording, np.float32)]),
+            "traits": np.column_stack([mention_traits, *pointing.traits(), wording]).astype(
+                np.float32
+            ),
             "genders": view.gender.astype(np.float32),
             "speakers": np.pad(view.speaks[view.turn], [(0, 0), (1, 0)]).astype(np.float32),
             "pairs": with_new_entity(stacked(pairs, view.fit.shape)),

@@ -21,7 +21,7 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.utils.onnx import Graph
 
 PEOPLE_BLOCKS = BlockSizes(owned=72, before=40, after=16)
-THING_BLOCKS = BlockSizes(owned=56, before=40, after=0)
+THING_BLOCKS = BlockSizes(owned=56, before=40, after=3)
 _PEOPLE, _THINGS = "people.onnx", "things.onnx"
 
 
@@ -32,6 +32,7 @@ class ResolverConstants:
     Attributes:
         people_blocks, thing_blocks: How a document is cut up for each network.
         nil_weight: The factor on the score of an entity that only pronouns have meant.
+        generic_weight: That for a "you", which is then generic.
         unlisted_weight: That for anyone outside the cast, where both it and the spans were given.
         thing_threshold: The least probability of a reference to a thing.
     """
@@ -39,8 +40,9 @@ class ResolverConstants:
     people_blocks: BlockSizes = PEOPLE_BLOCKS
     thing_blocks: BlockSizes = THING_BLOCKS
     nil_weight: float = 0.5
+    generic_weight: float = 0.12
     unlisted_weight: float = 0.2
-    thing_threshold: float = 0.4
+    thing_threshold: float = 0.65
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,12 +118,16 @@ class Resolver(Linker):
     def _likeliest(self, scene: PeopleScene, scores: Meant, meant: Sequence[Meant]) -> Meant:
         """Who the next reference means, given its scores and who those before it mean."""
         scores = _without_addressee(scene, scores, meant)
-        is_given = scene.references[len(meant)].mention.source == "given"
+        reference, constants = scene.references[len(meant)], self.constants
+        is_given = reference.mention.source == "given"
+        is_you = reference.kind == english.Kind.SECOND
 
         def weight(entity: Entry) -> float:
             if is_given and not scene.cast.is_reported(entity):
-                return self.constants.unlisted_weight
-            return 1 if entity.name else self.constants.nil_weight
+                return constants.unlisted_weight
+            if entity.name:
+                return 1
+            return constants.generic_weight if is_you else constants.nil_weight
 
         best = max(scores, key=lambda entity: scores[entity] * weight(entity), default=None)
         return {best: scores[best]} if best else {}

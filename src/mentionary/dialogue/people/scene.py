@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -28,6 +29,9 @@ _INTRODUCTION = re.compile(
 _EARLY_INTRODUCTION = re.compile(r"\b(?:this is|it 's) \*(?! 's)")
 _OPENING_WORDS = 25  # of a speaker, in which "this is Dana" is not about someone else
 _WORDS_FROM_QUOTER = 25
+_QUOTATIVE = re.compile(r"(?:\bgoes|(?<!it )(?:\bwas|\bis|'s|'m) (?:just |all )?like) ,$")
+_WORDS_FROM_VERB = 40
+_WORDS_FROM_SUBJECT = 2  # "she was just like,"
 _SURE_GENDER = 0.5
 
 
@@ -42,6 +46,8 @@ class GrowingCast(Cast):
             for label, entry in self.speakers.items()
         }
         self._titled: dict[Entry, int] = {}  # that of the first title that each is called by
+        self._met_at: dict[Entry, int] = {}  # the word at which the text first names each
+        self._apart: dict[Name, set[Entry]] = defaultdict(set)  # who fits, but is not meant
 
     def gender(self, person: Entry) -> float:
         """From 1 to -1: by pronouns or a title, or else less surely by the first name."""
@@ -63,7 +69,8 @@ class GrowingCast(Cast):
 
     def fits(self, name: Name) -> dict[Entry, Fit]:
         """Everyone who could be called this. "Mrs. Nash" is no Peter Nash, nor a Nash Peters."""
-        fits = super().fits(name)
+        apart = self._apart.get(name, set())
+        fits = {person: fit for person, fit in super().fits(name).items() if person not in apart}
         if name.title not in ("mr", "mister", "mrs", "ms", "miss"):
             return fits
         gender = english.TITLES[name.title]
@@ -75,12 +82,27 @@ class GrowingCast(Cast):
             and not (is_surname and fit in (Fit.FIRST_NAME, Fit.NICKNAME))
         }
 
-    def meet(self, written: str) -> None:
-        """Add a person who is named in the text, unless the name fits someone already."""
+    def meet(self, written: str, places: Sequence[int] = (0,)) -> None:
+        """Add a person who is named at some words, unless the name fits someone already.
+
+        People are introduced in full, and then called by less. In the training corpora, a first
+        name means the full name before it 55 times in 59, but one that was in use before the full
+        name only 5 times in 8. That is too unsure for a link, so such a name is kept apart.
+        """
         name = Name.parse(written)
-        people = [person for person, fit in self.fits(name).items() if fit < Fit.ROLE]
+        fits = self.fits(name)
+        is_short = len(name.words) == 1 and not name.title and len(places) > 1
+        later = {
+            person
+            for person, fit in fits.items()
+            if is_short and fit == Fit.FIRST_NAME and self._met_at.get(person, 0) > places[1]
+        }
+        self._apart[name] |= later
+        people = [person for person, fit in fits.items() if fit < Fit.ROLE and person not in later]
         if not people:
-            self._add(as_name(written))
+            self._met_at[added := self._add(as_name(written))] = places[0]
+            for person in later:
+                self._apart[Name.parse(person.name)].add(added)
         elif len(people) == 1 and english.TITLES.get(name.title):
             self._titled.setdefault(people[0], english.TITLES[name.title])
 
@@ -121,7 +143,7 @@ class PeopleScene(Scene):
         self.quoters: dict[int, int | None] = {}
         for index, reference in enumerate(self.references):
             if reference.kind in (Kind.FIRST, Kind.SECOND):
-                verb = verb_of_saying(self, reference)
+                verb = self._verb_of_saying(index)
                 if verb is not None or reference.is_quoted:
                     self.references[index] = replace(reference, is_quoted=True)
                     quoter = self._quoter(index, verb)
@@ -173,11 +195,14 @@ class PeopleScene(Scene):
             if label not in introduced and (is_sure or cast.is_anonymous(cast.speakers[label])):
                 cast.introduce(label, name)
                 introduced.add(label)
-        parsed = {written: Name.parse(written) for written in map(self._with_title, names)}
+        places = defaultdict(list)
+        for mention in sorted(names, key=lambda mention: mention.start):
+            places[self._with_title(mention)].append(self._word_span(mention)[0])
+        parsed = {written: Name.parse(written) for written in places}
         for written in sorted(
             parsed, key=lambda n: (-len(parsed[n].words), not parsed[n].title, n)
         ):
-            cast.meet(written)  # fuller names first, so that a shorter one joins them
+            cast.meet(written, places[written])  # fuller names first, so shorter ones join them
         return cast
 
     def _introductions(
@@ -213,6 +238,23 @@ class PeopleScene(Scene):
             word=english.CHAT_PRONOUNS.get(reference.word, reference.word),
             is_address=is_address and not reference.kind.is_pronoun,
         )
+
+    def _verb_of_saying(self, index: int) -> int | None:
+        """As `verb_of_saying`, with "she goes," and "he was just like," where a person does so."""
+        reference = self.references[index]
+        verb = verb_of_saying(self, reference)
+        if verb is not None and self.forms[verb] != "like":
+            return verb
+        first = max(self.sentences[reference.sentence].start, reference.start - _WORDS_FROM_VERB)
+        verbs = filter(self._is_quotative, range(reference.start - 2, first, -1))
+        before = self.references[max(index - 30, 0) : index]
+        for at in [verb] if verb is not None else verbs:
+            if any(0 <= at - other.stop <= _WORDS_FROM_SUBJECT for other in before):
+                return at
+        return None
+
+    def _is_quotative(self, at: int) -> bool:
+        return bool(_QUOTATIVE.search(" ".join(self.forms[max(at - 2, 0) : at + 2])))
 
     def _quoter(self, index: int, verb: int | None) -> int | None:
         """The subject of the verb of saying before the speech, or else whoever stands after it."""

@@ -2,24 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from weakref import WeakValueDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.english import plain
+from mentionary.dialogue.people.vectors import POINTER_SIZE, Halves, split_pointers, word_vectors
 from mentionary.dialogue.scene import split_turns
 from mentionary.document import Document
 from mentionary.text.words import Words, split_words, word_shape
 from mentionary.utils.onnx import Graph
 from mentionary.utils.vectors import Floats
 
-Halves = NDArray[np.float16]
-_STRETCH = 4096  # words whose vectors are in memory at once
 _MARKS = (".!", "?", ",", ":;", '"“”', "'’", "-–—")
 _GRAPH, _NAMES = "tagger.onnx", "names.json"
 _loaded: "WeakValueDictionary[str, Tagger]" = WeakValueDictionary()
@@ -94,12 +92,14 @@ class Reading:
         turns: The words of each turn.
         labels: (words, len(COLUMNS)), the probability of each label within its group.
         states: (words, size), the tagger's hidden states.
+        pointers: (words, POINTER_SIZE), from which `Pointing` scores antecedents.
     """
 
     words: Words
     turns: list[range]
     labels: Floats
     states: Halves
+    pointers: Halves
 
     def chance(self, *labels: Enum) -> Floats:
         """(words,): the probability that each word has one of some labels of a group."""
@@ -112,7 +112,7 @@ class Reading:
 
 
 class Tagger:
-    """A BiLSTM over a frozen encoder's word vectors, and over what that encoder cannot see."""
+    """A BiLSTM over an encoder's word vectors, and over what that encoder cannot see."""
 
     def __init__(self, encoder: FrozenEncoder, graph: Graph, gazetteer: Gazetteer) -> None:
         self.encoder, self.graph, self.gazetteer = encoder, graph, gazetteer
@@ -136,14 +136,17 @@ class Tagger:
         turns, _ = split_turns(document, words)
         features = word_features(words, turns, self.gazetteer)
         labels, states = [np.zeros((0, len(COLUMNS)), np.float32)], []
+        pointers = np.zeros((len(words), POINTER_SIZE), np.float16)
         start = 0
         for stretch in word_vectors(self.encoder, words) if vectors is None else [vectors]:
             part = features[None, start : start + len(stretch)]
-            outputs = self.graph({"vectors": stretch[None].astype(np.float32), "features": part})
+            layers, pointers[start : start + len(stretch)] = split_pointers(stretch)
+            outputs = self.graph({"vectors": layers[None].astype(np.float32), "features": part})
             labels.append(outputs[0][0])
             states.append(outputs[1][0].astype(np.float16))
             start += len(stretch)
-        reading = Reading(words, turns, np.vstack(labels), np.vstack(states or [np.float16(0)]))
+        all_states = np.vstack(states or [np.float16(0)])
+        reading = Reading(words, turns, np.vstack(labels), all_states, pointers)
         self._last = key, reading
         return reading
 
@@ -165,17 +168,6 @@ class Tagger:
                 Gazetteer(names["first"], frozenset(names["last"])),
             )
         return tagger
-
-
-def word_vectors(encoder: FrozenEncoder, words: Words) -> Iterator[Halves]:
-    """The encoder's vectors in stretches of (words, size). Its windows run on across turns."""
-    for start in range(0, len(words), _STRETCH):
-        part = slice(start, start + _STRETCH)
-        stretch = Words(words.text, words.forms[part], words.starts[part], words.ends[part])
-        vectors = np.zeros((len(stretch), encoder.size), np.float16)
-        for at, states in encoder.read(stretch, [range(len(stretch))], lambda *kept: kept):
-            vectors[at] = states
-        yield vectors
 
 
 def word_features(words: Words, turns: Sequence[range], gazetteer: Gazetteer) -> Floats:

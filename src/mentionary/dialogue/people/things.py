@@ -21,20 +21,36 @@ from mentionary.dialogue.people.discourse import (
     stacked,
     with_new_entity,
 )
-from mentionary.dialogue.people.tagger import Reading, Tag
+from mentionary.dialogue.people.tagger import COLUMNS, Category, Reading, Tag
+from mentionary.dialogue.people.vectors import split_pointers
 from mentionary.document import Document
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.text.sentences import split_sentences
 from mentionary.utils.onnx import Graph
 from mentionary.utils.vectors import Floats, unit_rows
 
-_IT = ("it", "its", "itself")
+IT = ("it", "its", "itself")
 _REFERRING = (Determiner.DEFINITE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
 # The words of a name, and the "Pulse" and "Cam" of "PulseCam".
 _NAME_PART = re.compile(r"[A-Z]?[^\W\dA-Z_]{3,}|[A-Z]{3,}|(?<=[a-z])[A-Z][a-z]{2}")
 _PLAIN_NOUNS = "time way year problem house water idea group paper part".split()
 _TOPICS = 4  # the most named entries so far, which stay candidates however far back they stand
+_WORDS_TO_NAME = 3  # within which a description may stand before its name: "the thriller Flight"
 _NIL = Entry("", "")
+# What users call the types of things, by the tagger's category.
+_TYPES = {
+    word: category
+    for category, words in {
+        Category.ORGANIZATION: "organization organisation org company firm vendor supplier team",
+        Category.PLACE: "place location site city country facility",
+        Category.OBJECT: "object product device part equipment machine vehicle tool system",
+        Category.SUBSTANCE: "substance drug medication chemical material",
+        Category.LIFE: "life animal plant species",
+        Category.EVENT: "event",
+        Category.ABSTRACT: "abstract work book film document law concept disease",
+    }.items()
+    for word in words.split()
+}
 
 
 class Phrase(NamedTuple):
@@ -94,7 +110,7 @@ class ThingScene:
         for at, word in enumerate(forms):
             if at in taken:
                 continue
-            if word in _IT and reading.words.forms[at] != "IT":
+            if word in IT and reading.words.forms[at] != "IT":
                 yield Phrase(at, at + 1, first=at)
             elif is_noun[at] or (word == "one" and forms[at - 1] in ("this", "that")):
                 first, determiner = noun_phrase(reading, at)
@@ -114,19 +130,31 @@ class ThingScene:
         discourse = Discourse(reading, [(p.start, p.stop) for p in phrases], sentences)
         heads = list(map(self.head, phrases))
         named = np.array([[p.entry is entry for entry in entries] for p in phrases], float)
-        is_it, refers = np.isin(heads, _IT), np.array([p.first is not None for p in phrases])
+        is_it, refers = np.isin(heads, IT), np.array([p.first is not None for p in phrases])
         competes = np.broadcast_to(~is_it, discourse.earlier.shape)
         nouns = [
-            head if p.first is not None and head not in _IT else ""
+            head if p.first is not None and head not in IT else ""
             for head, p in zip(heads, phrases, strict=True)
         ]
         meanings = self._embed(nouns)
         same_head = discourse.earlier & (np.array(heads)[:, None] == heads)
         counts = before + discourse.earlier @ named
         parts = list(map(_name_parts, entries))
+        pointing = discourse.pointing(np.ones(len(phrases), bool), is_it)
+        gaps = -differences([p.start for p in phrases])
+        is_next = ((gaps > 0) & (gaps <= _WORDS_TO_NAME)) @ named
+        is_beside = (np.abs(gaps) <= _WORDS_TO_NAME) @ named
+        categories = discourse.labels[:, [COLUMNS[category] for category in Category]]
+        types = [_TYPES.get(plain(entry.type).removesuffix("s")) for entry in entries]
         pairs = [
             named,
+            counts == 0,
+            is_next,
+            np.tanh((same_head & ~is_it) @ is_beside),
+            2 * categories @ (np.array(list(Category))[:, None] == np.array(types)),
+            np.array([type is None for type in types]),
             *discourse.pairs(named, competes),
+            *pointing.pairs(named),
             np.log1p(counts.clip(max=30)) / 2,
             counts / (counts.sum(axis=1, keepdims=True) + 1),
             3 * meanings @ self._embed([entry.name for entry in entries]).T,
@@ -137,6 +165,7 @@ class ThingScene:
         links = [
             discourse.earlier,
             *discourse.links(competes),
+            *pointing.links(),
             *(differences(sentences) == step for step in (0, 1, 2)),
             np.log1p(np.abs(differences(sentences))) / 2,
             differences(turns) == 0,
@@ -144,10 +173,12 @@ class ThingScene:
         ]
         traits = [is_it, np.array(heads) == "its", refers, named.any(axis=1), same_head.any(axis=1)]
         free = ~named.any(axis=1, keepdims=True)
-        allowed = [free, np.where(free, counts > 0, named), discourse.earlier & free]
+        allowed = [free, np.where(free, counts + is_next > 0, named), discourse.earlier & free]
         return {
             "states": reading.states[[p.stop - 1 for p in phrases]].astype(np.float32),
-            "traits": np.column_stack([discourse.traits(), *traits]).astype(np.float32),
+            "traits": np.column_stack([discourse.traits(), *pointing.traits(), *traits]).astype(
+                np.float32
+            ),
             "genders": np.zeros(len(phrases), np.float32),
             "speakers": np.zeros((len(phrases), 1 + len(entries)), np.float32),
             "pairs": with_new_entity(stacked(pairs, named.shape)),
@@ -164,8 +195,7 @@ class ThingScene:
 
 @lru_cache(maxsize=4096)
 def _vector(encoder: FrozenEncoder, phrase: str) -> Floats:
-    vector: Floats = encoder.embed([phrase])[0]
-    return vector
+    return split_pointers(encoder.embed([phrase])[0])[0]
 
 
 def resolve_things(
@@ -190,12 +220,17 @@ def resolve_things(
         # If "the scanner" is a listed thing at all, it is the QuickScan.
         head = scene.head(phrase)
         recent = {p.entry for p in scene.phrases[max(index - sizes.before, 0) : index] if p.entry}
-        echoed = [entry for entry in recent if head.startswith(tuple(_name_parts(entry)))]
-        if len(echoed) == 1 and head not in _IT:
+        echoed = [entry for entry in recent if head.startswith(tuple(_joined_parts(entry)))]
+        if len(echoed) == 1 and head not in IT:
             scores = {echoed[0]: sum(scores.values())}
         best = max(scores, key=lambda entry: (scores[entry], entry.id))
         if scores[best] >= threshold:
             yield phrase, best, scores[best]
+
+
+def _joined_parts(entry: Entry) -> set[str]:
+    """The parts that are no words of a name. "The river" may be any, unlike "the scanner"."""
+    return _name_parts(entry) - {word for name in entry.names[:20] for word in plain(name).split()}
 
 
 def _name_parts(entry: Entry) -> set[str]:

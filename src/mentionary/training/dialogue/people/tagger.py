@@ -17,12 +17,12 @@ from mentionary.dialogue.people.tagger import (
     GROUPS,
     Gazetteer,
     Gender,
-    Halves,
     Role,
     Tag,
     Tagger,
     word_features,
 )
+from mentionary.dialogue.people.vectors import Halves, split_pointers
 from mentionary.dialogue.scene import split_turns
 from mentionary.document import Document
 from mentionary.text.words import Words, split_words
@@ -49,7 +49,7 @@ class TaggerSettings:
     batch_size: int = 24
     learning_rate: float = 3e-3
     weight_decay: float = 0.05
-    epochs: int = 4
+    epochs: int = 3
 
 
 class TaggerModel(nn.Module):
@@ -107,7 +107,8 @@ def train_tagger(
     for annotated in corpus:
         words = split_words(annotated.document.text)
         features = word_features(words, split_turns(annotated.document, words)[0], gazetteer)
-        parts.append((vectors(annotated.document), features, allowed_labels(annotated, words)))
+        layers, _ = split_pointers(vectors(annotated.document))
+        parts.append((layers, features, allowed_labels(annotated, words)))
     all_vectors, features, allowed = map(np.concatenate, zip(*parts, strict=True))
     torch.manual_seed(run.seed)
     objective = _TaggerObjective(all_vectors, features, allowed, settings, run.device)
@@ -179,17 +180,26 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
         return np.array_split(starts[:, None] + np.arange(width), count)
 
     def loss(self, batch: NDArray[np.int64], elapsed: float, rng: np.random.Generator) -> Tensor:
-        """The negative log of the probability that each group gives to its allowed labels."""
         vectors, features, allowed = (array[batch].to(self._device) for array in self._arrays)
         uncased = torch.as_tensor(rng.random(len(batch)) < self._settings.case_dropout)
         unlisted = torch.as_tensor(rng.random(len(batch)) < self._settings.gazetteer_dropout)
         features[uncased, :, :5] = features.new_tensor([1, 0, 0, 0, 0])
         features[unlisted, :, 5:8] = 0
         logits = self.model.labels(self.model.states(vectors.float(), features))
-        losses = [
-            group.logsumexp(-1) - group.masked_fill(~mask, -1e4).logsumexp(-1)
-            for group, mask in zip(
-                logits.split(_GROUP_SIZES, -1), torch.split(allowed, _GROUP_SIZES, -1), strict=True
-            )
-        ]
-        return torch.stack([*losses, losses[0]]).sum(0).mean()  # the tags count double
+        return tagging_loss(logits, allowed)
+
+
+def tagging_loss(logits: Tensor, allowed: Tensor) -> Tensor:
+    """The negative log of the probability that each group gives to its allowed labels.
+
+    Args:
+        logits: (..., words, labels).
+        allowed: The same shape, as `allowed_labels` gives it.
+    """
+    losses = [
+        group.logsumexp(-1) - group.masked_fill(~mask, -1e4).logsumexp(-1)
+        for group, mask in zip(
+            logits.split(_GROUP_SIZES, -1), torch.split(allowed, _GROUP_SIZES, -1), strict=True
+        )
+    ]
+    return torch.stack([*losses, losses[0]]).sum(0).mean()  # the tags count double
