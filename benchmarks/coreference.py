@@ -184,7 +184,7 @@ def main() -> None:
         corpora, rows = split_corpora(options.data)[1], []
         for name in ("gum", "litbank", "semeval"):
             found = by_row(v for each in corpora[name] for v in judge_held_out(pipeline, each))
-            rows.append([name, *(f"{share} of {count}" for share, count in found.values())])
+            rows.append([name, *(f"{share:.1f} of {count}" for share, count in found.values())])
         print_table(["", *ROWS], rows)
     if "things" in options.parts:
         things = score_things(pipeline, split_corpora(options.data)[1]["gum"])

@@ -203,3 +203,8 @@ def test_names_on_two_lines_are_two_people(people, between):
     text = f"Here today are:\nBruno Keller{between}Marta Voss"
     document = people(Document(text, turns=[Turn(0, len(text), ["Ines"])]))
     assert people_in(document) == {"Bruno Keller", "Marta Voss"}
+
+
+def test_speech_in_quotation_marks_ends_with_them(people):
+    document = people('Ines: Ruth said, "I quit", and looked away, and I thought, oh no.\nBen: Oh.')
+    assert links(document) == [("Ruth", "Ruth"), ("I", "Ruth"), ("I", "Ines")]

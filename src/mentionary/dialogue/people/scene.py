@@ -243,9 +243,12 @@ class PeopleScene(Scene):
         """As `verb_of_saying`, with "she goes," and "he was just like," where a person does so."""
         reference = self.references[index]
         verb = verb_of_saying(self, reference)
+        first = max(self.sentences[reference.sentence].start, reference.start - _WORDS_FROM_VERB)
+        since = range(first if verb is None else verb, reference.start)
+        if not reference.is_quoted and not self._quoted.isdisjoint(since):
+            return None  # the speech had quotation marks, and they have closed
         if verb is not None and self.forms[verb] != "like":
             return verb
-        first = max(self.sentences[reference.sentence].start, reference.start - _WORDS_FROM_VERB)
         verbs = filter(self._is_quotative, range(reference.start - 2, first, -1))
         before = self.references[max(index - 30, 0) : index]
         for at in [verb] if verb is not None else verbs:

@@ -27,7 +27,7 @@ class ResolverSettings:
     weight_decay: float = 0.05
     batch_mentions: int = 256
     epochs: int = 5
-    members: int = 2
+    members: int = 4
 
 
 class ResolverModel(nn.Module):
