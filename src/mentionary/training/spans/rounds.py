@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mentionary.document import Mention
 from mentionary.text.passages import Passage
 from mentionary.training.core.checkpoint import fingerprint
 from mentionary.training.core.loop import Run, fit, minutes_for
@@ -84,18 +85,24 @@ class Rounds:
         )
         self._fit(self._sentences, epochs, "Training")
         if rounds > 1:
-            self._fit(self.relabelled(), epochs, "Self-training")
+            self._fit(self._relabelled(), epochs, "Self-training")
 
-    def relabelled(self) -> list[Sentence]:
+    def tagged(self, threshold: float) -> list[Sentence]:
+        """The corpus as the scorer would tag it, with no doubt left for a student to guess at."""
+        corpus, accepted = self._discovery.corpus, _over(self._proposals(), threshold)
+        return corpus.sentences(PseudoLabels(accepted, [[] for _ in accepted]))
+
+    def _relabelled(self) -> list[Sentence]:
         """The corpus as the scorer now labels it. A teacher's name that it drops is unlabelled."""
-        discovery, corpus = self._discovery, self._discovery.corpus
-        proposals = self._scorer.live(self._run.device).propose(corpus.documents, corpus.words)
-        accepted = [[m for m in found if m.score >= _ACCEPTED] for found in proposals]
-        doubtful = [
-            [*taught, *(m for m in found if m.score >= _DOUBTFUL)]
-            for taught, found in zip(discovery.labels.accepted, proposals, strict=True)
-        ]
-        return corpus.sentences(PseudoLabels(discovery.corrected(accepted), doubtful))
+        discovery, proposals = self._discovery, self._proposals()
+        accepted = discovery.corrected(_over(proposals, _ACCEPTED))
+        doubts = zip(discovery.labels.accepted, _over(proposals, _DOUBTFUL), strict=True)
+        doubtful = [[*taught, *found] for taught, found in doubts]
+        return discovery.corpus.sentences(PseudoLabels(accepted, doubtful))
+
+    def _proposals(self) -> list[list[Mention]]:
+        corpus = self._discovery.corpus
+        return self._scorer.live(self._run.device).propose(corpus.documents, corpus.words)
 
     def _objective(self, sentences: Sequence[Sentence]) -> SpanObjective:
         return SpanObjective(self._scorer, sentences, self._substitute, self._settings)
@@ -104,3 +111,7 @@ class Rounds:
         self._history = fingerprint(self._history, sentences, epochs)
         objective = self._objective(sentences)
         fit(objective, self._run, task=task, fingerprint=self._history, epochs=epochs)
+
+
+def _over(proposals: Sequence[Sequence[Mention]], least: float) -> list[list[Mention]]:
+    return [[mention for mention in found if mention.score >= least] for found in proposals]

@@ -46,4 +46,6 @@ def _centroids(points: Tensor) -> Tensor:
 
 def _nearest(points: Tensor, centroids: Tensor) -> Tensor:
     halves = centroids.square().sum(1) / 2
-    return torch.cat([(halves - part @ centroids.T).argmin(1) for part in points.split(1024)])
+    return torch.cat(
+        [(halves - part @ centroids.T).argmin(1) for part in torch.split(points, 1024)]
+    )

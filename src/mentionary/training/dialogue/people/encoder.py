@@ -177,7 +177,7 @@ def cut_crops(
             chains[:, None] == chains,
             forms,
             is_pronoun,
-            np.where(is_pronoun, *weights).astype(np.float32),
+            np.where(is_pronoun, weights[0], weights[1]).astype(np.float32),
         )
 
 
@@ -195,7 +195,7 @@ class EncoderObjective(Objective[list[Crop]]):
         self.model = nn.ModuleList([encoder, self._labels])
         pretrained = [*encoder.encoder.parameters(), *encoder.pointers.parameters()]
         fresh = [*encoder.no_antecedent.parameters(), *self._labels.parameters()]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [parameter for parameter in pretrained if parameter.requires_grad]},
             {"params": fresh, "lr": settings.label_learning_rate},
         ]
@@ -217,7 +217,9 @@ class EncoderObjective(Objective[list[Crop]]):
         losses = []
         for crop in batch:
             states, pointers = self.read(crop)
-            queries, keys, nones = pointers[crop.heads].split([QUERY_SIZE, QUERY_SIZE, 2], -1)
+            queries, keys, nones = torch.split(
+                pointers[crop.heads], [QUERY_SIZE, QUERY_SIZE, 2], -1
+            )
             logits = queries @ keys.T - self._tensor(distance_costs(crop.heads))
             candidates = antecedent_candidates(crop.forms, crop.is_pronoun)
             for allowed, none in zip(candidates, nones.T, strict=True):

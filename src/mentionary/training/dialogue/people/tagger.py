@@ -199,7 +199,9 @@ def tagging_loss(logits: Tensor, allowed: Tensor) -> Tensor:
     losses = [
         group.logsumexp(-1) - group.masked_fill(~mask, -1e4).logsumexp(-1)
         for group, mask in zip(
-            logits.split(_GROUP_SIZES, -1), torch.split(allowed, _GROUP_SIZES, -1), strict=True
+            torch.split(logits, _GROUP_SIZES, -1),
+            torch.split(allowed, _GROUP_SIZES, -1),
+            strict=True,
         )
     ]
     return torch.stack([*losses, losses[0]]).sum(0).mean()  # the tags count double
