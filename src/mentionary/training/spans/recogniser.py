@@ -94,9 +94,10 @@ def report_new_names(
     by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for key, counts in spellings.items():
         by_type[types[key].most_common(1)[0][0]][counts.most_common(1)[0][0]] = counts.total()
+    words = sum(len(excerpt.text.split()) for excerpt in sample)
     progress.note(
         f"Found {counted(len(spellings), 'name')} that the lexicon lacks in "
-        f"{counted(len(sample), 'training document')}{'. The commonest:' if spellings else '.'}"
+        f"{counted(words, 'word')} of the text{'. The commonest:' if spellings else '.'}"
     )
     for type, counts in sorted(by_type.items()):
         names = (f"{name} ({count:,})" for name, count in counts.most_common(_REPORTED_NAMES))
