@@ -31,7 +31,7 @@ pytest: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 demo: setup
-	$(BIN)/mentionary suggest examples/notes.txt --lexicon examples/drugs.csv --out build/new.csv
+	$(BIN)/mentionary suggest examples/notes.txt --lexicon examples/drugs.csv --min-count 10 --out build/new.csv
 	$(BIN)/mentionary train examples/notes.txt --lexicon examples/drugs.csv --lexicon build/new.csv \
 		--budget 30000 --out build/demo --overwrite
 	$(BIN)/mentionary tag examples/notes.txt --model build/demo --out build/counts.csv --out-format counts

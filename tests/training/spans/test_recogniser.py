@@ -166,6 +166,13 @@ class TestQuantisation:
         assert recogniser._quantised(finder, passages) == (finder, "float32")
         assert "Keeping float" in caplog.text
 
+    @pytest.mark.parametrize(("lead", "precision"), [(0.01, "int8"), (0.2, "float32")])
+    def test_a_toss_up_may_turn_and_a_clear_decision_may_not(self, finder, lead, precision):
+        def decisions(graph):
+            return {"gout": 0.4, "ward": lead} if graph is finder.graph else {"gout": 0.4}
+
+        assert recogniser.quantised_if_faithful(finder.graph, decisions)[1] == precision
+
 
 def test_the_real_encoder_finds_real_names(examples):
     notes = mentionary.read_documents(examples / "notes.txt")
@@ -181,3 +188,6 @@ def test_the_real_encoder_finds_real_names(examples):
     found = [m.text for document in tagged for m in document.mentions if m.source == "model"]
     assert set(found) <= set(recurring)
     assert len(found) >= 6
+    # These look like drugs to a probe that must also tell names from other words.
+    tagged = pipeline("Her history included pancreatitis, hypotension and jaundice.")
+    assert [m.type for m in tagged.mentions] == ["Condition"] * 3

@@ -4,7 +4,7 @@ ONNX Runtime's dynamic quantisation takes one scale for a whole batch, so that a
 scores depend on its neighbours. With a scale for each token they do not, and less is rounded away.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,27 +16,35 @@ from mentionary.utils.onnx import Graph
 from mentionary.utils.progress import logger
 
 _LEAST_AGREEMENT = 0.98
+_CLEAR_LEAD = 0.05  # nearer the threshold, a decision is a toss-up that any rounding may turn
 _ZERO_POINT = 128
 _WEIGHT_LEVELS = 63  # 7 bits, or sums of products saturate on processors without VNNI
 _SMALL_TABLE = 1024  # rows; tables of positions and widths stay in float
 
 
 def quantised_if_faithful(
-    graph: Graph, decisions: Callable[[Graph], set[Hashable]]
+    graph: Graph, decisions: Callable[[Graph], Mapping[Hashable, float]]
 ) -> tuple[Graph, str]:
     """Quantise a graph, unless that changes its decisions. Then it logs a warning.
 
     Args:
         graph: In float32.
-        decisions: Runs a graph on a sample, and gives what it accepts, such as its mentions. The
-            two graphs' sets must agree with an F1 of 98%.
+        decisions: Runs a graph on a sample, and gives what it accepts, such as its mentions, each
+            with its lead over the threshold. Of those with a clear lead in one graph, the other
+            must accept 98%.
 
     Returns:
         The graph to keep, and its precision: "int8" or "float32".
     """
     small = Graph(quantise(graph.model))
     before, after = decisions(graph), decisions(small)
-    agreement = 2 * len(before & after) / (len(before) + len(after)) if before or after else 1.0
+    shared = [
+        decision in other
+        for one, other in ((before, after), (after, before))
+        for decision, lead in one.items()
+        if lead >= _CLEAR_LEAD
+    ]
+    agreement = sum(shared) / len(shared) if shared else 1.0
     if agreement >= _LEAST_AGREEMENT:
         return small, "int8"
     logger.warning(

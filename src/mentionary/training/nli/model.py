@@ -163,9 +163,9 @@ class Entailer:
             MentionaryError: If the graph's scores differ from torch's.
         """
 
-        def entailed(graph: Graph) -> set[Hashable]:
+        def entailed(graph: Graph) -> dict[Hashable, float]:
             scores = NliModel(graph, self.hypotheses).entailment(pairs)
-            return {index for index, score in enumerate(scores) if score >= 0.5}
+            return {index: score - 0.5 for index, score in enumerate(scores) if score >= 0.5}
 
         checks = [pair_inputs([pairs[0]] * 2), *(pair_inputs([pair]) for pair in pairs[:4])]
         graph, precision = quantised_if_faithful(export(self.model, checks), entailed)

@@ -108,7 +108,7 @@ def _quantised(finder: SpanFinder, passages: Sequence[Passage]) -> tuple[SpanFin
     graph, precision = quantised_if_faithful(
         finder.graph,
         lambda graph: {
-            (index, span[:3])
+            (index, span[:3]): span.score - finder.threshold
             for index, spans in enumerate(replace(finder, graph=graph).score(passages))
             for span in spans
         },

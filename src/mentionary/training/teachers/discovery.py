@@ -62,7 +62,8 @@ class Discovery:
             with the list's coverage, and is 1 where held-out names give no ground to accept any.
         text: The corpus, word by word.
         boundaries: There unless the list gave no ground to accept any name.
-        type_probe: There only if the detector was used and there are several types.
+        type_probe: There only if it reads the detector's vectors. On a small encoder's, it knows
+            no more than the scorer, and so cannot correct it.
     """
 
     corpus: Corpus
@@ -159,15 +160,15 @@ def _probe(
     if not detector and roc_auc_score(phrases.is_listed, scores.max(axis=1)) < _LEAST_SEPARATION:
         return _cautious(corpus, text, "Held-out listed names score little over other words", run)
 
-    types, type_probe = [lexicon.types[index] for index in scores.argmax(axis=1)], None
+    types, type_probe = [lexicon.types[0]] * len(phrases.keys), None
     listed_types = [lexicon.types[index] for index in phrases.targets[listed]]
-    if detector and len(lexicon.types) > 1:
-        if teachers.type_encoder and len(lexicon.types) >= _TYPES_FOR_A_SECOND_ENCODER:
+    if len(lexicon.types) > 1:
+        if detector and teachers.type_encoder and len(lexicon.types) >= _TYPES_FOR_A_SECOND_ENCODER:
             encoder = FrozenEncoder(teachers.type_encoder, run, thirds=[2, 3])
             larger.append(encoder.vectors(whole, "Reading types"))
         uses = [*(phrases.uses[row] for row in listed), *priors]
-        type_probe = TypeProbe(text, larger, uses, [*listed_types, *lexicon.types])
-        types = type_probe(phrases.uses)
+        typed = TypeProbe(text, larger or probed, uses, [*listed_types, *lexicon.types])
+        types, type_probe = typed(phrases.uses), typed if detector else None
     for row, type in zip(listed, listed_types, strict=True):
         types[row] = type
 

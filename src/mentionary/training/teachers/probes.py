@@ -94,9 +94,10 @@ def held_out_scores(features: Floats, targets: Indices, priors: Floats, seed: in
 
 
 class TypeProbe:
-    """Tells the types apart by a name's words and its neighbours, from larger encoders.
+    """Tells the types apart by a name's words and its neighbours.
 
-    A small encoder finds a new name well, but knows too little to tell a band from an album.
+    It learns from listed names alone, so it needs less restraint than the phrase probe. For proper
+    names it takes larger encoders: a small one knows too little to tell a band from an album.
 
     Args:
         text: The corpus.
