@@ -50,6 +50,14 @@ def test_the_bar_follows_the_coverage_and_a_frequent_phrase_needs_more():
     assert values[-2:] == pytest.approx([expected, expected - (1 - fullness) * np.log(10)])
 
 
+@pytest.mark.parametrize(("uses", "caution"), [(1, 1), (9, 200 / (200 + 50 * 9) / 0.75)])
+def test_a_long_list_that_lacks_common_names_is_not_taken_for_complete(uses, caution):
+    # 200 listed names and 50 others reach the median, so by names alone the list is full.
+    scores = np.concatenate([np.arange(400.0), [300.0] * 50])
+    found = margins(scores, np.arange(450) < 400, [1] * 400 + [uses] * 50)
+    assert (found.fullness, found.caution) == pytest.approx((1, caution))
+
+
 def test_a_phrase_takes_the_type_of_the_names_that_it_resembles():
     text = FlatText([split_words(word) for word in "abcdef"])
     vectors = np.array([[1, 0], [0.9, 0], [0, 1], [0, 0.8], [0.1, 1], [1, 0.2]], np.float16)

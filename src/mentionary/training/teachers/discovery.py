@@ -178,7 +178,7 @@ def _probe(
     boundaries = BoundaryProbe(text, [*probed, *larger], known, stop_words)
     fragments = {s: (m.type, m.score) for s, m in known.items() if boundaries.grown(s) != s}
     labels = PseudoLabels(text.mentions(fragments | accepted), text.mentions(doubtful))
-    rough = Discovery(corpus, labels, leads.fullness, text, boundaries, type_probe)
+    rough = Discovery(corpus, labels, leads.caution, text, boundaries, type_probe)
     return replace(rough, labels=labels._replace(accepted=rough.corrected(labels.accepted)))
 
 

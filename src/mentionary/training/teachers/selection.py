@@ -23,6 +23,7 @@ from mentionary.utils.vectors import Floats
 Typed = dict[Span, tuple[str, float]]  # each span's type and score
 _UNSEEN_NAMES = 300  # assumed to be missing from any list, so that a short one is never full
 _FULL_COVERAGE = 0.2  # of the estimate, which is low: the probe also scores many non-names highly
+_FULL_USES = 0.75  # the same by uses, which is where the largest lists stand
 _HIGHEST_BAR = 0.5  # the share of a full list's names that a new one must outscore
 _FLOOR = 0.01  # the same share for a name that the detector vouches for
 _FREQUENT = 0.75  # the quantile of the listed names' counts from which a phrase is suspect
@@ -42,11 +43,13 @@ class Margins(NamedTuple):
         values: (phrases,).
         floor: The least margin at which a detected proper name is accepted.
         fullness: From 0 for a list that lacks nearly every name to 1 for one that has most.
+        caution: The same, but lower if the names that it lacks are much used.
     """
 
     values: Floats
     floor: float
     fullness: float = 0.0
+    caution: float = 0.0
 
 
 def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int]) -> Margins:
@@ -71,7 +74,9 @@ def margins(scores: Floats, is_listed: NDArray[np.bool_], counts: Sequence[int])
     uses = np.array(counts)
     excess = np.log(uses / np.quantile(uses[is_listed], _FREQUENT)).clip(min=0)
     values = (scores - bar) / spread - (1 - fullness) * excess
-    return Margins(values, float((floor - bar) / spread), fullness)
+    likely = uses * (scores >= median)
+    caution = min(fullness, float(likely[is_listed].sum() / likely.sum()) / _FULL_USES)
+    return Margins(values, float((floor - bar) / spread), fullness, caution)
 
 
 def case_penalties(phrases: Phrases, types: Sequence[str]) -> Floats:
