@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from mentionary import Document, Mention, Pipeline
 from mentionary.dialogue.english import FIRST_SINGULAR, SECOND, THIRD_SINGULAR, plain
 from mentionary.dialogue.names import Name, parse_label
 from mentionary.dialogue.people.tagger import Tag
+from mentionary.dialogue.people.things import IT
 from mentionary.evaluation.classes import Counts, percent
 from mentionary.training.dialogue.people.annotated import PRONOUN, Annotated
 from mentionary.training.dialogue.people.examples import listed_things
@@ -34,13 +35,11 @@ _PERSONS = {
 
 
 class Verdict(NamedTuple):
-    """Whether a `gold` mention was linked rightly. `kind` and `group` give its row in `ROWS`."""
+    """Whether a gold mention was linked rightly. `kind` and `group` give its row in `ROWS`."""
 
     kind: str
     group: str
     is_right: bool
-    gold: Mention
-    found: Mention | None
 
 
 def overlapping(document: Document, gold: Mention) -> Mention | None:
@@ -49,12 +48,21 @@ def overlapping(document: Document, gold: Mention) -> Mention | None:
     return found[-1] if found else None
 
 
-def judge_spoken(pipeline: Pipeline, path: Path) -> Iterator[Verdict]:
-    """Judge each labelled mention, tagged with no cast and no spans given.
+def is_right(
+    names: Sequence[Hashable], person: str | None, forms: Mapping[str, Set[Hashable]]
+) -> bool:
+    """Whether a mention of a person, or with None of nobody, is rightly linked to these names.
 
-    A mention of a person is right if it is found, and linked to one entity whose name is a form
-    of that person's. One of nobody is right if it is linked to no speaker or named person.
+    A person needs one entity, whose name is among their `forms`. Nobody needs no speaker or named
+    person.
     """
+    if person is None:
+        return not any(set(names) & each for each in forms.values())
+    return len(names) == 1 and names[0] in forms[person]
+
+
+def judge_spoken(pipeline: Pipeline, path: Path) -> Iterator[Verdict]:
+    """Judge each labelled mention, tagged with no cast and no spans given."""
     records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     for record, gold in zip(records, mentionary.read_documents(path), strict=True):
         tagged = pipeline(Document(gold.text, turns=gold.turns))
@@ -64,11 +72,8 @@ def judge_spoken(pipeline: Pipeline, path: Path) -> Iterator[Verdict]:
             kind, group, _ = record["meta"]["gold"][str(mention.start)]
             found = overlapping(tagged, mention)
             names = [plain(entity.name) for entity in found.entities] if found else []
-            if group == "nobody":
-                is_right = not any(set(names) & each for each in forms.values())
-            else:
-                is_right = len(names) == 1 and names[0] in forms[mention.entities[0].id]
-            yield Verdict(kind, group, is_right, mention, found)
+            person = None if group == "nobody" else mention.entities[0].id
+            yield Verdict(kind, group, is_right(names, person, forms))
 
 
 def judge_held_out(pipeline: Pipeline, annotated: Annotated) -> Iterator[Verdict]:
@@ -86,11 +91,8 @@ def judge_held_out(pipeline: Pipeline, annotated: Annotated) -> Iterator[Verdict
         if kind and (gold.turns or kind in ("third", "name")):  # a narrator has no label
             found, chain = overlapping(tagged, mention), mention.entities[0].id
             names = [Name.parse(entity.name).words for entity in found.entities] if found else []
-            if chain in forms:
-                is_right = len(names) == 1 and names[0] in forms[chain]
-            else:
-                is_right = not any(set(names) & each for each in forms.values())
-            yield Verdict(kind, "named" if chain in forms else "nobody", is_right, mention, found)
+            group, person = ("named", chain) if chain in forms else ("nobody", None)
+            yield Verdict(kind, group, is_right(names, person, forms))
 
 
 def by_row(verdicts: Iterable[Verdict]) -> dict[str, tuple[float, int]]:
@@ -168,7 +170,7 @@ def _gold_phrase(annotated: Annotated, head: Mention) -> str:
 
 def _row(phrase: str) -> str:
     first = plain(phrase).partition(" ")[0]
-    return "it" if first in ("it", "its", "itself") else "the ..." if first == "the" else ""
+    return "it" if first in IT else "the ..." if first == "the" else ""
 
 
 def main() -> None:

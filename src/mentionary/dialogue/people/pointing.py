@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mentionary.dialogue.features import differences
 from mentionary.dialogue.people.vectors import QUERY_SIZE
-from mentionary.utils.vectors import Floats
+from mentionary.utils.vectors import Floats, softmax
 
 Mask = NDArray[np.bool_]
 _DISTANCE_COST = 0.75  # a logit for each log of distance. The encoder is fine-tuned with it
@@ -57,8 +57,7 @@ class Pointing:
         self._shares = []
         for allowed, none in zip(antecedent_candidates(forms, is_pronoun), nones.T, strict=True):
             choices = np.column_stack([none, np.where(both & allowed, logits, _BARRED)])
-            powers = np.exp(choices - choices.max(axis=1, keepdims=True))
-            self._shares.append(powers[:, 1:] / powers.sum(axis=1, keepdims=True))
+            self._shares.append(softmax(choices)[:, 1:])
 
     def traits(self) -> Iterator[NDArray[Any]]:
         """Features (m,): how likely each mention is to have an antecedent at all."""
