@@ -37,6 +37,7 @@ class EntailmentModel(nn.Module):
     def __init__(self, classifier: PreTrainedModel, *, dropout: float) -> None:
         super().__init__()
         last = _remove_last_layer(classifier)
+        _finish_first_token_only(classifier)
         self.encoder = classifier
         self.dropout = nn.Dropout(dropout)
         self.two_way = nn.Linear(last.in_features, 2)  # not entailed, entailed
@@ -83,6 +84,17 @@ def _remove_last_layer(classifier: PreTrainedModel) -> nn.Linear:
     name, last = [(name, module) for name, module in head if isinstance(module, nn.Linear)][-1]
     classifier.set_submodule(name, nn.Identity())
     return last
+
+
+def _finish_first_token_only(classifier: PreTrainedModel) -> None:
+    """Drop the other tokens after the top layer's attention, since nothing reads them again.
+
+    That saves an eighth of a six-layer encoder's work. Families that are not laid out as BERT is
+    do all the work.
+    """
+    projections = [m for name, m in classifier.named_modules() if name.endswith("attention.output")]
+    for projection in projections[-1:]:
+        projection.register_forward_pre_hook(lambda _, inputs: tuple(x[:, :1] for x in inputs))
 
 
 @dataclass(frozen=True, repr=False)
