@@ -2,7 +2,7 @@ import pytest
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, Mention
-from mentionary.find.merging import combine, pool_scores
+from mentionary.find.merging import Proposal, combine, pool_scores
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
 from mentionary.text.words import split_words
@@ -64,8 +64,9 @@ def test_such_a_mention_links_to_each():
 
 def test_a_name_has_one_score_in_a_document():
     uses = [("Gout", 0.9), ("gout", 0.1), ("GOUT", 0.2)]
-    pooled = pool_scores((Mention(0, 4, text, "Disease", score) for text, score in uses), 0.5)
-    assert [mention.score for mention in pooled] == [0.7, 0.7, 0.2]
+    spans = [Proposal(0, 4, text, "Disease", score) for text, score in uses]
+    assert [mention.score for mention in pool_scores(spans, 0.5)] == [0.7, 0.7, 0.2]
+    assert [mention.text for mention in pool_scores(spans, 0.5, least=0.7)] == ["Gout", "gout"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from statistics import fmean
+from typing import NamedTuple
 
 from mentionary.document import Document, Mention
 from mentionary.find.abbreviations import apply_abbreviations
@@ -15,6 +16,16 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
 from mentionary.text.overlaps import merge
 from mentionary.text.words import Words
+
+
+class Proposal(NamedTuple):
+    """A scored span of a document. It is far cheaper to make than the mention that few become."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    score: float
 
 
 def combine(
@@ -82,20 +93,22 @@ def _letters(text: str) -> int:
     return sum(map(str.isalnum, text))
 
 
-def pool_scores(proposed: Iterable[Mention], weight: float) -> Iterator[Mention]:
+def pool_scores(proposed: Iterable[Proposal], weight: float, least: float = 0) -> Iterator[Mention]:
     """Give all the uses of a name in a document one score.
 
     Args:
         proposed: One document's scored spans.
         weight: Where that score lies from the mean of the uses (0) to the best of them (1).
+        least: Names that then score less are left out.
     """
-    uses = defaultdict(list)
-    for mention in proposed:
-        name = mention.text.lower() if mention.text.istitle() else mention.text
-        uses[name, mention.type].append(mention)
-    for mentions in uses.values():
-        if len(mentions) > 1:
-            scores = [mention.score for mention in mentions]
+    by_name = defaultdict(list)
+    for span in proposed:
+        by_name[span.text.lower() if span.text.istitle() else span.text, span.type].append(span)
+    for uses in by_name.values():
+        pooled = uses[0].score
+        if len(uses) > 1:
+            scores = [span.score for span in uses]
             pooled = round((1 - weight) * fmean(scores) + weight * max(scores), 4)
-            mentions = [Mention(m.start, m.end, m.text, m.type, pooled, m.source) for m in mentions]
-        yield from mentions
+        if pooled >= least:
+            for start, end, text, type, _ in uses:
+                yield Mention(start, end, text, type, pooled, "model")

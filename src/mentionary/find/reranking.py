@@ -1,11 +1,12 @@
 """The `best` models of version 0.1.0, which rerank unsure spans. Training makes no new ones."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Any, Self
 
-from mentionary.document import Document, Mention
+from mentionary.document import Document
+from mentionary.find.merging import Proposal
 from mentionary.find.nli import NliModel
 from mentionary.find.spans import SpanFinder
 from mentionary.text.pairs import Claim, Pair
@@ -33,7 +34,7 @@ class RerankedFinder(SpanFinder):
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
-    ) -> list[list[Mention]]:
+    ) -> list[list[Proposal]]:
         proposed = list(super().candidates(documents, all_words, least))
         verdicts = self.nli.entailment(
             chain.from_iterable(map(self._pairs, documents, all_words, proposed))
@@ -43,24 +44,22 @@ class RerankedFinder(SpanFinder):
             for p in proposed
         ]
 
-    def _pairs(
-        self, document: Document, words: Words, mentions: Iterable[Mention]
-    ) -> Iterator[Pair]:
+    def _pairs(self, document: Document, words: Words, spans: Iterable[Proposal]) -> Iterator[Pair]:
         sentence_of = [span for span in split_sentences(words, document.turns) for _ in span]
         claims = (
-            Claim(*words.covering(m.start, m.end), m.type) for m in mentions if self._is_unsure(m)
+            Claim(*words.covering(m.start, m.end), m.type) for m in spans if self._is_unsure(m)
         )
         for sentence, group in groupby(claims, lambda claim: sentence_of[claim.start]):
             first = sentence.start
             shifted = (Claim(start - first, stop - first, type) for start, stop, type in group)
             yield from self.nli.hypotheses.pairs(words.forms[first : sentence.stop], shifted)
 
-    def _is_unsure(self, mention: Mention) -> bool:
-        return self.unsure[0] <= mention.score < self.unsure[1]
+    def _is_unsure(self, span: Proposal) -> bool:
+        return self.unsure[0] <= span.score < self.unsure[1]
 
-    def _combined(self, mention: Mention, entailment: float) -> Mention:
-        score = mention.score ** (1 - self.nli_weight) * entailment**self.nli_weight
-        return replace(mention, score=round(score, 4))
+    def _combined(self, span: Proposal, entailment: float) -> Proposal:
+        score = span.score ** (1 - self.nli_weight) * entailment**self.nli_weight
+        return span._replace(score=round(score, 4))
 
     def settings(self) -> dict[str, Any]:
         reranking = {"unsure": self.unsure, "nli_weight": self.nli_weight}

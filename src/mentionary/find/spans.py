@@ -10,7 +10,7 @@ import numpy as np
 
 from mentionary.component import Finder
 from mentionary.document import Document, Mention
-from mentionary.find.merging import combine, pool_scores
+from mentionary.find.merging import Proposal, combine, pool_scores
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.trust import Trust
 from mentionary.text.passages import Passage, cut_passages, scorer_inputs, unpadded_batches
@@ -80,39 +80,30 @@ class SpanFinder(Finder):
     ) -> Iterator[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         all_words = [split_words(document.text) for document in documents]
-        proposals = self._pooled(documents, all_words, least)
-        for document, words, proposed in zip(documents, all_words, proposals, strict=True):
-            yield combine(
-                document, words, proposed, matcher, self.trust, least, self.decoding.agreement
-            )
+        least_to_pool, pooling, agreement = self.decoding
+        scored = self.candidates(documents, all_words, min(least, least_to_pool))
+        for document, words, spans in zip(documents, all_words, scored, strict=True):
+            proposed = pool_scores(spans, pooling, least * min(agreement, 1))
+            yield combine(document, words, proposed, matcher, self.trust, least, agreement)
 
     def propose(
-        self,
-        documents: Sequence[Document],
-        all_words: Sequence[Words],
-        threshold: float = 1.0,
+        self, documents: Sequence[Document], all_words: Sequence[Words]
     ) -> list[list[Mention]]:
         """Score the spans of some documents, and pool the scores of each name in a document.
 
         Args:
             documents: The texts.
             all_words: The words of each.
-            threshold: Spans down to this score are kept, even where that is too low to pool.
 
         Returns:
             Each document's spans, but for the very unlikely. They may overlap.
         """
-        return list(map(list, self._pooled(documents, all_words, threshold)))
-
-    def _pooled(
-        self, documents: Sequence[Document], all_words: Sequence[Words], threshold: float
-    ) -> Iterator[Iterable[Mention]]:
-        scored = self.candidates(documents, all_words, min(threshold, self.decoding.least_to_pool))
-        return (pool_scores(spans, self.decoding.pooling) for spans in scored)
+        scored = self.candidates(documents, all_words, self.decoding.least_to_pool)
+        return [list(pool_scores(spans, self.decoding.pooling)) for spans in scored]
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
-    ) -> Iterable[list[Mention]]:
+    ) -> Iterable[list[Proposal]]:
         """Each document's spans that score at least `least` in their sentence, before pooling.
 
         The graph runs a block of documents ahead, while the caller works on those that it has.
@@ -125,7 +116,7 @@ class SpanFinder(Finder):
 
     def _start_block(
         self, block: Sequence[tuple[Document, Words]], least: float, start: Map
-    ) -> Iterator[list[Mention]]:
+    ) -> Iterator[list[Proposal]]:
         """Start scoring some documents, whose words are counted end to end."""
         all_words = [words for _, words in block]
         firsts = list(accumulate(map(len, all_words), initial=0))
@@ -137,8 +128,8 @@ class SpanFinder(Finder):
         passages = list(cut_passages(chain(*all_words), sentences, self.subwords, self.max_width))
         outputs = self._start_graph(passages, start)
 
-        def mentions() -> Iterator[list[Mention]]:
-            found: list[list[Mention]] = [[] for _ in block]
+        def proposals() -> Iterator[list[Proposal]]:
+            found: list[list[Proposal]] = [[] for _ in block]
             for passage, spans in zip(
                 passages, self._decode(passages, outputs, least), strict=True
             ):
@@ -146,11 +137,10 @@ class SpanFinder(Finder):
                 words, shift = all_words[index], passage.first_word - firsts[index]
                 for first, stop, type, score in spans:
                     offset, end = words.offsets(shift + first, shift + stop)
-                    text = words.text[offset:end]
-                    found[index].append(Mention(offset, end, text, type, score, "model"))
+                    found[index].append(Proposal(offset, end, words.text[offset:end], type, score))
             yield from found
 
-        return mentions()
+        return proposals()
 
     def score(
         self, passages: Sequence[Passage], threshold: float | None = None
