@@ -25,14 +25,14 @@ _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "mpnet", "deberta",
 
 
 def load_encoder(
-    name: str, loader: Any = AutoModel, *, thirds: int = 3
+    name: str, loader: Any = AutoModel, *, depth: float = 1
 ) -> tuple[PreTrainedModel, PreTrainedTokenizerFast]:
     """Load a pretrained encoder in float32. None of its code runs, and nothing is unpickled.
 
     Args:
         name: A name on the Hugging Face hub, or a folder, with safetensors weights.
         loader: The `Auto` class of transformers that gives the head wanted.
-        thirds: How many thirds of its layers to keep, from the lowest.
+        depth: The share of its layers to keep, from the lowest.
 
     Returns:
         The encoder and its tokenizer.
@@ -49,8 +49,8 @@ def load_encoder(
     logging.disable_progress_bar()
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if thirds < 3:
-            config.num_hidden_layers = math.ceil(config.num_hidden_layers * thirds / 3)
+        if depth < 1:
+            config.num_hidden_layers = math.ceil(config.num_hidden_layers * depth)
         encoder = loader.from_pretrained(
             name, config=config, use_safetensors=True, trust_remote_code=False,
             dtype=torch.float32, attn_implementation="eager",

@@ -140,14 +140,14 @@ class Scorer:
         *,
         max_width: int,
         dropout: float,
-        thirds: int = 3,
+        depth: float = 1,
     ) -> Self:
         """Put a new head on a pretrained encoder. See `SpanModel` and `load_encoder`.
 
         Raises:
             MentionaryError: If the encoder cannot be loaded.
         """
-        encoder, tokenizer = load_encoder(encoder_name, thirds=thirds)
+        encoder, tokenizer = load_encoder(encoder_name, depth=depth)
         padding_id = tokenizer.pad_token_id or 0
         # Frozen, the subwords of unseen names stay comparable with those of listed ones.
         table = encoder.get_input_embeddings().requires_grad_(False).get_parameter("weight")

@@ -18,14 +18,14 @@ class Recipe:
 
     Attributes:
         encoder: The span scorer's.
-        thirds: How many thirds of its layers are kept.
+        depth: The share of its layers that are kept.
         settings: Its hyperparameters.
         teachers: The frozen models that find new names for it to learn.
         is_distilled: Whether a small student takes the scorer's place.
     """
 
     encoder: str
-    thirds: int = 3
+    depth: float = 1
     settings: SpanSettings
     teachers: Teachers
     is_distilled: bool = False
@@ -51,7 +51,7 @@ def choose_recipe(
     return Recipe(
         encoder=encoder or (encoders.LARGE_ENCODER if is_best else encoders.ENGLISH_ENCODER),
         # The default encoder's top layers serve sentence vectors, and add no F1 on the dev files.
-        thirds=3 if encoder or is_best else 2,
+        depth=1 if encoder or is_best else 0.5,
         settings=_LARGE if is_best else SpanSettings(),
         teachers=Teachers(encoder) if encoder else english,
         is_distilled=preset is Preset.FAST,

@@ -56,7 +56,7 @@ def train_recogniser(
         lexicon.types,
         max_width=settings.max_width,
         dropout=settings.dropout,
-        thirds=recipe.thirds,
+        depth=recipe.depth,
     )
     names = _trusted_names(audit)
     rounds = Rounds(scorer, discovery, names, budget=scan.budget, settings=settings, run=run)

@@ -44,7 +44,7 @@ class FrozenEncoder:
         self, name: str, run: Run, *, thirds: Sequence[int], loader: Any = AutoModel
     ) -> None:
         kept = max(thirds) if loader is AutoModel else 3  # a classifier's head reads the top
-        model, tokenizer = load_encoder(name, loader, thirds=kept)
+        model, tokenizer = load_encoder(name, loader, depth=kept / 3)
         self.config = model.config
         self._name, self._run, self._device = name, run, torch.device(run.device)
         self._model: torch.nn.Module = model.train(False)
