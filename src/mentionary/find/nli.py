@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import log
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +15,13 @@ from mentionary.text.pairs import Claim, Hypotheses, Pair, pair_inputs
 from mentionary.text.passages import candidate_spans, unpadded_batches
 from mentionary.text.sentences import split_sentences
 from mentionary.text.subwords import SubwordTokenizer
-from mentionary.text.words import Words, split_words
+from mentionary.text.words import Words, split_words, word_forms
 from mentionary.utils.chunks import chunked
 from mentionary.utils.onnx import Graph, on_all_cores
 from mentionary.utils.vectors import Floats
 
 _PAIRS_IN_MEMORY = 100_000
+_ROUNDING = 5e-5  # of a score, which keeps the odds of 0 and 1 finite
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class EntailmentFinder(Finder):
         nli: The entailment model.
         max_width: The most words of a mention, the paper's L.
         threshold: The least score of a mention. Training sets it on held-out names.
+        word_bonus: What each word adds to a span's log odds among those that overlap it. Training
+            seldom draws a part of a name as a negative, so parts often outscore the whole.
     """
 
     kind = "entailment"
@@ -80,15 +84,25 @@ class EntailmentFinder(Finder):
     nli: NliModel
     max_width: int
     threshold: float = 0.5
+    word_bonus: float = 1.0
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> list[list[Mention]]:
         least = self.threshold if threshold is None else threshold
         return [
-            keep_likeliest(m for m in entailed if not matcher.blocks(m))
+            self.without_overlaps(m for m in entailed if not matcher.blocks(m))
             for entailed in self.propose(documents, least)
         ]
+
+    def without_overlaps(self, mentions: Iterable[Mention]) -> list[Mention]:
+        """Those that win by their log odds and `word_bonus`, in the order of the text."""
+
+        def rank(mention: Mention) -> float:
+            odds = (mention.score + _ROUNDING) / (1 - mention.score + _ROUNDING)
+            return log(odds) + self.word_bonus * len(word_forms(mention.text))
+
+        return keep_likeliest(mentions, rank)
 
     def propose(self, documents: Sequence[Document], least: float) -> list[list[Mention]]:
         """Score every span against every type.
@@ -130,12 +144,20 @@ class EntailmentFinder(Finder):
             yield from (Claim(start, stop, type) for type in self.nli.hypotheses.predicates)
 
     def settings(self) -> dict[str, Any]:
-        return self.nli.settings() | {"max_width": self.max_width, "threshold": self.threshold}
+        return self.nli.settings() | {
+            "max_width": self.max_width,
+            "threshold": self.threshold,
+            "word_bonus": self.word_bonus,
+        }
 
     def files(self) -> dict[str, bytes]:
         return self.nli.files()
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        nli = NliModel.restore(settings, files)
-        return cls(nli=nli, max_width=settings["max_width"], threshold=settings["threshold"])
+        return cls(
+            nli=NliModel.restore(settings, files),
+            max_width=settings["max_width"],
+            threshold=settings["threshold"],
+            word_bonus=settings.get("word_bonus", 0),  # as format 1 was released
+        )

@@ -1,7 +1,8 @@
 """The rules that choose among overlapping mentions."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from mentionary.document import Mention
@@ -41,13 +42,16 @@ def keep_longest(mentions: Iterable[Span]) -> list[Span]:
     return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
 
 
-def keep_likeliest(mentions: Iterable[Mention]) -> list[Mention]:
-    """Remove overlaps, keeping the higher score, then the longer, then the earlier.
+def keep_likeliest(
+    mentions: Iterable[Mention], score: Callable[[Mention], float] = attrgetter("score")
+) -> list[Mention]:
+    """Remove overlaps, keeping the higher `score`, then the longer, then the earlier.
 
     Returns:
         Those that are left, in the order of the text.
     """
-    return _keep_first(sorted(mentions, key=lambda m: (-m.score, m.start - m.end, m.start, m.type)))
+    ranked = sorted(mentions, key=lambda m: (-score(m), m.start - m.end, m.start, m.type))
+    return _keep_first(ranked)
 
 
 def _keep_first(mentions: Iterable[Span]) -> list[Span]:

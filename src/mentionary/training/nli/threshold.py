@@ -12,7 +12,6 @@ from itertools import accumulate
 from mentionary.document import Document
 from mentionary.find.nli import EntailmentFinder
 from mentionary.text.normalisation import name_key
-from mentionary.text.overlaps import keep_likeliest
 from mentionary.text.words import split_words
 from mentionary.training.data.labels import Sentence
 from mentionary.training.nli.objective import positives_of
@@ -74,7 +73,7 @@ def held_out_threshold(finder: EntailmentFinder, sentences: Sequence[Sentence]) 
     return best_threshold(
         (mention.score, (index, mention.start, mention.end, mention.type) in listed)
         for index, mentions in enumerate(proposed)
-        for mention in keep_likeliest(mentions)
+        for mention in finder.without_overlaps(mentions)
     )
 
 
