@@ -83,6 +83,12 @@ def test_other_languages_get_the_multilingual_encoder_and_a_note():
     assert "not all English" in notes.said[0]
 
 
+@pytest.mark.parametrize(("preset", "threshold"), [("balanced", 0.9), ("best", 0.7)])
+def test_the_preset_limits_a_cautious_threshold(drugs, notes, encoder, preset, threshold):
+    pipeline = mentionary.train(drugs, notes[:3], encoder=encoder, preset=preset, budget=100)
+    assert pipeline._model.finder.threshold == threshold
+
+
 def test_junk_is_not_learned(drugs, notes, encoder, tmp_path):
     lexicon = Lexicon([*drugs, Entry("1", "Drug")])
     texts = [*notes, *["The ward 1 was quiet today."] * 20]

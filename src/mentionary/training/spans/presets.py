@@ -22,6 +22,7 @@ class Recipe:
         settings: Its hyperparameters.
         teachers: The frozen models that find new names for it to learn.
         is_distilled: Whether a small student takes the scorer's place.
+        highest_threshold: Of the model that tags, however cautious the teachers are.
     """
 
     encoder: str
@@ -29,6 +30,7 @@ class Recipe:
     settings: SpanSettings
     teachers: Teachers
     is_distilled: bool = False
+    highest_threshold: float = 1
 
 
 def choose_recipe(
@@ -55,4 +57,6 @@ def choose_recipe(
         settings=_LARGE if is_best else SpanSettings(),
         teachers=Teachers(encoder) if encoder else english,
         is_distilled=preset is Preset.FAST,
+        # A student's labels have passed a threshold already, and a large encoder errs less.
+        highest_threshold=1 if preset is Preset.BALANCED else 0.7,
     )

@@ -27,7 +27,6 @@ from mentionary.utils.progress import Progress, counted
 # The threshold rises with the caution, between two points that were chosen on the dev files.
 _CAUTIONS, _THRESHOLDS = (0.3, 0.8), (0.2, 0.9)
 _SELF_TRAINED_THRESHOLD = 0.5  # such a scorer has weighed the new names itself already
-_STUDENT_THRESHOLD = 0.7  # at most: its labels have passed the scorer's threshold already
 _REPORTED_CHARACTERS = 150_000
 _REPORTED_NAMES = 8  # of each type
 
@@ -66,7 +65,7 @@ def train_recogniser(
         threshold = _SELF_TRAINED_THRESHOLD
     if recipe.is_distilled:
         scorer = distil(scorer, rounds.tagged(threshold), names, scan.budget, run)
-        threshold = min(threshold, _STUDENT_THRESHOLD)
+    threshold = min(threshold, recipe.highest_threshold)
     finder = replace(scorer.exported(rounds.passages), threshold=threshold, trust=audit.trust)
     finder, precision = _quantised(finder, rounds.passages)
     return finder, {"encoder": recipe.encoder, "weights": precision}
