@@ -12,6 +12,7 @@ from itertools import accumulate
 from mentionary.document import Document
 from mentionary.find.nli import EntailmentFinder
 from mentionary.text.normalisation import name_key
+from mentionary.text.overlaps import keep_likeliest
 from mentionary.text.words import split_words
 from mentionary.training.data.labels import Sentence
 from mentionary.training.nli.objective import positives_of
@@ -70,10 +71,11 @@ def held_out_threshold(finder: EntailmentFinder, sentences: Sequence[Sentence]) 
         start, stop, (type,) = sentences[index].labels[number]
         listed.add((index, *split_words(sentences[index].text).offsets(start, stop), type))
     proposed = finder.propose([Document(sentence.text) for sentence in sentences], _LEAST_SCORE)
+    # With no bonus for words, or a long span that the threshold will reject could hide a name.
     return best_threshold(
         (mention.score, (index, mention.start, mention.end, mention.type) in listed)
         for index, mentions in enumerate(proposed)
-        for mention in finder.without_overlaps(mentions)
+        for mention in keep_likeliest(mentions)
     )
 
 
