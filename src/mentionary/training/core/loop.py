@@ -148,6 +148,7 @@ def fit(
     run.progress.advance(task, total, total)
     if state.best_weights:
         model.load_state_dict(state.best_weights)
+    model.zero_grad()  # the gradients are as large as the weights, and an export needs the room
     model.cpu().eval()
 
 

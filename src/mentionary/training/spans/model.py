@@ -7,6 +7,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 from mentionary.find.spans import SpanFinder
 from mentionary.text.passages import Passage, scorer_inputs
@@ -19,6 +20,7 @@ from mentionary.utils.onnx import Graph
 
 _HEAD_SIZE = 256
 _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
+_STATES_IN_MEMORY = 10_000_000  # tokens × layers × size; their backward pass needs about 1 GB
 
 
 class SpanModel(nn.Module):
@@ -104,7 +106,19 @@ class SpanModel(nn.Module):
         """(passages, length, size), from a pretrained transformer."""
         embedded = self.encoder.get_input_embeddings()(tokens) + self.shape(shapes)
         embedded = embedded.to(self.encoder.dtype)
-        with training_precision(self, tokens.device):
+        if not self.training or mask is None:
+            return self._transform(embedded, mask)
+        config = self.encoder.config
+        states_a_passage = tokens.shape[1] * config.num_hidden_layers * config.hidden_size
+        at_once = max(_STATES_IN_MEMORY // states_a_passage, 1)
+        if len(tokens) <= at_once:
+            return self._transform(embedded, mask)
+        # The backward pass works each part out again, so that long sentences fit in memory.
+        parts = zip(embedded.split(at_once), mask.split(at_once), strict=True)
+        return torch.cat([checkpoint(self._transform, *p, use_reentrant=False) for p in parts])
+
+    def _transform(self, embedded: Tensor, mask: Tensor | None) -> Tensor:
+        with training_precision(self, embedded.device):
             states: Tensor = self.encoder(inputs_embeds=embedded, attention_mask=mask)[0]
         return states
 
