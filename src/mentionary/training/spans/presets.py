@@ -9,7 +9,7 @@ from mentionary.training.teachers.discovery import Teachers
 from mentionary.utils.progress import Progress
 
 NAME_DETECTOR = "dslim/bert-base-NER"  # English only, and trained on CoNLL-2003
-_LARGE = SpanSettings(encoder_rate=7e-5, batch_size=16)
+_LARGE = SpanSettings(encoder_rate=7e-5, batch_size=16, steps=200)  # as many epochs as `balanced`
 
 
 @dataclass(frozen=True, kw_only=True)
