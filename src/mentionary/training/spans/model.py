@@ -20,7 +20,7 @@ from mentionary.utils.onnx import Graph
 
 _HEAD_SIZE = 256
 _PRIOR_LOG_ODDS = -4.0  # nearly every span is no mention
-_STATES_IN_MEMORY = 10_000_000  # tokens × layers × size; their backward pass needs about 1 GB
+_STATES_IN_MEMORY = 10_000_000  # tokens * layers * size; their backward pass needs about 1 GB
 
 
 class SpanModel(nn.Module):
@@ -114,7 +114,7 @@ class SpanModel(nn.Module):
         if len(tokens) <= at_once:
             return self._transform(embedded, mask)
         # The backward pass works each part out again, so that long sentences fit in memory.
-        parts = zip(embedded.split(at_once), mask.split(at_once), strict=True)
+        parts = zip(torch.split(embedded, at_once), torch.split(mask, at_once), strict=True)
         return torch.cat([checkpoint(self._transform, *p, use_reentrant=False) for p in parts])
 
     def _transform(self, embedded: Tensor, mask: Tensor | None) -> Tensor:
