@@ -24,6 +24,9 @@ class Frame:
         native: The frame. A lazy one is collected.
         options: Names the columns of the text.
 
+    Attributes:
+        has_id_column: Whether a column holds the ids. If none does, the index holds them.
+
     Raises:
         MentionaryError: If its columns have several levels, or two have one name.
     """
@@ -34,14 +37,13 @@ class Frame:
         self._frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
         self._options = options
         self._names = [str(name) for name in self._frame.columns]
-        id_columns = [name for name in self._names if squeeze(name) == "id"]
-        self._id_column = "id" if "id" in id_columns else next(iter(id_columns), None)
+        self._id_column = _id_column(self._names)
+        self.has_id_column = self._id_column is not None
         # A column called "mentions" may as well hold a post's handles.
-        self._plain_fields = [
-            name
-            for name in SPAN_FIELDS
-            if name in self._names and not holds_spans(name, self._frame[name].drop_nulls())
-        ]
+        self._plain_fields = []
+        for name in SPAN_FIELDS:
+            if name in self._names and not holds_spans(name, self._frame[name].drop_nulls()):
+                self._plain_fields.append(name)
 
     def rows(self) -> Iterator[tuple[Any, dict[str, Any]]]:
         """Each row's id, and its other cells by column. A missing value is None.
@@ -51,15 +53,23 @@ class Frame:
         labels = iter(()) if self._id_column else row_labels(self._frame)
         for start in range(0, len(self._frame), _ROWS_AT_ONCE):
             part = self._frame[start : start + _ROWS_AT_ONCE]
-            columns = dict(zip(self._names, map(_cells, part.iter_columns()), strict=True))
+            cell_lists = [_cells(column) for column in part.iter_columns()]
+            columns = dict(zip(self._names, cell_lists, strict=True))
             columns |= _named_levels(part, columns)
             for cells in zip(*columns.values(), strict=True):
                 row = dict(zip(columns, cells, strict=True))
-                yield row.pop(self._id_column) if self._id_column else next(labels), row
+                row_id = row.pop(self._id_column) if self._id_column else next(labels)
+                yield row_id, row
 
     def document(self, row_id: Any, row: dict[str, Any]) -> Document:
-        """The document for an id and a row that `rows` gave."""
-        return replace(from_columns(row, self._options, self._plain_fields), id=as_id(row_id))
+        """The document for one item of `rows`.
+
+        Args:
+            row_id: The row's id, of any type.
+            row: Its other cells, by column.
+        """
+        document = from_columns(row, self._options, self._plain_fields)
+        return replace(document, id=as_id(row_id))
 
 
 def is_frame(texts: object) -> bool:
@@ -88,6 +98,13 @@ def row_labels(rows: nw.DataFrame[Any] | nw.Series[Any]) -> Iterator[Any]:
     return labels
 
 
+def _id_column(names: Sequence[str]) -> str | None:
+    """The column "id", or else the first one that differs from it in case or punctuation."""
+    if "id" in names:
+        return "id"
+    return next((name for name in names if squeeze(name) == "id"), None)
+
+
 def _named_levels(frame: nw.DataFrame[Any], taken: Collection[str]) -> dict[str, Sequence[Any]]:
     """An index with a name, such as "date", is a column too, which counts can be grouped by."""
     index = nw.maybe_get_index(frame)
@@ -101,8 +118,9 @@ def _named_levels(frame: nw.DataFrame[Any], taken: Collection[str]) -> dict[str,
 
 
 def _cells(column: nw.Series[Any]) -> Sequence[Any]:
-    missing = column.is_null().to_list()
-    return [None if gap else cell for cell, gap in zip(column.to_list(), missing, strict=True)]
+    """A column's values, with None for each missing one, be it NaN, NaT or NA."""
+    pairs = zip(column.to_list(), column.is_null().to_list(), strict=True)
+    return [None if is_missing else cell for cell, is_missing in pairs]
 
 
 def _check_columns(native: Any) -> None:

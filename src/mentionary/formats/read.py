@@ -16,6 +16,7 @@ from mentionary.formats.base.names import Format
 from mentionary.formats.base.notes import Findings, Summary
 from mentionary.formats.base.options import ChoiceError, OnError, ReadOptions
 from mentionary.formats.conversation import conll2012, rows, slack, subtitles, transcript
+from mentionary.formats.conversation.embedded import as_prose, with_turns
 from mentionary.formats.detection import detect, has_telling_name, list_files
 from mentionary.formats.documents import brat, conll, parquet, pubtator
 from mentionary.formats.documents import table as document_table
@@ -24,7 +25,8 @@ from mentionary.utils.progress import Progress
 
 
 def _read_whole(lines: Lines) -> Iterator[Document]:
-    yield Document(lines.rest(MAX_CHARACTERS), id=lines.name)
+    document = Document(lines.rest(MAX_CHARACTERS), id=lines.name)
+    yield as_prose(document) if lines.options.dialogue else document
 
 
 def _read_lines(lines: Lines) -> Iterator[Document]:
@@ -74,14 +76,14 @@ def read_documents(
     Args:
         paths: Files, folders, or "-" for standard input.
         format: A `Format`, in place of the guess from a file's extension and first line.
-        dialogue: Expect conversations. A file with no sign of a format is then a transcript, and
-            the rows of a table with a speaker column are turns.
+        dialogue: Expect conversations. A file with no sign of a format is then a transcript, a
+            record or a cell may hold one, and the rows of a table with a speaker column are turns.
         text_columns: The columns or fields that hold the text, in place of "text".
-        id_column: The one that holds the id, in place of "id".
-        speaker_column: The one that says who speaks. Rows are then turns of a conversation.
-        conversation_column: The one that groups those rows into conversations.
+        id_column: The column that holds the id, in place of "id".
+        speaker_column: The column that says who speaks. Rows are then turns of a conversation.
+        conversation_column: The column that groups turns into conversations.
         sheet: Which sheet of a workbook to read.
-        encoding: That of files which are not Unicode, in place of Windows-1252.
+        encoding: The encoding of files that are not Unicode, in place of Windows-1252.
         on_error: Called with the error of each malformed record, which is then skipped.
         progress: Gets warnings, and at the end a note on how each kind of file was understood.
 
@@ -108,6 +110,7 @@ def read_documents(
         )
         files = list_files(list(map(Path, paths)), options)
         duplicates = Duplicates() if len(files) > 1 else None
+        # The days of a Slack channel are read together, and every other file on its own.
         for channel, group in groupby(files, lambda path: not format and slack.channel_of(path)):
             if channel:
                 found = Findings()
@@ -117,7 +120,8 @@ def read_documents(
                 continue
             for path in group:
                 with open_lines(path, options) as lines:
-                    yield from _counted(_read_file(lines, format), lines.found, duplicates)
+                    documents = _read_file(lines, format)
+                    yield from _counted(documents, lines.found, duplicates)
 
 
 def read_columns(path: str | Path, **options: Any) -> list[str]:
@@ -134,8 +138,10 @@ def read_columns(path: str | Path, **options: Any) -> list[str]:
         format = options.pop("format", None) or detect(lines)
     if format not in _HAS_ROWS:
         return []
-    try:  # the error for a missing column lists those that exist
-        next(read_documents(path, format=format, text_columns=[_NO_SUCH_COLUMN], **options), None)
+    # The error for a missing column lists the columns that exist.
+    documents = read_documents(path, format=format, text_columns=[_NO_SUCH_COLUMN], **options)
+    try:
+        next(documents, None)
     except MentionaryError as error:
         choice = error.__cause__ or error.__context__
         if not isinstance(choice, ChoiceError) or choice.option != "text_columns":
@@ -144,26 +150,13 @@ def read_columns(path: str | Path, **options: Any) -> list[str]:
     return []
 
 
-def _read(lines: Lines, format: Format) -> Iterator[Document]:
-    lines.kind = format
-    with lines.record() if format in _FILE_IS_THE_RECORD else nullcontext():
-        documents = _READERS[format](lines)
-        for document in rows.group_rows(documents, lines) if format in _HAS_ROWS else documents:
-            if len(document.text) <= MAX_CHARACTERS:
-                yield document
-            else:
-                problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
-                lines.reject(lines.error(problem))
-
-
 def _read_file(lines: Lines, format: str | None) -> Iterator[Document]:
-    """Prose may begin as another format does, so an early error says how to overrule the guess."""
-    options = lines.options
-    is_table = options.text_columns or options.speaker_column or options.conversation_column
-    fallback = Format.CSV if is_table else Format.TRANSCRIPT if options.dialogue else Format.TEXT
-    chosen = Format(format or detect(lines) or fallback)
-    documents = _read(lines, chosen)
-    if chosen in _GUESSED_FROM_TEXT and not (format or has_telling_name(lines)):
+    """Read a file in the given format, or with None in the one that it seems to have."""
+    chosen = Format(format or detect(lines) or _default_format(lines.options))
+    documents = _read_as(lines, chosen)
+    is_guess = not format and not has_telling_name(lines)
+    if is_guess and chosen in _GUESSED_FROM_TEXT:
+        # Prose may begin as another format does, so an early error says how to overrule the guess.
         try:
             yield from islice(documents, 2)
         except MentionaryError as error:
@@ -172,15 +165,42 @@ def _read_file(lines: Lines, format: str | None) -> Iterator[Document]:
     yield from documents
 
 
+def _default_format(options: ReadOptions) -> Format:
+    """The format of a file that shows no sign of one."""
+    if options.text_columns or options.speaker_column or options.conversation_column:
+        return Format.CSV
+    return Format.TRANSCRIPT if options.dialogue else Format.TEXT
+
+
+def _read_as(lines: Lines, format: Format) -> Iterator[Document]:
+    lines.kind = format
+    with lines.record() if format in _FILE_IS_THE_RECORD else nullcontext():
+        documents = _READERS[format](lines)
+        if format in _HAS_ROWS:
+            documents = rows.group_rows(documents, lines)
+        for document in documents:
+            if len(document.text) > MAX_CHARACTERS:
+                problem = f"a document has over {MAX_CHARACTERS:,} characters. Split it."
+                lines.reject(lines.error(problem))
+            elif lines.options.dialogue:
+                yield with_turns(document, lines.found)
+            else:
+                yield document
+
+
 def _counted(
     documents: Iterator[Document], found: Findings, duplicates: Duplicates | None
 ) -> Iterator[Document]:
+    """The documents that no earlier file had, counted in `found` as they pass."""
+    if duplicates:
+        documents = duplicates.leave_out(documents, found)
     found.count("document", 0)
-    for document in duplicates.leave_out(documents, found) if duplicates else documents:
+    for document in documents:
         found.count("document")
         if document.turns:
             found.count("turn", len(document.turns))
-            found.name("speaker", (name for turn in document.turns for name in turn.speakers))
+            for turn in document.turns:
+                found.name("speaker", turn.speakers)
         if document.labelled:
             found.count("labelled mention", len(document.mentions))
         yield document

@@ -23,6 +23,13 @@ HEADINGS = _words("""
     timestamp title to-do todo topic transcribed transcriber transcript transcription url venue
     version website
 """)
+# These open a headline, as in "Exclusive: Norvik cuts jobs", and are headings too.
+HEADINGS |= _words("""
+    alert analysis breaking breakingnews briefing column commentary developing editorial exclusive
+    explained explainer factbox factcheck feature gallery insight interview live obituary
+    opinion photo podcast preview profile report revealed review roundup scoop spotlight study
+    survey video watch
+""")
 # With one of these a speaker goes on, as in "First: the contract is late."
 LEAD_INS = _words("""
     actually additionally advantage advice again agreed also alternatively answer anyway approach
@@ -52,21 +59,24 @@ NAME_PARTICLES = _words(
     "abu al ben bin bint da das de del della den der des di dos du el ibn la las le los ten ter "
     "van von y zu"
 )
+# What a speaker does, where the label does not say who they are.
+PERSON_ROLES = _words("""
+    admin adviser advisor agent analyst architect assistant associate attorney caller candidate ceo
+    cfo chair chief child clerk client consultant coordinator counsel cto customer director doctor
+    engineer executive female founder guest host judge male man manager member minister moderator
+    nurse officer operator participant partner patient person president professor rep
+    representative secretary speaker specialist student user voice vp witness woman
+""")
 # A post, a department or a firm. A label with one is a single speaker, whatever joins its words.
-ROLES = _words("""
-    account admin adviser advisor agent analyst architect assistant associate attorney audience
-    board boardroom caller candidate centre ceo cfo chair chief child clerk client co committee
-    company compliance consultant coordinator corp counsel crew crowd cto customer department design
-    desk development director doctor engineer engineering executive female finance founder gmbh
-    group guest head health host hr inc judge lab lead legal limited llc llp logistic ltd male man
-    manager marketing member minister moderator nurse office officer operation operator ops
-    participant partner patient people person plc president procurement product professor quality
-    rep representative research room safety sale secretary security service son speaker specialist
-    staff student support team tech user voice vp witness woman
+ROLES = PERSON_ROLES | _words("""
+    account audience board boardroom centre co committee company compliance corp crew crowd
+    department design desk development engineering finance gmbh group head health hr inc lab lead
+    legal limited llc llp logistic ltd marketing office operation ops people plc procurement
+    product quality research room safety sale security service son staff support team tech
 """)
 
 
 def is_among(word: str, words: frozenset[str]) -> bool:
-    """Whether a word is in a set, whatever its case, its stops or a plural ending."""
+    """Whether a `word` is one of `words`, whatever its case, its stops or a plural ending."""
     bare = word.casefold().replace(".", "").replace("’", "'").strip("#*_,")
     return bare in words or (len(bare) > 3 and bare.removesuffix("s") in words)

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
+from mentionary.formats.conversation.first_names import is_first_name
 from mentionary.formats.conversation.label_words import (
     ALSO_SPEAKERS,
     HEADINGS,
     LEAD_INS,
     NAME_PARTICLES,
+    PERSON_ROLES,
     PREPOSITIONS,
     ROLES,
     SENTENCE_WORDS,
@@ -20,11 +21,14 @@ from mentionary.formats.conversation.label_words import (
 )
 
 MAX_LABEL = 150  # characters
-_SHORT_LABEL, _LONG_LABEL = 6, 18  # words: a name with its titles, and one with a post too
+_SHORT_LABEL = 6  # words of a name with its titles
+_LONG_LABEL = 18  # words of a name with its titles and a post
 _WRAPPED_LINE = 50  # characters. A shorter line was not broken for want of room
 _QUALIFIERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s?\|.*|\s[-–]\s.*")
-_JOINT = re.compile(r"\s*(?:,? and |,? AND |&|/|(?<=\S)\s*\+)\s*")
+_JOINER = re.compile(r"\s*(?:,? and |,? AND |&|/|(?<=\S)\s*\+)\s*")
 _SIGN_OF_SPEECH = re.compile(r'^["“(\[{]|[!?;]|,$|[a-z] \d\d?, \d{4}|^\d\d? \w+ \d{4}')
+_SENTENCE_BREAK = re.compile(r"\w{5}\. ")  # a shorter word with a full stop may be a title
+_LIST_DELIMITER = re.compile(r", (?:and )?| and |; ")
 _SCENE = re.compile(r"(?:INT|EXT)[./]")
 _NUMERAL = re.compile(
     r"(?i)#?\d[\d.]*(?:st|nd|rd|th)?|[a-z]|[ivx]{2,4}|one|two|three|four|five|six|seven|eight|nine"
@@ -47,10 +51,10 @@ class Candidate(NamedTuple):
 
     Attributes:
         label: The words before its colon.
-        speech: Those after it.
+        speech: The words after its colon.
         before: The line above, which is empty at the start of a paragraph.
         is_item: Whether a bullet or a number stood in front.
-        opens_list: Whether the next line is such an item.
+        opens_list: Whether the next line has a bullet or a number.
         is_tight: Whether a digit follows the colon at once, as in a ratio or a code.
     """
 
@@ -64,39 +68,44 @@ class Candidate(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def kind_of(label: str) -> Kind:
-    """What a label is, judged by its own words alone."""
-    name, words = _name(label), _words(label)
+    """What a `label` is, judged by its own words alone."""
+    name = _name(label)
+    words = _words(label)
     if not 0 < len(words) <= _LONG_LABEL or _SIGN_OF_SPEECH.search(name):
         return Kind.SPEECH
     if is_among("".join(words), HEADINGS) and not _is_participant(words):  # "To do", "Next steps"
         return Kind.HEADING
     if len(words) > 1 and _is_sentence(words):
         return Kind.SPEECH
-    if topic := _topic(name):
-        if is_among(topic[-1], HEADINGS) or _SCENE.match(name):
-            return Kind.SPEAKER if _is_participant(words) else Kind.HEADING
-        # A short word with a capital may end a name, as in "Ming So".
-        is_plain = len(topic[-1]) > 4 or topic[-1].islower() or is_among(topic[0], LEAD_INS)
-        if is_plain and is_among(topic[-1], LEAD_INS):
-            return Kind.SPEECH
-    elif is_among(words[0], LEAD_INS) or words[0][-2:] in ("st", "nd", "rd", "th"):
+    topic = _topic(name)
+    if topic and (is_among(topic[-1], HEADINGS) or _SCENE.match(name)):
+        return Kind.SPEAKER if _is_participant(words) else Kind.HEADING
+    if _is_lead_in(topic, words):
         return Kind.SPEECH
-    # A handle has two lower-case words at most, and "Ruud van der Berg" does not end in one.
-    lower = sum(map(str.islower, words))
-    is_phrase = lower > 2 or (lower == 2 < len(words) and words[-1].islower())
-    is_odd = is_phrase or len(words) > _SHORT_LABEL or re.search(r"\w{5}\. ", name)
-    return Kind.DOUBTFUL if is_odd else Kind.SPEAKER
+    if _is_phrase(words) or len(words) > _SHORT_LABEL or _SENTENCE_BREAK.search(name):
+        return Kind.DOUBTFUL
+    return Kind.SPEAKER
 
 
 def is_capitalised(label: str) -> bool:
-    """Whether a label is written as a name: no word but "van", "of" or the like is lower case."""
+    """Whether a `label` is written as a name: only words such as "van" or "of" are lower case."""
     return not any(word.islower() and word not in _SMALL_WORDS for word in _words(label))
 
 
 def may_be_speaker(label: str) -> bool:
-    """Whether a label can name a speaker, where the layout says that one stands there."""
-    kind = kind_of(label) if len(label) <= MAX_LABEL else Kind.SPEECH
+    """Whether a `label` can name a speaker, where the layout says that one stands there."""
+    if len(label) > MAX_LABEL:
+        return False
+    kind = kind_of(label)
     return kind is Kind.SPEAKER or (kind is Kind.DOUBTFUL and _is_long_name(label))
+
+
+def names_a_person(label: str) -> bool:
+    """Whether a `label` starts with a common first name, or has a role such as "Customer"."""
+    words = re.findall(r"[^\W\d_]+", _name(label))
+    if not words:
+        return False
+    return is_first_name(words[0]) or any(word.casefold() in PERSON_ROLES for word in words)
 
 
 def classify(candidates: Sequence[Candidate]) -> list[Kind]:
@@ -111,8 +120,8 @@ def classify(candidates: Sequence[Candidate]) -> list[Kind]:
     Returns:
         For each, `Kind.SPEAKER`, `Kind.HEADING` or `Kind.SPEECH`.
     """
-    file = _Evidence(candidates)
-    return list(map(file.kind, candidates))
+    evidence = _Evidence(candidates)
+    return [evidence.kind(candidate) for candidate in candidates]
 
 
 def joint_speakers(labels: Iterable[str]) -> dict[str, list[str]]:
@@ -121,14 +130,18 @@ def joint_speakers(labels: Iterable[str]) -> dict[str, list[str]]:
     Args:
         labels: The label of each turn of one conversation, in order. An empty one names nobody.
     """
-    order = {label: position for position, label in enumerate(dict.fromkeys(labels))}
+    distinct = list(dict.fromkeys(labels))
+    # The position of the first label in which each name, or first name, speaks alone.
     first_heard: dict[str, int] = {}
-    for label, position in order.items():
+    for position, label in enumerate(distinct):
         name = _name(label).casefold()
-        if name and "," not in name and not _JOINT.search(name):
+        if name and "," not in name and not _JOINER.search(name):
             first_heard.setdefault(name, position)
             first_heard.setdefault(name.split()[0], position)
-    return {label: _speakers(label, order[label], first_heard) for label in order}
+    speakers = {}
+    for position, label in enumerate(distinct):
+        speakers[label] = _speakers(label, position, first_heard)
+    return speakers
 
 
 class _Evidence:
@@ -136,126 +149,194 @@ class _Evidence:
 
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self._counts = Counter(candidate.label for candidate in candidates)
-        likely = [c for c in candidates if kind_of(c.label) is Kind.SPEAKER]
-        items = sum(candidate.is_item for candidate in likely)
+        self._has_answers = {"question", "answer"} <= {label.casefold() for label in self._counts}
+        self._spaced_labels = {each.label for each in candidates if not each.is_tight}
+
+        likely = [each for each in candidates if kind_of(each.label) is Kind.SPEAKER]
+        self._speaker_labels = {each.label for each in likely}
+        first_words = {label.split()[0] for label in self._speaker_labels}
+        self._speaker_names = self._speaker_labels | first_words
+        # Where most turns have no bullet, a line with one is an item of a list.
+        items = sum(each.is_item for each in likely)
         self._items_are_text = len(likely) - items > max(1, items / 2)
-        self._names = {candidate.label for candidate in likely}
-        self._called = self._names | {name.split()[0] for name in self._names}
-        self._spaced = {candidate.label for candidate in candidates if not candidate.is_tight}
-        self._capitalising = {c.label for c in likely if c.speech[:1].isupper()}
-        self._is_casual = any(self._counts[c.label] > 1 and _is_lower(c.speech) for c in likely)
-        self._has_answers = {"question", "answer"} <= set(map(str.casefold, self._counts))
+        # Whether speakers start with a capital tells a turn from the rest of a sentence.
+        self._capitalising_labels = {each.label for each in likely if each.speech[:1].isupper()}
+        recurring = [each for each in likely if self._counts[each.label] > 1]
+        self._is_casual = any(_starts_lower(each.speech) for each in recurring)
 
     def kind(self, candidate: Candidate) -> Kind:
+        """Whether a candidate is a speaker, a heading or speech."""
         label = candidate.label
-        kind, recurs = kind_of(label), self._counts[label] > 1
+        kind = kind_of(label)
         if kind in (Kind.HEADING, Kind.SPEECH):
-            is_interview = self._has_answers and label.casefold() in ("question", "answer")
-            takes_turns = recurs and label.casefold().rstrip(" 0123456789") in ALSO_SPEAKERS
-            if is_interview or takes_turns:
-                return Kind.SPEAKER
-            stands_apart = not (candidate.before or candidate.speech)
-            return Kind.HEADING if stands_apart and 1 < len(_words(label)) <= 3 else kind
+            return self._kind_of_unlikely(candidate, kind)
         if candidate.is_item and self._items_are_text:
             return Kind.SPEECH
-        if candidate.is_tight and not (label.istitle() or label in self._spaced):
+        if candidate.is_tight and not (label.istitle() or label in self._spaced_labels):
             return Kind.SPEECH
-        return Kind.SPEAKER if recurs else self._kind_of_single(candidate, kind)
+        if self._counts[label] > 1:
+            return Kind.SPEAKER
+        return self._kind_of_single(candidate, kind)
+
+    def _kind_of_unlikely(self, candidate: Candidate, kind: Kind) -> Kind:
+        """The kind of a candidate whose own words make it a heading or speech."""
+        word = candidate.label.casefold()
+        is_interview = self._has_answers and word in ("question", "answer")
+        recurs = self._counts[candidate.label] > 1
+        if is_interview or (recurs and word.rstrip(" 0123456789") in ALSO_SPEAKERS):
+            return Kind.SPEAKER
+        stands_apart = not (candidate.before or candidate.speech)
+        if stands_apart and 1 < len(_words(candidate.label)) <= 3:
+            return Kind.HEADING
+        return kind
 
     def _kind_of_single(self, candidate: Candidate, kind: Kind) -> Kind:
-        label, speech, words = candidate.label, candidate.speech, _words(candidate.label)
+        """The kind of a candidate that may be a speaker, but whose label occurs only once."""
+        label, speech = candidate.label, candidate.speech
+        words = _words(label)
         if _runs_on(candidate, kind) or (kind is Kind.DOUBTFUL and not _is_long_name(label)):
             return Kind.SPEECH
-        if label[0].islower() or len(self._names) < 2:
+        if label[0].islower() or len(self._speaker_labels) < 2:
             return Kind.SPEAKER
-        if speech != label and self._called.issuperset(re.split(r", (?:and )?| and |; ", speech)):
+        if speech != label and self._speaker_names.issuperset(_LIST_DELIMITER.split(speech)):
             return Kind.HEADING  # as in "Chair: Ines"
-        if any(is_among(word, ROLES) for word in words):
+        if _has_role(words):
             return Kind.SPEAKER
         is_sentence_case = words[-1].islower() and len(words[-1]) > 2
         if not speech and (candidate.opens_list or is_sentence_case):
             return Kind.HEADING
-        if not _is_lower(speech) or self._is_casual:
+        if not _starts_lower(speech) or self._is_casual:
             return Kind.SPEAKER
         # Where the others write with capitals, "Budget: five thousand." is part of a sentence.
         is_reply = speech.split(maxsplit=1)[0].rstrip(",.") in _REPLIES
-        is_careful = len(self._capitalising) >= 2 and speech.endswith(".") and not is_reply
+        is_careful = len(self._capitalising_labels) >= 2 and speech.endswith(".") and not is_reply
         if is_sentence_case or (is_careful and len(words) == 1):
             return Kind.SPEECH
         return Kind.SPEAKER
 
 
 def _name(label: str) -> str:
+    """A label without its qualifiers, such as "(Acme)". Empty if the label is too long."""
     return _QUALIFIERS.sub("", label).strip() if len(label) <= MAX_LABEL else ""
 
 
 def _words(label: str) -> list[str]:
-    return _JOINT.sub(" ", _name(label)).replace(",", " ").split()
+    """The words of a label's name, without the commas and "and"s between them."""
+    return _JOINER.sub(" ", _name(label)).replace(",", " ").split()
 
 
 def _topic(name: str) -> list[str]:
     """The words up to the head noun: "Minutes" of "Minutes of the board", "Step" of "Step 2"."""
-    first, *rest = name.split(",")[0].split() or [""]
-    words = [first, *takewhile(lambda word: word.casefold() not in PREPOSITIONS, rest)]
-    return [word for word in words if word.strip("#") and not _NUMERAL.fullmatch(word)]
+    before_comma = name.partition(",")[0]
+    topic = []
+    for position, word in enumerate(before_comma.split()):
+        if position and word.casefold() in PREPOSITIONS:
+            break
+        if word.strip("#") and not _NUMERAL.fullmatch(word):
+            topic.append(word)
+    return topic
+
+
+def _is_lead_in(topic: list[str], words: list[str]) -> bool:
+    """Whether a label introduces what a speaker says next, as "Next point" or "2nd" does."""
+    if not topic:
+        return is_among(words[0], LEAD_INS) or words[0].endswith(("st", "nd", "rd", "th"))
+    head = topic[-1]
+    # A short word with a capital may end a name, as in "Ming So".
+    may_end_name = len(head) <= 4 and not head.islower() and not is_among(topic[0], LEAD_INS)
+    return is_among(head, LEAD_INS) and not may_end_name
+
+
+def _is_phrase(words: list[str]) -> bool:
+    """A handle has two lower-case words at most, and "Ruud van der Berg" does not end in one."""
+    lower_count = sum(word.islower() for word in words)
+    if lower_count == 2:
+        return len(words) > 2 and words[-1].islower()
+    return lower_count > 2
 
 
 def _is_participant(words: list[str]) -> bool:
-    """Whether this is one "Participant 2" or "Attendee", and not the list of them."""
+    """Whether a label is one "Participant 2" or "Attendee", and not the heading of their list."""
     return any(word.casefold() in ("participant", "attendee") for word in words)
 
 
+def _has_role(words: Iterable[str]) -> bool:
+    return any(is_among(word, ROLES) for word in words)
+
+
 def _is_sentence(words: list[str]) -> bool:
-    """Capitals protect a name such as "He Wei" or "IT Support", but not a whole shouted line."""
-    if len(words) > _SHORT_LABEL and "".join(words).isupper():
+    """Whether a label's words are part of a sentence.
+
+    Capitals protect a name such as "He Wei" or "IT Support", but not a whole shouted line.
+    """
+    first, *others = words
+    is_shouted = len(words) > _SHORT_LABEL and "".join(words).isupper()
+    is_sentence_case = first.istitle() and any(word.islower() for word in others)
+    if is_shouted:
         words = [word.lower() for word in words]
-    elif words[0] == "I" or (words[0].istitle() and any(map(str.islower, words[1:]))):
-        words = [words[0].lower(), *words[1:]]
-    return words[0] in PREPOSITIONS or any(w.replace("’", "'") in SENTENCE_WORDS for w in words)
+    elif first == "I" or is_sentence_case:
+        words = [first.lower(), *others]
+    if words[0] in PREPOSITIONS:
+        return True
+    return any(word.replace("’", "'") in SENTENCE_WORDS for word in words)
 
 
 def _is_long_name(label: str) -> bool:
     """Whether a long or lower-case label is a name, a post, or a name and then a post."""
-    words, name = _words(label), _name(label).split(",")[0]
-    if label.islower() and len([word for word in words if word not in _SMALL_WORDS]) <= 3:
+    words = _words(label)
+    main_words = [word for word in words if word not in _SMALL_WORDS]
+    if label.islower() and len(main_words) <= 3:
         return True
-    is_full_name = is_capitalised(name) and len(name.split()) > 1
-    has_role = any(is_among(word, ROLES) for word in words)
-    return is_capitalised(label) or is_full_name or (has_role and len(words) <= _SHORT_LABEL + 2)
+    before_comma = _name(label).partition(",")[0]
+    is_full_name = is_capitalised(before_comma) and len(before_comma.split()) > 1
+    is_post = _has_role(words) and len(words) <= _SHORT_LABEL + 2
+    return is_capitalised(label) or is_full_name or is_post
 
 
-def _is_lower(speech: str) -> bool:
+def _starts_lower(speech: str) -> bool:
+    """Whether speech starts with a word in lower case, unlike "iPhone"."""
     return speech[:1].islower() and speech.split(maxsplit=1)[0].islower()
 
 
 def _runs_on(candidate: Candidate, kind: Kind) -> bool:
     """Whether a label is rather the end of the unfinished sentence above it."""
-    before, words = candidate.before, _words(candidate.label)
-    if not (before[-1:].isalnum() or before.endswith(",")):
+    above = candidate.before
+    if not (above[-1:].isalnum() or above.endswith(",")):
         return False
-    label_before, colon, _ = before[:MAX_LABEL].partition(": ")
-    if colon and label_before.islower():
+    label_above, colon, _ = above[:MAX_LABEL].partition(": ")
+    if colon and label_above.islower():
         return False  # a chat with no capitals has no full stops either
+    is_wrapped = len(above) > _WRAPPED_LINE
     if kind is Kind.DOUBTFUL and ". " in candidate.label:
-        return not colon or len(before) > _WRAPPED_LINE
+        return not colon or is_wrapped
+    words = _words(candidate.label)
     is_phrase = kind is Kind.DOUBTFUL and NAME_PARTICLES.isdisjoint(words)
-    return words[-1].islower() and (is_phrase or len(before) > _WRAPPED_LINE)
+    return words[-1].islower() and (is_phrase or is_wrapped)
 
 
-def _speakers(label: str, position: int, first_heard: dict[str, int]) -> list[str]:
+def _speakers(label: str, position: int, first_heard: Mapping[str, int]) -> list[str]:
+    """The speakers of the label at `position`, given where each name first speaks alone."""
     name = _name(label)
-    parts = [part for joined in _JOINT.split(name) for part in map(str.strip, joined.split(","))]
-    parts = list(filter(None, parts))
+    pieces = _JOINER.sub(",", name).split(",")
+    parts = [piece.strip() for piece in pieces if piece.strip()]
     if len(parts) < 2:
         return [label] if label else []
-    heard = [first_heard[part.casefold()] for part in parts if part.casefold() in first_heard]
-    unheard = [part for part in parts if part.casefold() not in first_heard]
-    if any(len(part) < 2 or is_among(word, ROLES) for part in unheard for word in part.split()):
+
+    heard_at = []
+    unheard = []
+    for part in parts:
+        if part.casefold() in first_heard:
+            heard_at.append(first_heard[part.casefold()])
+        else:
+            unheard.append(part)
+    if any(len(part) < 2 or _has_role(part.split()) for part in unheard):
         return [label]
-    if not _JOINT.search(name):  # "Kowal, Ines" is one, and so is the first "Ines, Acme"
-        is_joint = not unheard or min(heard, default=position) < position
-    else:
-        is_alike = len({len(part.split()) for part in parts}) == 1 and len(set(parts)) > 1
+
+    if _JOINER.search(name):
+        word_counts = {len(part.split()) for part in parts}
+        are_alike = len(word_counts) == 1 and len(set(parts)) > 1
         are_people = not first_heard or " and " in name.lower()
-        is_joint = bool(heard) or (is_alike and are_people)  # but not "Marks & Spencer"
+        is_joint = bool(heard_at) or (are_alike and are_people)  # but not "Marks & Spencer"
+    else:  # "Kowal, Ines" is one speaker, and so is the first "Ines, Acme"
+        is_joint = not unheard or min(heard_at, default=position) < position
     return parts if is_joint else [label]

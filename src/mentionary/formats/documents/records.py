@@ -18,7 +18,12 @@ SPAN_FIELDS = {"mentions": {"start", "end", "type"}, "turns": {"start", "end"}}
 
 
 def write_records(documents: Iterable[Document], file: BinaryIO) -> None:
-    """Write documents to a binary file as JSON Lines."""
+    """Write documents as JSON Lines.
+
+    Args:
+        documents: What to write, a line each.
+        file: A file that is open for bytes.
+    """
     for document in documents:
         file.write(to_line(document))
 
@@ -60,10 +65,12 @@ def from_record(record: object) -> Document:
     if not isinstance(record, Mapping):
         raise MentionaryError('a record must be an object, such as {"text": "..."}.')
     checked = schema.check_record(record)
-    text, mentions = checked.text, checked.mentions or []
+    text = checked.text
+    mentions = checked.mentions or []
     others = {name: value for name, value in record.items() if name not in _FIELDS}
-    if clashes := [name for name in others if name in checked.meta]:
-        raise MentionaryError(f'"{clashes[0]}" is both a field and under "meta". Rename one.')
+    for name in others:
+        if name in checked.meta:
+            raise MentionaryError(f'"{name}" is both a field and under "meta". Rename one.')
     spans: list[schema.Turn | schema.Mention] = [*checked.turns, *mentions]
     for span in spans:
         if not span.start <= span.end <= len(text):
@@ -72,10 +79,11 @@ def from_record(record: object) -> Document:
                 "characters."
             )
     check_coverage(sum(mention.end - mention.start for mention in mentions))
+    turns = [Turn(**vars(turn)) for turn in checked.turns]
     return Document(
         text,
         id=as_id(record.get("id")),
-        turns=sorted((Turn(**vars(turn)) for turn in checked.turns), key=lambda turn: turn.start),
+        turns=sorted(turns, key=lambda turn: turn.start),
         mentions=[_mention(mention, text) for mention in mentions],
         labelled=checked.mentions is not None,
         partial=checked.partial,
@@ -84,11 +92,19 @@ def from_record(record: object) -> Document:
 
 
 def from_fields(record: object, options: ReadOptions) -> Document:
-    """Like `from_record`, where `options` may name other fields for the text and the id."""
-    if isinstance(record, Mapping) and (
-        options.text_columns or options.id_column or ("text" not in record and text_column(record))
-    ):
-        return from_columns(record, options)
+    """Check a record whose text and id may be in other fields, and make it a document.
+
+    Args:
+        record: A JSON value, which should be an object.
+        options: May name the fields of the text and the id.
+
+    Raises:
+        MentionaryError: A field is missing or of the wrong kind, or offsets miss the text.
+    """
+    if isinstance(record, Mapping):
+        has_other_text_field = "text" not in record and text_column(record) is not None
+        if options.text_columns or options.id_column or has_other_text_field:
+            return from_columns(record, options)
     return from_record(record)
 
 
@@ -100,19 +116,22 @@ def from_columns(
     Args:
         row: The cells by header.
         options: May name the columns of the text and the id.
-        plain_fields: Those of `SPAN_FIELDS` that hold no spans here, and so go under `meta`.
+        plain_fields: Columns named in `SPAN_FIELDS` that hold no spans, and so go under `meta`.
     """
     if not plain_fields:
         return from_record(columns_as_record(row, options))
-    record = columns_as_record({n: row[n] for n in row if n not in plain_fields}, options)
+    other_cells = {name: cell for name, cell in row.items() if name not in plain_fields}
+    record = columns_as_record(other_cells, options)
     record["meta"] |= {name: row[name] for name in plain_fields}
     return from_record(record)
 
 
 def holds_spans(name: str, cells: Iterable[Any]) -> bool:
-    """Whether a column's `cells` are the spans that its `name` suggests, by the first that has any.
+    """Whether a column holds the spans that its name suggests. A post's "mentions" may be handles.
 
-    A post's "mentions" may as well be handles.
+    Args:
+        name: "mentions" or "turns".
+        cells: The column's cells. The first list that is not empty decides.
     """
     for cell in map(plain_value, cells):
         if cell and isinstance(cell, list):
@@ -121,7 +140,13 @@ def holds_spans(name: str, cells: Iterable[Any]) -> bool:
 
 
 def _fields(value: Entity | Mention | Turn) -> dict[str, Any]:
-    return {name: field for name in value.__slots__ if (field := getattr(value, name)) is not None}
+    """The attributes of a value that are not None, by name."""
+    fields = {}
+    for name in value.__slots__:
+        field = getattr(value, name)
+        if field is not None:
+            fields[name] = field
+    return fields
 
 
 def _mention_record(mention: Mention) -> dict[str, Any]:
@@ -137,7 +162,8 @@ def _mention(given: schema.Mention, text: str) -> Mention:
     start, end = given.start, given.end
     if start == end:
         raise MentionaryError(f"the mention at {start} is empty. Its end must be past its start.")
-    if given.text not in (None, found := text[start:end]):
+    found = text[start:end]
+    if given.text not in (None, found):
         raise MentionaryError(
             f"the mention {given.text!r:.60} has the offsets {start} to {end}, where the text has "
             f"{found!r:.60}. Offsets count code points, not bytes or UTF-16 units."
