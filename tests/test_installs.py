@@ -31,6 +31,8 @@ HOMES = {
     "mentionary.engines.ray": "ray",
     "mentionary.integrations.spacy": "spacy",
 }
+# No extra can install ONNX Runtime's GPU build, so `check_device` names it, and onnx with it.
+FOR_A_GPU = {"mentionary.utils.devices": {"onnx"}, "mentionary.utils.dequantise": {"onnx"}}
 distributions = cache(metadata.packages_distributions)
 
 
@@ -95,7 +97,7 @@ def test_each_module_needs_only_what_its_install_declares():
         required = re.findall(r'require\("(\w+)"', path.read_text("utf-8"))
         lazy = [name for name, is_lazy in imports(module) if is_lazy]
         lacking[module] = missing([module], home) | missing(lazy, home + required)
-    assert {module: names for module, names in lacking.items() if names} == {}
+    assert {module: names for module, names in lacking.items() if names} == FOR_A_GPU
 
 
 def test_the_proof_notices_a_missing_extra():

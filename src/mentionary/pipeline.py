@@ -24,20 +24,22 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.link.exact import ExactLinker
 from mentionary.storage import hub
 from mentionary.storage.folder import Model, load_model, save_model
-from mentionary.utils.arguments import ArgumentError, check_count, check_score
+from mentionary.utils.arguments import ArgumentError, check_choice, check_count, check_score
 from mentionary.utils.chunks import chunked
+from mentionary.utils.devices import CPU, DEVICES, check_device, running_on
 from mentionary.utils.progress import logger
 from mentionary.utils.workers import spread
 
 LexiconSource = Lexicon | ListSource
 Correction = Callable[[Document], Document]
 PEOPLE_FOLDER = Path(__file__).parent / "dialogue" / "pretrained"
-_GROUP_DOCUMENTS = 4096
+_GROUP_DOCUMENTS = 4096  # the most that are tagged together, however short they are
+_GPU_GROUP_FACTOR = 10  # a GPU's large batches need more sentences of each length
 
 
 @dataclass(frozen=True)
 class _Options:
-    """The keywords of `Pipeline.pipe` that the stages need, checked as the command checks them."""
+    """The arguments of `Pipeline.pipe` that the stages need, checked to the command's limits."""
 
     given_mentions: bool
     threshold: float | None
@@ -54,13 +56,18 @@ class _Options:
 class Pipeline:
     """Finds and links mentions. Get one from `train`, `train_dialogue`, `load` or `lookup`.
 
-    Attributes:
-        correction: The last step for each document, if `with_corrections` gave one.
+    Args:
+        model: The stages and the lexicon.
+        correction: The last step for each document, which the review of a model may add.
+        device: Where the networks run.
     """
 
-    def __init__(self, model: Model, correction: Correction | None = None) -> None:
+    def __init__(
+        self, model: Model, correction: Correction | None = None, device: str = CPU
+    ) -> None:
         self._model = model
         self.correction = correction
+        self._device = device
 
     @property
     def model(self) -> Model:
@@ -73,6 +80,11 @@ class Pipeline:
         return self._model.matcher.lexicon
 
     @property
+    def device(self) -> str:
+        """Where the networks run: "cpu" or "cuda"."""
+        return self._device
+
+    @property
     def is_dialogue(self) -> bool:
         """Whether this links people in conversations, and so reads a string as a transcript."""
         return self._model.linker.needs_speakers
@@ -80,6 +92,15 @@ class Pipeline:
     @property
     def _is_for_people_only(self) -> bool:
         return self.is_dialogue and not isinstance(self._model.linker, CombinedLinker)
+
+    def with_device(self, device: str) -> "Pipeline":
+        """A copy that tags on another device. Tagging raises an error if the device is missing.
+
+        Args:
+            device: "cpu", or "cuda" for an NVIDIA GPU.
+        """
+        check_choice("device", device, DEVICES)
+        return Pipeline(self._model, self.correction, str(device))
 
     def with_people(self) -> "Pipeline":
         """This prose model or lookup, with people and references added in the same pass.
@@ -92,55 +113,60 @@ class Pipeline:
         """
         if self.is_dialogue:
             return self
-        return Pipeline(_combine(self._model, _people()), self.correction)
+        return self._with_model(_combine(self._model, _people_model()))
 
     def with_corrections(self, correct: Correction) -> "Pipeline":
-        """The same model with a last step, for corrections that no lexicon can hold.
+        """A copy with a last step, by which the review applies what no lexicon can hold.
 
         Args:
             correct: Gives the corrected copy of a tagged document. It must pickle, and its `repr`
-                must say all that it does, since a resumed run goes by that. `save` leaves it out.
+                must say all that it does, since a resumed run compares it. `save` leaves it out.
         """
-        return Pipeline(self._model, correct)
+        return Pipeline(self._model, correct, self._device)
 
     def with_lexicon(self, lexicon: LexiconSource) -> "Pipeline":
-        """The same model with another lexicon. Nothing is trained again.
+        """A copy with another lexicon. Nothing is trained again.
 
         Args:
-            lexicon: A lexicon, or what `read_lexicon` takes. Where `people` is given one that
-                holds things, it looks those up, as after `with_people`.
+            lexicon: A lexicon, or what `read_lexicon` takes. If the model `people` is given a
+                lexicon that holds things, it looks the things up, as after `with_people`.
 
         Raises:
             MentionaryError: If the file cannot be read as a lexicon.
         """
-        lexicon = as_lexicon(lexicon, PERSON if self._is_for_people_only else None)
+        default_type = PERSON if self._is_for_people_only else None
+        lexicon = as_lexicon(lexicon, default_type)
         if isinstance(self._model.linker, Resolver) and holds_things(lexicon):
-            return Pipeline(_combine(lookup(lexicon).model, self._model), self.correction)
+            return self._with_model(_combine(lookup(lexicon).model, self._model))
         matcher = Matcher(lexicon)
         linker = self._model.linker.for_lexicon(matcher)
         finder = self._model.finder.for_lexicon(matcher)
-        model = replace(self._model, finder=finder, linker=linker, matcher=matcher)
-        return Pipeline(model, self.correction)
+        return self._with_model(replace(self._model, finder=finder, linker=linker, matcher=matcher))
 
     def with_entries(self, add: Iterable[Entry] = (), *, remove: Iterable[str] = ()) -> "Pipeline":
-        """The same model without the ids to `remove`, and then with more entries.
+        """A copy whose lexicon first loses some entries, and then gains others.
 
         Args:
-            add: New entries. One with a listed id adds its names to that entry.
+            add: New entries. One with a listed id adds its names to the listed entry.
             remove: The ids of entries to take out.
 
         Raises:
-            MentionaryError: If an id to remove is not listed, or one that is added has two types.
+            MentionaryError: If an id to remove is not listed, or an added id has two types.
         """
-        gone = {remove} if isinstance(remove, str) else set(remove)
-        if unknown := sorted(gone.difference(entry.id for entry in self.lexicon)):
-            raise MentionaryError(f"The lexicon has no id {unknown[0]!r} to remove.")
-        kept = {entry.id: entry for entry in self.lexicon if entry.id not in gone}
-        added = [
-            replace(new, name=kept[new.id].name, synonyms=new.names) if new.id in kept else new
-            for new in add
-        ]
-        return self.with_lexicon(Lexicon([*kept.values(), *added]))
+        removed_ids = {remove} if isinstance(remove, str) else set(remove)
+        unknown_ids = removed_ids - {entry.id for entry in self.lexicon}
+        if unknown_ids:
+            raise MentionaryError(f"The lexicon has no id {min(unknown_ids)!r} to remove.")
+        kept = {entry.id: entry for entry in self.lexicon if entry.id not in removed_ids}
+        entries = list(kept.values())
+        for entry in add:
+            if entry.id in kept:  # the lexicon merges the two, and the listed name stays first
+                entry = replace(entry, name=kept[entry.id].name, synonyms=entry.names)
+            entries.append(entry)
+        return self.with_lexicon(Lexicon(entries))
+
+    def _with_model(self, model: Model) -> "Pipeline":
+        return Pipeline(model, self.correction, self._device)
 
     def __call__(
         self,
@@ -173,11 +199,11 @@ class Pipeline:
         link_threshold: float | None = None,
         candidates: int | None = None,
         assertions: bool = True,
+        workers: int | None = None,
     ) -> Iterator[Document]:
         """Tag a stream lazily, one result for each text and in the same order.
 
-        It reads up to 4,096 texts ahead. A long stream is shared among worker processes, unless
-        `OMP_NUM_THREADS` is 1, and each of them has two such groups waiting.
+        It reads up to 4,096 texts ahead, and two such groups for each worker process.
 
         Args:
             texts: Strings, records, documents, or a pandas or Polars frame or column.
@@ -187,27 +213,35 @@ class Pipeline:
             link_threshold: The least score of a link, in place of the model's own.
             candidates: How many runners-up to list for each mention, at most.
             assertions: Judge whether each mention is present, negated or possible.
+            workers: How many processes tag. With 1, none is started. By default a long stream
+                gets a worker for each core, unless the device is a GPU.
 
         Returns:
             Each text as a document, with its mentions and their entities.
 
         Raises:
-            MentionaryError: If an argument is out of range. If a text is of no such kind or too
-                long, or lacks mentions to keep, it is raised after the results before that text.
+            MentionaryError: If an argument is out of range, or the device is missing. Also if a
+                text is of a wrong kind, is too long, or lacks mentions to keep: that error comes
+                after the results of the texts before it.
         """
         options = _Options(given_mentions, threshold, link_threshold, candidates, assertions)
+        check_count("workers", workers, least=1)
+        check_device(self._device)
         parse = parse_transcript if self.is_dialogue else Document
         documents = as_documents(texts, parse, text_column=text_column)
         if given_mentions:
             documents = map(_check_labelled, documents)
         if self._is_for_people_only:
             documents = _warn_if_no_speakers(documents)
-        return self._tagged(documents, options)
+        return self._tagged(documents, options, workers_on(self._device, workers))
 
-    def _tagged(self, documents: Iterable[Document], options: _Options) -> Iterator[Document]:
+    def _tagged(
+        self, documents: Iterable[Document], options: _Options, workers: int | None
+    ) -> Iterator[Document]:
+        # The documents wait here. The stages get them without `meta`, which need not pickle.
         waiting: deque[Document] = deque()
 
-        def without_meta(document: Document) -> Document:  # which need not pickle
+        def without_meta(document: Document) -> Document:
             waiting.append(document)
             return replace(document, meta={}) if document.meta else document
 
@@ -215,12 +249,15 @@ class Pipeline:
             map(without_meta, documents),
             _GROUP_DOCUMENTS,
             size=lambda document: len(document.text),
-            full_at=self._model.finder.characters_at_once,
+            full_at=group_characters(self),
         )
-        for mentions in spread(partial(_mentions, self._model, options), groups):
+        run_stages = partial(_run_stages, self._model, self._device, options)
+        for mentions in spread(run_stages, groups, workers):
             mentions = linked_mentions(mentions, self.lexicon)
             tagged = _with_mentions(waiting.popleft(), mentions, options)
-            yield linked_to(self.correction(tagged), self.lexicon) if self.correction else tagged
+            if self.correction:
+                tagged = linked_to(self.correction(tagged), self.lexicon)
+            yield tagged
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write a model folder. A failure leaves whatever was there.
@@ -235,51 +272,87 @@ class Pipeline:
         save_model(self._model, Path(folder), overwrite=overwrite)
 
 
-def load(model: str | PathLike[str]) -> Pipeline:
-    """Load a model folder, "hf:owner/name" from the hub, or "people" for conversations.
+def load(model: str | PathLike[str], *, device: str = CPU) -> Pipeline:
+    """Load a model.
+
+    Args:
+        model: A model folder, "hf:owner/name" for the hub, or "people" for conversations.
+        device: Where it tags: "cpu", or "cuda" for an NVIDIA GPU.
 
     Raises:
-        MentionaryError: If it is missing, damaged, or from a later release.
+        MentionaryError: If the model is missing, damaged or from a later release, or the device
+            is missing.
     """
-    if isinstance(model, str) and model.startswith(hub.PREFIX):
-        return Pipeline(load_model(hub.download(model)))
-    return Pipeline(_people() if model == "people" else load_model(Path(model)))
+    check_device(device)
+    if model == "people":
+        loaded = _people_model()
+    elif isinstance(model, str) and model.startswith(hub.PREFIX):
+        loaded = load_model(hub.download(model))
+    else:
+        loaded = load_model(Path(model))
+    return Pipeline(loaded).with_device(device)
 
 
 def lookup(lexicon: LexiconSource) -> Pipeline:
-    """A pipeline that needs no training, and finds only listed names and their abbreviations."""
+    """A pipeline that needs no training, and finds only listed names and their abbreviations.
+
+    Args:
+        lexicon: A lexicon, or what `read_lexicon` takes.
+
+    Raises:
+        MentionaryError: If the file cannot be read as a lexicon.
+    """
     matcher = Matcher(as_lexicon(lexicon))
     return Pipeline(Model(LookupFinder(), ExactLinker(), matcher, {"method": "lookup"}))
 
 
 def as_lexicon(source: LexiconSource, default_type: str | None = None) -> Lexicon:
-    """The lexicon itself, or the one that `read_lexicon` makes of a file, frame, dict or list.
+    """Read a lexicon from a file, frame, dict or list, unless it is a lexicon already.
 
     Args:
         source: The lexicon or what holds it.
         default_type: The type of entries that have none.
     """
-    return source if isinstance(source, Lexicon) else read_lexicon(source, type=default_type)
+    if isinstance(source, Lexicon):
+        return source
+    return read_lexicon(source, type=default_type)
 
 
-def _mentions(
-    model: Model, options: _Options, documents: Sequence[Document]
+def group_characters(pipeline: Pipeline) -> int:
+    """How much text a pipeline tags at once."""
+    on_cpu = pipeline.model.finder.characters_at_once
+    return on_cpu if pipeline.device == CPU else on_cpu * _GPU_GROUP_FACTOR
+
+
+def workers_on(device: str, workers: int | None) -> int | None:
+    """The `workers` for `spread`. None start unasked on a GPU, since each would take its memory."""
+    if workers is None and device != CPU:
+        return 1
+    return workers
+
+
+def _run_stages(
+    model: Model, device: str, options: _Options, documents: Sequence[Document]
 ) -> list[list[Mention]]:
-    """Run the stages on a group of documents, and give the mentions of each."""
-    found: Iterable[list[Mention]]
-    if options.given_mentions:
-        found = map(_bare_mentions, documents)
-    else:
-        found = model.finder.find(documents, model.matcher, options.threshold)
-    linking = LinkOptions(options.link_threshold, options.candidates)
-    linked = []
-    for document, mentions in zip(documents, found, strict=True):
-        unlinked = _with_mentions(document, mentions, options)
-        links = model.linker.link(unlinked, model.matcher, linking)
-        linked.append(replace(unlinked, mentions=links))
-    if options.assertions:
-        return judge_assertions(linked, model.matcher.lexicon)
-    return [document.mentions for document in linked]
+    """Find, link and judge the mentions of a group of documents. Returns those of each."""
+    check_device(device)  # a worker process has not yet loaded the device's libraries
+    with running_on(device):
+        found: Iterable[list[Mention]]
+        if options.given_mentions:
+            found = map(_bare_mentions, documents)
+        else:
+            found = model.finder.find(documents, model.matcher, options.threshold)
+
+        link_options = LinkOptions(options.link_threshold, options.candidates)
+        linked = []
+        for document, mentions in zip(documents, found, strict=True):
+            unlinked = _with_mentions(document, mentions, options)
+            linked_ones = model.linker.link(unlinked, model.matcher, link_options)
+            linked.append(replace(unlinked, mentions=linked_ones))
+
+        if options.assertions:
+            return judge_assertions(linked, model.matcher.lexicon)
+        return [document.mentions for document in linked]
 
 
 def _with_mentions(document: Document, mentions: list[Mention], options: _Options) -> Document:
@@ -288,20 +361,22 @@ def _with_mentions(document: Document, mentions: list[Mention], options: _Option
 
 
 def _combine(prose: Model, people: Model) -> Model:
+    """One model that finds and links both the names of a prose model and people."""
     finder = CombinedFinder(prose.finder, people.finder)
     linker = CombinedLinker(prose.linker, cast(Resolver, people.linker))
     return replace(prose, finder=finder, linker=linker)
 
 
 @cache
-def _people() -> Model:
+def _people_model() -> Model:
     return load_model(PEOPLE_FOLDER)
 
 
 def _warn_if_no_speakers(documents: Iterable[Document]) -> Iterator[Document]:
     warned = False
     for document in documents:
-        if not warned and document.text.strip() and not any(t.speakers for t in document.turns):
+        has_speakers = any(turn.speakers for turn in document.turns)
+        if not warned and not has_speakers and document.text.strip():
             warned = True
             logger.warning(
                 '%s has no speakers, so "I" and "you" cannot be linked. Start each turn with '
@@ -315,11 +390,11 @@ def _check_labelled(document: Document) -> Document:
     if not document.labelled:
         raise ArgumentError(
             f"The document {document.id or document.text[:40]!r} has no mentions to link. "
-            "Give labelled input, or leave out `given_mentions`."
+            "Give labelled input, or leave out --given-mentions."
         )
     return document
 
 
 def _bare_mentions(document: Document) -> list[Mention]:
     """A document's spans and types, without their links and assertions."""
-    return [Mention(m.start, m.end, m.text, m.type) for m in document.mentions]
+    return [Mention(given.start, given.end, given.text, given.type) for given in document.mentions]

@@ -137,3 +137,10 @@ def test_a_readers_error_names_a_flag_in_the_command_and_a_keyword_in_python(inv
     assert "--text-column" in invoke("tag", "bodies.csv", "--lexicon", "list.csv").stderr
     with pytest.raises(mentionary.MentionaryError, match="text_columns="):
         list(mentionary.read_documents(table))
+
+
+@pytest.mark.parametrize("command", ["tag", "serve"])
+def test_a_missing_device_is_refused_before_any_input_is_read(invoke, monkeypatch, command):
+    monkeypatch.setattr("mentionary.utils.devices.CUDA_PROVIDER", "MissingExecutionProvider")
+    result = invoke(command, "missing.txt", "--model", "people", "--device", "cuda")
+    assert (result.returncode, "onnxruntime-gpu" in result.stderr) == (1, True)

@@ -10,7 +10,8 @@ import mentionary
 from benchmarks.killing import finished_chunks, kill_run, wait_for_chunks
 from mentionary import Document, Entry, Lexicon, MentionaryError, Progress
 from mentionary.engines.job import Job
-from mentionary.engines.tagger import Tagger, tag_here
+from mentionary.engines.local import LocalEngine
+from mentionary.engines.tagger import Tagger
 
 VALVE = Entry("valve", "Part")
 DOCUMENTS = [Document(f"valve {n}") for n in range(6)]
@@ -75,11 +76,12 @@ def test_a_run_with_people_is_not_resumed_as_one_without():
     assert first != second == third
 
 
-def test_the_fingerprint_follows_inner_components_and_corrections(model):
+def test_the_fingerprint_follows_inner_components_corrections_and_the_device(model):
     trained = mentionary.load(model)
     plain = mentionary.lookup(trained.lexicon)
     pipelines = [trained.with_people(), plain.with_people(), plain, plain.with_corrections(str)]
-    assert len({Tagger(pipeline, {}).fingerprint() for pipeline in pipelines}) == 4
+    pipelines.append(plain.with_device("cuda"))
+    assert len({Tagger(pipeline, {}).fingerprint() for pipeline in pipelines}) == 5
 
 
 def test_counts_are_one_table_of_all_shards_resumed_or_not(tmp_path):
@@ -134,7 +136,7 @@ def test_chunks_change_no_format(people, examples, read, tmp_path, format):
         *read("a.pubtator", "1|t|Ines\n1|a|She\u2028left.\n1\tCID\tD1\tD2\n"),
         *read("a.conll", "Ines B-Person\nisn't O\n"),
     ]
-    Job(tag_here, tmp_path / "chunked", format, None).run(people, {}, documents, Progress())
+    Job(LocalEngine(), tmp_path / "chunked", format, None).run(people, {}, documents, Progress())
     mentionary.write_documents(people.pipe(documents), tmp_path / "direct", format=format)
     assert (tmp_path / "chunked").read_bytes() == (tmp_path / "direct").read_bytes()
 

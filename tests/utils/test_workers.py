@@ -24,8 +24,8 @@ MODEL = Path(__file__).parents[1] / "fixtures/format-2"
 def eager(monkeypatch):
     """Two workers start after the first item."""
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    for name, value in {"_LEAST_SECONDS": 0, "_LEAST_GAIN": 0, "_most_workers": 8}.items():
-        monkeypatch.setattr(workers, name, value)
+    monkeypatch.setattr(workers, "_LEAST_SECONDS", 0)
+    monkeypatch.setattr(workers, "_LEAST_GAIN", 0)
     monkeypatch.setattr(workers, "room_for_copies", lambda: 8)
 
 
@@ -43,6 +43,10 @@ def test_a_long_input_moves_to_workers_and_keeps_its_order(eager, caplog):
 
 def test_a_short_input_stays_here(eager):
     assert {process for _, process in spread(where, range(4))} == {os.getpid()}
+
+
+def test_with_one_worker_a_long_input_stays_here(eager):
+    assert {process for _, process in spread(where, range(9), workers=1)} == {os.getpid()}
 
 
 def test_a_caller_s_own_worker_starts_no_more(eager, monkeypatch):
@@ -98,7 +102,7 @@ def test_a_script_needs_no_main_guard_and_may_stop_early(tmp_path):
 
 
 def test_a_worker_ignores_ctrl_c_from_its_first_moment():
-    script = "from mentionary.utils.workers import in_workers; print(*in_workers(str, [1, 2], 1))"
+    script = "from mentionary.utils.workers import spread; print(*spread(str, [1, 2], 2))"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     process = psutil.Popen([sys.executable, "-c", script], **pipes)
     starting = []

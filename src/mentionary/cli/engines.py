@@ -35,21 +35,22 @@ ShardSize = Annotated[
 
 
 def choose(name: EngineName, address: str | None, workers: int | None) -> "Engine":
-    """The engine that `--engine`, `--ray-address` and `--workers` ask for."""
-    from mentionary.engines.tagger import tag_here
+    """The engine that the flags ask for.
 
+    Args:
+        name: The value of `--engine`.
+        address: The value of `--ray-address`.
+        workers: The value of `--workers`.
+
+    Raises:
+        MentionaryError: If the flags do not go together, or Ray cannot be used.
+    """
     if name is EngineName.RAY:
         from mentionary.engines.ray.engine import RayEngine
 
         return RayEngine(address, workers)
     if address:
         raise MentionaryError("--ray-address is for Ray. Add --engine ray.")
-    if workers and workers > 1:
-        from mentionary.engines.processes import ProcessEngine
+    from mentionary.engines.local import LocalEngine
 
-        return ProcessEngine(workers)
-    if workers:
-        from mentionary.utils.workers import stay_in_this_process
-
-        stay_in_this_process()
-    return tag_here
+    return LocalEngine(workers)

@@ -29,6 +29,9 @@ Model = Annotated[
 OtherLexicons = Annotated[
     list[Path] | None, Option(metavar="FILE", help=f"{LEXICON_HELP} It replaces the model's own.")
 ]
+Device = Annotated[
+    str, Option(metavar="cpu|cuda", help="Where the networks run. cuda is an NVIDIA GPU.")
+]
 
 
 def _flag(name: str, metavar: str | None, help: str) -> Any:
@@ -138,7 +141,7 @@ class LexiconReading:
 
     def _skip(self, error: MentionaryError) -> None:
         self.skipped += 1
-        logger.warning("Skipping %s", error)
+        logger.warning("Skipping %s", error.for_command())
 
 
 @dataclass

@@ -11,6 +11,7 @@ from mentionary.cli.console import ConsoleProgress, say
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.notes import Notes
 from mentionary.review import default_path
+from mentionary.utils.devices import CPU, check_device
 from mentionary.utils.extras import require
 from mentionary.utils.progress import counted, logger
 
@@ -51,6 +52,7 @@ def serve(
         Option(metavar="ADDRESS", help="Any but loopback needs a token in $MENTIONARY_TOKEN."),
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
+    device: options.Device = CPU,
     *,
     reading: options.Reading,
 ) -> None:
@@ -72,6 +74,7 @@ def serve(
         )
     if people and model is None and not lexicon:
         model = "people"
+    check_device(device)
     with listen(host, port, given_token) as listener:
         with ConsoleProgress() as progress:
             reading.notes = notes = _SaidAndKept()
@@ -87,6 +90,7 @@ def serve(
 
                 pipeline, documents = instant.discover(pipeline.lexicon, documents, progress)
             pipeline = pipeline.with_people() if people else pipeline
+            pipeline = pipeline.with_device(device)
             if texts:
                 start = Results(", ".join(text.name for text in texts), notes=notes)
                 tagged = start.keep(documents, pipeline)

@@ -13,6 +13,7 @@ from mentionary.cli.console import ConsoleProgress, say
 from mentionary.cli.decisions import Chosen, Ignored, decided, decisions_file
 from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
+from mentionary.utils.devices import CPU, check_device
 from mentionary.utils.progress import counted
 
 
@@ -76,6 +77,7 @@ def tag(
     show: Annotated[
         bool, Option("--show", help="Print the text with its mentions in colour, not records.")
     ] = False,
+    device: options.Device = CPU,
     engine: engines.Name = engines.EngineName.LOCAL,
     ray_address: engines.Address = None,
     workers: engines.Workers = None,
@@ -112,6 +114,8 @@ def tag(
         raise MentionaryError("--shard-size does not go with --show or --write-cast. Leave it out.")
     if by and show and not out:
         raise MentionaryError("--by writes a table, and --show the text. Add --out for the table.")
+    if not ray_address:  # a cluster's workers check their own machines
+        check_device(device)
     job = Job(
         engines.choose(engine, ray_address, workers),
         out or (None if show else STDOUT),
@@ -160,6 +164,7 @@ def tag(
             from mentionary.review.trust import watch_sample  # slow to import
 
             documents, trust = watch_sample(documents, pipeline, tagging)
+        pipeline = pipeline.with_device(device)
         totals = job.run(
             pipeline, tagging, documents, progress, watch if show or write_cast else None, trust
         )

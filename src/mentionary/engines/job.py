@@ -1,6 +1,5 @@
 """One run of `tag`, from documents to their output."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,8 +11,9 @@ from mentionary.audit.silence import found_ids
 from mentionary.document import Document
 from mentionary.engines import output
 from mentionary.engines.field_types import FieldTypes
-from mentionary.engines.resuming import checkpoints_for, tag_unfinished
-from mentionary.engines.tagger import JSONL, PARQUET, Engine, Tagger, tag_here
+from mentionary.engines.local import LocalEngine
+from mentionary.engines.resuming import Part, checkpoints_for, tag_unfinished
+from mentionary.engines.tagger import JSONL, PARQUET, Engine, Tagger
 from mentionary.pipeline import Pipeline
 from mentionary.utils.progress import Progress
 from mentionary.view.report import write_report
@@ -36,8 +36,8 @@ class Totals:
 
     Attributes:
         documents: How many documents.
-        mentions: How many mentions they have.
-        found_ids: The entries that they mention.
+        mentions: How many mentions.
+        found_ids: The ids of the entries that are mentioned.
     """
 
     documents: int = 0
@@ -71,12 +71,15 @@ class Job:
         by: Sequence[str] = (),
         date_order: DateOrder | None = None,
     ) -> None:
-        self._engine, self._out, self._shard_size = engine, out, shard_size
-        self._by, self._date_order = by, date_order
+        self._engine = engine
+        self._out = out
+        self._shard_size = shard_size
+        self._by = by
+        self._date_order = date_order
         self._place = out or STDOUT
-        self._is_sharded = bool(shard_size) and not (
-            by or named_format(self._place, format) in OF_THE_WHOLE_INPUT
-        )
+        self._is_sharded = False
+        if shard_size and not by:
+            self._is_sharded = named_format(self._place, format) not in OF_THE_WHOLE_INPUT
         if self._is_sharded:
             self._suffix = output.shard_suffix(self._place, format)
         else:
@@ -105,8 +108,10 @@ class Job:
         Raises:
             MentionaryError: If another run is writing the output, or a worker fails.
         """
-        if self._engine is tag_here and is_stream(self._place):
-            return self._stream(pipeline.pipe(documents, **options), progress, watch, trust)
+        if isinstance(self._engine, LocalEngine) and is_stream(self._place):
+            tagged = pipeline.pipe(documents, workers=self._engine.workers, **options)
+            return self._stream(tagged, progress, watch, trust)
+
         tagger = Tagger(pipeline, options, self._suffix)
         if self._suffix == PARQUET:
             documents = output.numbered(documents)
@@ -124,11 +129,7 @@ class Job:
             elif self._out:
                 typed = map(field_types.restored, output.read_parts(parts))
                 self._write((linked_to(document, pipeline.lexicon) for document in typed), trust)
-            return Totals(
-                documents=sum(part.documents for part in parts),
-                mentions=sum(part.mentions for part in parts),
-                found_ids={entry_id for part in parts for entry_id in part.found_ids()},
-            )
+            return _totals(parts)
 
     def _write(self, tagged: Iterable[Document], trust: Callable[[], str]) -> None:
         if self._format == "html":
@@ -146,7 +147,7 @@ class Job:
         watch: Watch | None,
         trust: Callable[[], str],
     ) -> Totals:
-        """A stream cannot be resumed, so its reader need not wait for the end."""
+        """Write each document as it is tagged. A stream cannot be resumed, so nothing is kept."""
         totals = Totals()
 
         def watched() -> Iterator[Document]:
@@ -162,5 +163,15 @@ class Job:
         if self._out:
             self._write(watched(), trust)
         else:
-            deque(watched(), maxlen=0)
+            for _ in watched():
+                pass
         return totals
+
+
+def _totals(parts: Iterable[Part]) -> Totals:
+    totals = Totals()
+    for part in parts:
+        totals.documents += part.documents
+        totals.mentions += part.mentions
+        totals.found_ids.update(part.found_ids())
+    return totals

@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mentionary.audit.silence import found_ids
-from mentionary.component import Component, Finder
+from mentionary.component import Component
 from mentionary.document import Document
 from mentionary.formats.documents.mention_table import write_parquet_shard
 from mentionary.formats.documents.records import from_record, to_line, write_records
 from mentionary.lexicon import Entry
-from mentionary.pipeline import Pipeline
+from mentionary.pipeline import Pipeline, group_characters
 from mentionary.utils.chunks import chunked
-from mentionary.utils.workers import spread
 
-JSONL, GZIPPED, PARQUET = ".jsonl", ".jsonl.gz", ".parquet"
+JSONL = ".jsonl"
+GZIPPED = ".jsonl.gz"
+PARQUET = ".parquet"
 _MOST_DOCUMENTS = 16_384  # in a chunk, however short they are
 
 
@@ -29,9 +30,9 @@ class Chunk(NamedTuple):
     """Consecutive documents to tag.
 
     Attributes:
-        key: Their place in the input, and a hash of all that decides how they come out.
+        key: The chunk's place in the input, and a hash of all that decides its result.
         documents: The documents.
-        records: The same as JSON Lines, to send to another machine.
+        records: The documents as JSON Lines, to send to another machine.
     """
 
     key: str
@@ -43,10 +44,10 @@ class Tagged(NamedTuple):
     """A tagged chunk.
 
     Attributes:
-        content: That of its file.
+        content: The bytes of its file.
         documents: How many documents it holds.
-        mentions: How many mentions they have.
-        found_ids: The entries that they mention.
+        mentions: How many mentions it holds.
+        found_ids: The ids of the entries that are mentioned.
     """
 
     content: bytes
@@ -60,7 +61,7 @@ class Tagger:
     """Turns a chunk's documents into a file's content. It can be pickled for a worker.
 
     Attributes:
-        pipeline: What tags them.
+        pipeline: What tags the documents.
         options: The keywords of `Pipeline.pipe`.
         suffix: The kind of file to make: `JSONL`, `GZIPPED` or `PARQUET`.
     """
@@ -71,34 +72,38 @@ class Tagger:
 
     def __call__(self, documents: Iterable[Document]) -> Tagged:
         """Tag the documents of one chunk, and encode the result."""
-        tagged = list(self.pipeline.pipe(documents, **self.options))
+        # The engine shares out the chunks, so the pipeline starts no workers.
+        tagged = list(self.pipeline.pipe(documents, workers=1, **self.options))
         file = io.BytesIO()
-        (write_parquet_shard if self.suffix == PARQUET else write_records)(tagged, file)
+        if self.suffix == PARQUET:
+            write_parquet_shard(tagged, file)
+        else:
+            write_records(tagged, file)
         content = file.getvalue()
         if self.suffix == GZIPPED:
             content = gzip.compress(content, 6, mtime=0)
-        mentions = sum(len(document.mentions) for document in tagged)
-        found = set[str]().union(*map(found_ids, tagged))
-        return Tagged(content, len(tagged), mentions, sorted(found))
 
-    def keyed(self, chunk: Chunk) -> Iterator[tuple[str, Tagged]]:
-        """Yield a chunk's key and result, as an `Engine` does."""
-        yield chunk.key, self(chunk.documents)
+        mentions = 0
+        ids: set[str] = set()
+        for document in tagged:
+            mentions += len(document.mentions)
+            ids |= found_ids(document)
+        return Tagged(content, len(tagged), mentions, sorted(ids))
 
     def chunks(self, documents: Iterable[Document], size: int | None) -> Iterator[Chunk]:
         """Cut the input lazily. The same input is always cut the same way.
 
         Args:
             documents: The input.
-            size: The documents in a chunk. With None, a chunk has as much text as a finder takes
-                at once, so that a kill loses no more than it must.
+            size: The documents in a chunk. With None, a chunk has as much text as the pipeline
+                tags at once, so that a kill loses no more than it must.
         """
         fingerprint = self.fingerprint().encode()
         groups = chunked(
             documents,
             size or _MOST_DOCUMENTS,
             size=lambda document: 0 if size else len(document.text),
-            full_at=Finder.characters_at_once,
+            full_at=group_characters(self.pipeline),
             flush_on_error=False,  # a chunk that is cut short could never be resumed
         )
         for number, group in enumerate(groups):
@@ -109,30 +114,34 @@ class Tagger:
     def fingerprint(self) -> str:
         """A hash of everything but the input that can change a result."""
         digest = hashlib.sha256()
-        for part in self._parts():
-            digest.update(part)
+        for piece in self._all_that_decides():
+            digest.update(piece)
         return digest.hexdigest()
 
-    def _parts(self) -> Iterator[bytes]:
-        yield repr((version("mentionary"), sorted(self.options.items()), self.suffix)).encode()
-        # What is loaded, not its folder, which may have changed since.
-        yield from _content(self.pipeline.model.finder)
-        yield from _content(self.pipeline.model.linker)
+    def _all_that_decides(self) -> Iterator[bytes]:
+        options = sorted(self.options.items())
+        yield repr((version("mentionary"), options, self.suffix, self.pipeline.device)).encode()
+        # The model as it is loaded, and not its folder, which may have changed since.
+        yield from _stored_content(self.pipeline.model.finder)
+        yield from _stored_content(self.pipeline.model.linker)
         yield repr(self.pipeline.correction).encode()
-        # `Lexicon.digest` leaves out pronouns and overrides.
-        whole_entry = attrgetter(*(field.name for field in fields(Entry)))
-        yield from (repr(whole_entry(entry)).encode() for entry in self.pipeline.lexicon)
+        # `Lexicon.digest` leaves out pronouns and overrides, so every field is read here.
+        field_names = [field.name for field in fields(Entry)]
+        all_fields = attrgetter(*field_names)
+        for entry in self.pipeline.lexicon:
+            yield repr(all_fields(entry)).encode()
 
 
-def _content(component: Component) -> Iterator[bytes]:
+def _stored_content(component: Component) -> Iterator[bytes]:
     """All that a model folder would store of a component, and of the components in it."""
-    files, parts = component.files(), component.parts()
+    files = component.files()
+    parts = component.parts()
     outline = [component.kind, component.settings(), sorted(files), sorted(parts)]
     yield json.dumps(outline, sort_keys=True).encode()
     for name in sorted(files):
         yield files[name]
     for name in sorted(parts):
-        yield from _content(parts[name])
+        yield from _stored_content(parts[name])
 
 
 Results = Generator[tuple[str, Tagged], None, None]
@@ -140,11 +149,7 @@ Results = Generator[tuple[str, Tagged], None, None]
 Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
 
 
-def tag_here(tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
-    """The default `Engine`. It tags in the command's process, and in workers once they pay."""
-    return spread(tagger.keyed, chunks)
-
-
 def parse_records(records: bytes) -> Iterator[Document]:
     """Read JSON Lines that a run wrote, without the limit on the length of a user's lines."""
-    return (from_record(json.loads(line)) for line in records.splitlines())
+    for line in records.splitlines():
+        yield from_record(json.loads(line))

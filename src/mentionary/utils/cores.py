@@ -8,14 +8,18 @@ from pathlib import Path
 import loky
 import psutil
 
+# The environment that keeps a worker process to one core.
+ONE_CORE = {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
-_system_cores = cache(loky.cpu_count)  # which heeds a container's quota
+_system_cores = cache(loky.cpu_count)  # unlike os.cpu_count, it heeds a container's quota
 
 
 def usable_cores() -> int:
-    """As many as `OMP_NUM_THREADS` says, or else all that the system lets this process use."""
+    """As many cores as `OMP_NUM_THREADS` says, or else all that this process may use."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return (int(limit) if limit.isdecimal() else 0) or int(_system_cores())
+    if limit.isdecimal() and int(limit) > 0:
+        return int(limit)
+    return int(_system_cores())
 
 
 def room_for_copies() -> int:
@@ -23,4 +27,5 @@ def room_for_copies() -> int:
     memory = psutil.virtual_memory().total
     with suppress(OSError, ValueError):  # no container, or one whose limit is "max"
         memory = min(memory, int(_CONTAINER_MEMORY.read_text()))
-    return int(memory / 2 / psutil.Process().memory_info().rss) - 1
+    own_size = psutil.Process().memory_info().rss
+    return int(memory / 2 / own_size) - 1

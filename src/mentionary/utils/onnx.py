@@ -1,63 +1,86 @@
-"""Running ONNX graphs."""
+"""Running ONNX graphs, a batch to each core."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
 from mentionary.utils.cores import usable_cores
+from mentionary.utils.devices import CPU, CUDA, cpu_session, cuda_session, current_device
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+
+_BATCH_TOKENS = {
+    CPU: 384,  # stays in a core's cache. From 192 to 1,024, speed differs by 4% at most
+    CUDA: 8192,  # a layer's activations then take about 100 MB in the largest encoder
+}
+_GPU_THREADS = 2  # one copies its batch while the other's is computed
 
 
 class Graph:
-    """An ONNX model that runs on the calling thread, or on CUDA. It pickles as its bytes.
+    """An ONNX model that runs on the `current_device`. It pickles as its bytes.
 
     Args:
         model: The serialised model.
-
-    Attributes:
-        batch_tokens: How many tokens a batch should hold.
     """
 
-    batch_tokens = 384  # what stays in a core's cache
-
     def __init__(self, model: bytes) -> None:
-        import onnxruntime  # slow to import, and plain lookup never needs it
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # a plan for each input shape would grow without end
-        options.log_severity_level = 3
         self.model = model
-        providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
-        self._session = onnxruntime.InferenceSession(model, options, providers)
-        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._cpu_session = cpu_session(model)
+        self._cuda_session = None
+        self._starting_cuda = Lock()
+        self._input_names = [value.name for value in self._cpu_session.get_inputs()]
 
     def __reduce__(self) -> tuple[type["Graph"], tuple[bytes]]:
         return Graph, (self.model,)
 
+    @property
+    def batch_tokens(self) -> int:
+        """How many tokens a batch should hold on the current device."""
+        return _BATCH_TOKENS[current_device.get()]
+
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
-        """Run the graph on arrays by name, ignoring any that it lacks, and return its outputs."""
-        outputs: list[NDArray[Any]] = self._session.run(None, {n: inputs[n] for n in self._inputs})
+        """Run the graph.
+
+        Args:
+            inputs: Arrays by name. Any that the graph does not take are ignored.
+
+        Returns:
+            The graph's outputs, in order.
+        """
+        needed = {name: inputs[name] for name in self._input_names}
+        outputs: list[NDArray[Any]] = self._session().run(None, needed)
         return outputs
+
+    def _session(self) -> Any:
+        if current_device.get() == CPU:
+            return self._cpu_session
+        with self._starting_cuda:
+            if self._cuda_session is None:
+                self._cuda_session = cuda_session(self.model)
+        return self._cuda_session
 
 
 @contextmanager
 def thread_map() -> Iterator[Map]:
-    """A `map` that starts all its calls at once, in a thread for each of the `usable_cores`.
+    """A `map` that starts all its calls at once in threads, which inherit the current device.
 
-    A batch to each core is faster than all cores to each batch. On one core it is the plain `map`.
+    There is a thread for each of the `usable_cores`. A worker process has one core, so there this
+    is the plain `map`.
     """
-    if (cores := usable_cores()) == 1:
+    device = current_device.get()
+    threads = usable_cores()
+    if device == CUDA:
+        threads = min(threads, _GPU_THREADS)
+    if threads == 1:
         yield map
         return
-    pool = ThreadPoolExecutor(cores)
+    pool = ThreadPoolExecutor(threads, initializer=current_device.set, initargs=(device,))
     try:
         yield pool.map
     finally:
@@ -65,7 +88,7 @@ def thread_map() -> Iterator[Map]:
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Map in threads, and wait for all the results.
+    """Call a function on each item in threads, and wait for all the results.
 
     Args:
         work: A function that releases the GIL, such as one that calls a `Graph`.

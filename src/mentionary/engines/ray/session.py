@@ -21,14 +21,24 @@ LOOPBACK = _NO_REPORTS | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 NO_ACCELERATORS = {"TPU": 0}  # Ray would ask the cloud's metadata service about any that it found
 STARTS_DASHBOARD = "ray._private.node.Node.start_api_server"
 _JOINING = "Run this on one of the cluster's machines, with --ray-address auto or its HOST:PORT."
+_COLOUR_OR_PREFIX = re.compile(r"\x1b\[\d+m|\(raylet\)")
+_SENTENCE_END = re.compile(r"\.?(?:\n|$)|\. ")
 
 
 def check_address(address: str) -> None:
-    """Raise `MentionaryError` unless something listens there. Ray would try for many minutes."""
+    """Check that something listens at a cluster's address. Ray would try for many minutes.
+
+    Args:
+        address: HOST:PORT, or "auto", which is left to Ray.
+
+    Raises:
+        MentionaryError: If the address is malformed, or nothing answers.
+    """
     if address == "auto":
         return
     host, _, port = address.rpartition(":")
-    if "://" in host or not (host and port.isdecimal() and int(port) < 2**16):
+    is_port = port.isdecimal() and int(port) < 2**16
+    if not host or "://" in host or not is_port:
         raise MentionaryError(f"Ray Data cannot run through {address!r}. {_JOINING}")
     try:
         socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
@@ -37,28 +47,31 @@ def check_address(address: str) -> None:
 
 
 @contextmanager
-def ray_session(address: str | None, cpus: int | None) -> Iterator[None]:
+def ray_session(address: str | None, cpus: int | None, *, use_gpus: bool) -> Iterator[None]:
     """Connect to Ray for the length of a block.
 
     Ray reads its settings when it is imported, so nothing may import it before this.
 
     Args:
         address: The cluster to join. With None, a local Ray starts and stops with the block.
-        cpus: The cores of that local Ray. With None, all.
+        cpus: The cores of a local Ray. With None, all.
+        use_gpus: Whether a local Ray looks for this machine's GPUs.
 
     Raises:
         MentionaryError: If Ray cannot be joined or started.
     """
-    # Without a token, any user of this machine could run code through the local Ray's ports.
-    token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
-    os.environ.update(_NO_REPORTS if address else LOOPBACK | token)
+    if address:
+        os.environ.update(_NO_REPORTS)
+    else:
+        # Without a token, any user of this machine could run code through the local Ray's ports.
+        os.environ.update(LOOPBACK, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex())
     import ray
 
     # Ray Data's own way of starting workers makes Ray's core print an error that is none.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with redirect_stdout(_Notices()):
         try:
-            _start(address, cpus)
+            _start(address, cpus, use_gpus)
             yield
         finally:
             ray.shutdown()
@@ -84,15 +97,17 @@ def without_dashboard() -> AbstractContextManager[object]:
 
 
 class _Notices(io.StringIO):
-    """Ray prints news of lost workers, with tracebacks, where the records may be going."""
+    """Logs the first sentence of what Ray prints on standard output, where records may go."""
 
     def write(self, text: str) -> int:
-        if news := re.sub(r"\x1b\[\d+m|\(raylet\)", "", text).strip():
-            logger.warning("Ray: %s.", re.split(r"\.?(?:\n|$)|\. ", news)[0])
+        notice = _COLOUR_OR_PREFIX.sub("", text).strip()
+        if notice:
+            first_sentence = _SENTENCE_END.split(notice)[0]
+            logger.warning("Ray: %s.", first_sentence)
         return len(text)
 
 
-def _start(address: str | None, cpus: int | None) -> None:
+def _start(address: str | None, cpus: int | None, use_gpus: bool) -> None:
     import ray
 
     try:
@@ -103,7 +118,7 @@ def _start(address: str | None, cpus: int | None) -> None:
             ray.init(
                 "local",
                 num_cpus=cpus,
-                num_gpus=0,
+                num_gpus=None if use_gpus else 0,
                 resources=dict(NO_ACCELERATORS),
                 include_dashboard=False,
                 logging_level=logging.ERROR,

@@ -9,12 +9,14 @@ import ray
 
 from mentionary.engines.tagger import Tagger, parse_records
 from mentionary.errors import MentionaryError
-from mentionary.utils.workers import Recorder
+from mentionary.utils.cores import ONE_CORE
+from mentionary.utils.workers import WarningRecorder
 
 
 def fetch(block: pa.Table) -> pa.Table:
     """Read a chunk from the disk of the command's machine."""
-    [path] = map(Path, block["item"].to_pylist())
+    [name] = block["item"].to_pylist()
+    path = Path(name)
     return _block(key=path.name, records=path.read_bytes())
 
 
@@ -25,10 +27,11 @@ class Actor:
     """
 
     def __init__(self, tagger: "ray.ObjectRef[Tagger]", expected_version: str) -> None:
-        if (installed := version("mentionary")) != expected_version:
+        installed = version("mentionary")
+        if installed != expected_version:
             raise MentionaryError(f"a worker has Mentionary {installed}, not {expected_version}.")
-        os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
-        self._tag = Recorder(ray.get(tagger))
+        os.environ.update(ONE_CORE)
+        self._tag = WarningRecorder(ray.get(tagger))
 
     def __call__(self, block: pa.Table) -> pa.Table:
         """Tag the chunk that `fetch` read. The row holds the result, or else an `error`."""
