@@ -57,7 +57,7 @@ def _notebook_html(document: Document) -> str:
 Document._repr_html_ = _notebook_html  # type: ignore[attr-defined]
 
 # These pull in NumPy and more, so they are imported when they are first used.
-_HOMES = {
+_LAZY_MODULES = {
     "Pipeline": "pipeline",
     "count": "analysis.tables",
     "load": "pipeline",
@@ -73,6 +73,7 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module 'mentionary' has no attribute {name!r}")
-        return getattr(import_module(f"mentionary.{_HOMES[name]}"), name)
+        module = import_module(f"mentionary.{_LAZY_MODULES[name]}")
+        return getattr(module, name)

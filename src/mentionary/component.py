@@ -1,6 +1,6 @@
 """The two stages of a pipeline: a finder marks typed spans, and a linker ties them to entries.
 
-Neither holds the lexicon. Each call is given it, so it can change without training them again.
+Neither stage holds the lexicon. Each call is given it, so it can change with no new training.
 """
 
 from abc import ABC, abstractmethod
@@ -38,8 +38,8 @@ class Component:
         """Rebuild a component from what was stored.
 
         Args:
-            settings: What `settings` gave, and each of `parts`, already restored, by its name. An
-                old folder lacks newer settings: use the values that it was released with.
+            settings: What `settings` gave, and each of `parts`, already restored, by its name.
+                `storage.migrations` has added any setting that an older folder lacks.
             files: What `files` gave.
 
         Raises:

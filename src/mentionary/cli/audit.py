@@ -48,24 +48,31 @@ def audit(
         print(json.dumps(record, indent=2))
     else:
         _print_record(record, top)
-    if note := silence_note(usage.matcher, usage.matched_ids, sample):
-        say(note)
+    never_found = silence_note(usage.matcher, usage.matched_ids, sample)
+    if never_found:
+        say(never_found)
 
 
 def _print_record(record: Mapping[str, Any], top: int) -> None:
-    trusted, distrusted = [], []
+    """Print the audit as three tables, each of at most `top` rows."""
+    trusted = []
+    distrusted = []
     for row in record["names"]:
         cells = [row["name"], f"{row['count']:,}", ", ".join(row["types"])]
         if row["distrusted"]:
             distrusted.append([*cells, row["distrusted"], row["example"]])
         else:
             trusted.append([*cells, row["example"]])
-    short = [[s["text"], f"{s['count']:,}", _some(s["ids"])] for s in record["short_names"]]
+    short_names = []
+    for row in record["short_names"]:
+        short_names.append([row["text"], f"{row['count']:,}", _first_ids(row["ids"])])
     print_table(["Trusted", "Count", "Type", "Example"], trusted, top)
     print_table(["Distrusted", "Count", "Type", "Why", "Example"], distrusted, top)
-    print_table(["The text writes", "Count", "Perhaps for"], short, top)
+    print_table(["The text writes", "Count", "Perhaps for"], short_names, top)
 
 
-def _some(ids: Sequence[str]) -> str:
-    more = len(ids) - _IDS_SHOWN
-    return "; ".join(ids[:_IDS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+def _first_ids(ids: Sequence[str]) -> str:
+    shown = "; ".join(ids[:_IDS_SHOWN])
+    if len(ids) <= _IDS_SHOWN:
+        return shown
+    return f"{shown} and {len(ids) - _IDS_SHOWN:,} more"

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from mentionary.utils.progress import Progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SECONDS_BETWEEN_LOG_LINES = float(os.environ.get("MENTIONARY_LOG_SECONDS", 60))
 
 
@@ -30,12 +30,20 @@ console = _Messages(stderr=True, soft_wrap=True)
 
 def plain(text: str, style: str = "") -> Text:
     """Wrap users' text so that neither Rich markup nor a terminal's control codes act in it."""
-    return Text(_CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style)
+    return Text(_CONTROL_CHARACTERS.sub("\ufffd", text.replace("\r\n", "\n")), style)
 
 
 def say(message: str, *, label: str = "", style: str = "") -> None:
-    """Print a line on standard error, after a `label` such as "Error" in a Rich `style`."""
-    console.print(Text.assemble((label and f"{label}: ", f"bold {style}"), plain(message)))
+    """Print a line on standard error.
+
+    Args:
+        message: Plain text.
+        label: A word to put before it in bold, such as "Error".
+        style: The label's Rich style, such as "red".
+    """
+    prefix = Text(f"{label}: " if label else "")
+    prefix.stylize(f"bold {style}")
+    console.print(prefix + plain(message))
 
 
 class WarningHandler(logging.Handler):
@@ -58,7 +66,11 @@ class ReadingNotes(Progress):
 
 
 class ConsoleProgress(Progress):
-    """Bars with the time left on a terminal, and a line a minute in a log."""
+    """Bars with the time left on a terminal, and a line a minute in a log.
+
+    Args:
+        draw: Whether bars may be drawn. They would garble results on the same terminal.
+    """
 
     def __init__(self, *, draw: bool = True) -> None:
         self._bars = bars.Progress(
@@ -93,12 +105,16 @@ class ConsoleProgress(Progress):
         if task not in self._tasks:
             self._tasks[task] = self._bars.add_task(task, total=total, completed=done)
         self._bars.update(self._tasks[task], completed=done, total=total, visible=done != total)
-        if (
-            not console.is_terminal
-            and time.monotonic() - self._logged_at > _SECONDS_BETWEEN_LOG_LINES
-        ):
-            self._logged_at = time.monotonic()
-            left = self._bars.tasks[self._tasks[task]].time_remaining
-            out_of = f" of {total:,}" if total else ""
-            estimate = f", {left / 60:.0f} min left" if left else ""
-            say(f"{task}: {done:,}{out_of}{estimate}")
+        is_line_due = time.monotonic() - self._logged_at > _SECONDS_BETWEEN_LOG_LINES
+        if is_line_due and not console.is_terminal:
+            self._log(task, done, total)
+
+    def _log(self, task: str, done: int, total: int | None) -> None:
+        self._logged_at = time.monotonic()
+        line = f"{task}: {done:,}"
+        if total:
+            line += f" of {total:,}"
+        seconds_left = self._bars.tasks[self._tasks[task]].time_remaining
+        if seconds_left:
+            line += f", {seconds_left / 60:.0f} min left"
+        say(line)

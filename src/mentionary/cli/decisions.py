@@ -44,7 +44,12 @@ def decisions_file(
 
 
 def decided(pipeline: "mentionary.Pipeline", path: Path | None) -> "mentionary.Pipeline":
-    """The pipeline with the decisions of a file, if there is one. It says that it applies them."""
+    """Apply a file of decisions to a pipeline, and tell the user so.
+
+    Args:
+        pipeline: The model or lookup.
+        path: What `decisions_file` gave. With None, the pipeline is returned as it is.
+    """
     if path is None:
         return pipeline
     from mentionary.review.decisions import with_decisions  # slow to import

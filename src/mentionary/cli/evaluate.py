@@ -2,22 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option
 
 from mentionary.cli import options
-from mentionary.cli.console import ConsoleProgress, plain, say
+from mentionary.cli.console import ConsoleProgress, say
+from mentionary.cli.scores import print_report
 from mentionary.utils.progress import counted
 
-_FINDING = ("precision", "recall", "f1", "gold", "predicted")
-_LINKING = ("accuracy", "macro_f1", "mentions")
-_CALIBRATION = ("precision", "mean_score", "calibration_error", "links")
-_SUBSETS = {"unlisted": "Not in the lexicon", "unseen": "Not in the training text"}
+if TYPE_CHECKING:
+    from mentionary.evaluation.errors import Error
 
 
 @options.with_reading
@@ -64,7 +61,7 @@ def evaluate(
         str | None,
         Option(
             metavar="IDS",
-            help="The same, for a second score over the main entities.",
+            help="The ids to keep apart in a second score, which is over the main entities.",
             rich_help_panel=options.PAPERS,
         ),
     ] = None,
@@ -72,17 +69,20 @@ def evaluate(
     reading: options.Reading,
 ) -> None:
     """Score found mentions, and their links and assertions where the gold file has them."""
-    from mentionary.evaluation.errors import error_table, list_errors
+    from mentionary.evaluation.errors import list_errors
     from mentionary.evaluation.pairs import pair_documents
     from mentionary.evaluation.report import build_report
-    from mentionary.write import STDOUT, check_table, write_table
+    from mentionary.write import STDOUT, check_table
 
     if errors:
-        id_files = [Path(ids) for ids in (entities, main_entities) if ids and "," not in ids]
-        inputs = [gold, predicted, against, *(lexicon or []), *(training or []), *id_files]
-        options.protect_inputs([errors], [path for path in inputs if path])
+        inputs = [gold, predicted, against, _id_file(entities), _id_file(main_entities)]
+        inputs += lexicon or []
+        inputs += training or []
+        options.protect_inputs([errors], inputs)
         check_table(errors)
-    expected, tagged = list(reading.documents(gold)), list(reading.others(predicted))
+
+    expected = list(reading.documents(gold))
+    tagged = list(reading.others(predicted))
     entries = reading.lexicon(lexicon, ConsoleProgress(draw=False)) if lexicon else None
     type_map = options.assignments(map_type, "--map-type")
     report = build_report(
@@ -96,84 +96,44 @@ def evaluate(
         main_entities=_ids(main_entities) if main_entities else None,
     )
     if errors:
-        found = list_errors(pair_documents(expected, tagged, type_map), entries)
-        write_table(error_table(found), errors)
-        kinds = Counter(error.kind for error in found for _ in range(error.count))
-        by_kind = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
-        say(f"{counted(kinds.total(), 'error')}, in {errors}{by_kind and ': '}{by_kind}.")
+        pairs = pair_documents(expected, tagged, type_map)
+        _write_errors(list_errors(pairs, entries), errors)
     if errors == STDOUT:
         return  # the table of errors takes the place of the scores
     if as_json:
         print(json.dumps(report, indent=2))
     else:
-        _print_report(report)
+        print_report(report)
+
+
+def _id_file(value: str | None) -> Path | None:
+    """The file that the value of `--entities` names, unless it is a list of ids."""
+    if not value or "," in value:
+        return None
+    return Path(value)
 
 
 def _ids(value: str) -> set[str]:
+    """The ids that the value of `--entities` gives, directly or in a file."""
     from mentionary.formats.base.lines import open_lines
 
-    if "," in value:
+    path = _id_file(value)
+    if path is None:
         return {part.strip() for part in value.split(",")}
-    with open_lines(Path(value)) as lines:
+    with open_lines(path) as lines:
         return {line.strip() for line in lines if line.strip()}
 
 
-def _print_report(report: Mapping[str, Any]) -> None:
-    finding = report["finding"]
-    rows = {"All": finding["overall"]} | {f"  {k}": v for k, v in finding["by_type"].items()}
-    rows |= {title: finding[name] for name, title in _SUBSETS.items() if name in finding}
-    if "end_to_end" in report:
-        rows["End to end, with the ids"] = report["end_to_end"]
-    if "with_nil" in report:
-        rows["End to end, with NIL"] = report["with_nil"]["end_to_end"]
-    _print_table("Finding", _FINDING, rows)
-    for name, scores in report.get("linking", {}).items():
-        rows = {"All": scores} | {f"  {k}": v for k, v in scores["by_kind"].items()}
-        rows |= {f"  {k} in training": v for k, v in scores.get("by_frequency", {}).items()}
-        if "against" in scores:
-            rows["The other system"] = scores["against"]
-            rows["  p of the difference"] = {k: f"{p:.4f}" for k, p in scores["p_values"].items()}
-        _print_table(f"Linking, {name.replace('_', ' ')}", _LINKING, rows)
-    if "with_nil" in report:
-        _print_with_nil(report["with_nil"])
-    if "assertions" in report:
-        _print_assertions(report["assertions"])
+def _write_errors(errors: Sequence["Error"], path: Path) -> None:
+    """Write the table of errors, and say how many there are of each kind."""
+    from mentionary.evaluation.errors import error_table
+    from mentionary.write import write_table
 
-
-def _print_assertions(scores: Mapping[str, Any]) -> None:
-    rows = {"Macro average": {"f1": scores["macro_f1"], "gold": scores["mentions"]}}
-    for name, of_class in scores["by_class"].items():
-        rows[f"  {name}"] = of_class
-    if scores["not_found"]:
-        rows["Not found, so wrong"] = {"gold": scores["not_found"]}
-    if scores["not_judged"]:
-        rows["Not judged, so present"] = {"gold": scores["not_judged"]}
-    _print_table("Assertions", _FINDING, rows)
-
-
-def _print_with_nil(scores: Mapping[str, Any]) -> None:
-    rows = {
-        title: {"right": scores[share], "of": scores[count]}
-        for title, share, count in (
-            ("All mentions", "accuracy", "mentions"),
-            ("  with an entry", "listed_accuracy", "listed_mentions"),
-            ("  with none (NIL)", "nil_accuracy", "nil_mentions"),
-            ("Links that were made", "link_precision", "links"),
-        )
-    }
-    _print_table("Linking, with NIL", ("right", "of"), rows)
-    rows = {}
-    for match, links in scores["by_match"].items():
-        rows[match] = links
-        rows |= {f"  {match}, score {k}": v for k, v in links["by_score"].items()}
-    _print_table("Links by match", _CALIBRATION, rows)
-
-
-def _print_table(title: str, columns: tuple[str, ...], rows: Mapping[str, Any]) -> None:
-    table = Table(title)
-    for column in columns:
-        table.add_column(column.replace("_", "-").replace("f1", "F1"), justify="right")
-    for name, scores in rows.items():
-        cells = (scores.get(column, "") for column in columns)
-        table.add_row(plain(name), *(f"{c:.2f}" if isinstance(c, float) else str(c) for c in cells))
-    Console().print(table)
+    write_table(error_table(errors), path)
+    kinds: Counter[str] = Counter()
+    for error in errors:
+        kinds[error.kind] += error.count
+    summary = f"{counted(kinds.total(), 'error')}, in {path}"
+    if kinds:
+        summary += ": " + ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+    say(f"{summary}.")

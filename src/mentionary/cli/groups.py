@@ -35,14 +35,19 @@ DateOrder = Annotated[
 
 
 def needs_turns(by: Sequence[str], inputs: Sequence[Path]) -> bool:
-    """Whether plain text among the `inputs` must be read as a transcript, to be grouped `by`.
+    """Whether counting by speaker needs the input to be read as a transcript.
 
     Rows need not be joined into conversations, since they have a column for the speaker.
+
+    Args:
+        by: The values of `--by`.
+        inputs: The files to tag.
     """
     from mentionary.formats.base.unpacking import format_suffix
 
     has_rows = any(format_suffix(path) in _ROW_ENDINGS for path in inputs)
-    return "speaker" in map(str.lower, by) and not has_rows
+    is_by_speaker = any(column.lower() == "speaker" for column in by)
+    return is_by_speaker and not has_rows
 
 
 def with_header_checked(

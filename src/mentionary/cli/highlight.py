@@ -14,28 +14,38 @@ _screen = Console(soft_wrap=True)
 def show_document(document: Document) -> None:
     """Print each mention as [text → note]: green where it is linked, magenta where it is not.
 
-    The note of a listed name is its type. That of any other link names the entry and the kind of
-    match, and that of a person is who they are. Yellow ones are negated or possible, and say so.
+    The note gives a listed name's type, a person's identity, or else the entry and the kind of
+    match. A mention that is negated or possible is yellow, and its note says so.
     """
-    marks = [(turn.start, turn.start, _label(turn.speakers)) for turn in document.turns]
-    marks += [(m.start, m.end, _marked(m, document)) for m in keep_longest(document.mentions)]
-    shown, offset = Text(), 0
-    for start, end, mark in sorted(marks, key=lambda mark: mark[:2]):
+    # Each mark replaces the text from its start to its end. A speaker's label replaces none.
+    marks = []
+    for turn in document.turns:
+        marks.append((turn.start, turn.start, _speaker_label(turn.speakers)))
+    for mention in keep_longest(document.mentions):
+        marks.append((mention.start, mention.end, _marked(mention, document)))
+    marks.sort(key=lambda mark: mark[:2])
+
+    shown = Text()
+    offset = 0
+    for start, end, mark in marks:
         shown += plain(document.text[offset:start]) + mark
         offset = max(offset, end)
     shown += plain(document.text[offset:].rstrip())
     _screen.print(shown)
 
 
-def _label(speakers: list[str]) -> Text:
-    return plain(f"{' & '.join(speakers)}: " if speakers else "", "bold")
+def _speaker_label(speakers: list[str]) -> Text:
+    if not speakers:
+        return Text()
+    return plain(" & ".join(speakers) + ": ", "bold")
 
 
 def _marked(mention: Mention, document: Document) -> Text:
     colour = "green" if mention.entities else "magenta"
     note = _note(mention, document)
     if not counts_as_present(mention):
-        colour, note = "yellow", f"{note}, {mention.assertion}"
+        colour = "yellow"
+        note += f", {mention.assertion}"
     return Text.assemble(plain(f"[{mention.text}", f"bold {colour}"), plain(f" → {note}]", colour))
 
 
@@ -46,4 +56,5 @@ def _note(mention: Mention, document: Document) -> str:
         return f"new {mention.type}"
     if all(entity.match in ("exact", None) for entity in mention.entities):
         return mention.type
-    return f"{mention.type}: " + " + ".join(f"{e.name} ({e.match})" for e in mention.entities)
+    links = [f"{entity.name} ({entity.match})" for entity in mention.entities]
+    return f"{mention.type}: {' + '.join(links)}"

@@ -2,8 +2,9 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -69,7 +70,7 @@ class LexiconReading:
     columns: Columns = None
     default_type: DefaultType = None
     separator: Annotated[
-        str | None, _flag("--separator", "MARK", "What parts the synonyms of a cell, beside |.")
+        str | None, _flag("--separator", "MARK", "The mark between synonyms in a cell, beside |.")
     ] = None
     scopes: Annotated[
         list[Scope] | None,
@@ -79,7 +80,7 @@ class LexiconReading:
         str | None, _flag("--lexicon-sheet", "NAME", "The sheet of a lexicon's workbook.")
     ] = None
     encoding: Annotated[
-        str | None, _flag("--encoding", "NAME", "That of files which are not Unicode, such as gbk.")
+        str | None, _flag("--encoding", "NAME", "The encoding of non-Unicode files, such as gbk.")
     ] = None
     skip_bad: Annotated[
         bool, _flag("--skip-bad", None, "List and count malformed records, and go on without them.")
@@ -99,7 +100,7 @@ class LexiconReading:
         """
         columns: dict[str, list[str]] = {}
         for value in self.columns or []:
-            [(role, column)] = assignments([value], "--column").items()
+            role, column = _assignment(value, "--column")
             columns.setdefault(role, []).append(column)
         return mentionary.read_lexicon(
             *paths,
@@ -118,6 +119,11 @@ class LexiconReading:
     ) -> "mentionary.Pipeline":
         """The pipeline that `--model` and `--lexicon` ask for.
 
+        Args:
+            model: The value of `--model`.
+            paths: The values of `--lexicon`.
+            progress: Gets the notes and warnings.
+
         Returns:
             The model, with the files at `paths` in place of its lexicon if there are any.
             Without a model, plain lookup of those files.
@@ -132,8 +138,10 @@ class LexiconReading:
                     "Give --model DIR, --model people, or --lexicon FILE for lookup."
                 )
             return loaded
-        entries = self.lexicon(paths, progress, PERSON if loaded and loaded.is_dialogue else None)
-        task = f"Indexing {counted(sum(len(entry.names) for entry in entries), 'name')}"
+        default_type = PERSON if loaded and loaded.is_dialogue else None
+        entries = self.lexicon(paths, progress, default_type)
+        name_count = sum(len(entry.names) for entry in entries)
+        task = f"Indexing {counted(name_count, 'name')}"
         progress.advance(task, 0)
         pipeline = loaded.with_lexicon(entries) if loaded else mentionary.lookup(entries)
         progress.advance(task, 1, 1)
@@ -194,13 +202,15 @@ class Reading(LexiconReading):
         return self._read(paths)
 
     def _read(self, paths: Sequence[Path], **options: Any) -> Iterator[Document]:
-        before, document = self.skipped, None
+        skipped_before = self.skipped
+        has_documents = False
         on_error = self._skip if self.skip_bad else None
         for document in mentionary.read_documents(
             *paths, encoding=self.encoding, on_error=on_error, progress=self.notes, **options
         ):
+            has_documents = True
             yield document
-        if document is None and self.skipped > before:
+        if not has_documents and self.skipped > skipped_before:
             raise MentionaryError("Every record was skipped. Check --format and --text-column.")
 
 
@@ -214,17 +224,21 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
         A function for Typer, which has a parameter for each field of that type instead.
     """
     declared = dict(inspect.signature(command).parameters)
-    kind = declared.pop("reading").annotation
-    flags = inspect.signature(kind).parameters
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*declared.values(), *flags.values())]
+    reading_class = declared.pop("reading").annotation
+    reading_flags = inspect.signature(reading_class).parameters
+    parameters = []
+    for parameter in chain(declared.values(), reading_flags.values()):
+        parameters.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        reading = kind(**{name: values.pop(name) for name in flags})
+        reading_values = {name: values.pop(name) for name in reading_flags}
+        reading = reading_class(**reading_values)
         command(**values, reading=reading)
         if reading.skipped:
             logger.warning("Skipped %s.", counted(reading.skipped, "malformed record"))
 
+    # Typer finds a command's flags in its signature and its annotations.
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
@@ -233,23 +247,40 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 def assignments(values: list[str] | None, flag: str) -> dict[str, str]:
     """The values of a repeated KEY=VALUE flag, by key.
 
+    Args:
+        values: What the user gave, if anything.
+        flag: The flag's name, for the error.
+
     Raises:
-        MentionaryError: If a key or a value is missing. It names the `flag`.
+        MentionaryError: If a key or a value is missing.
     """
-    parts = [value.partition("=") for value in values or []]
-    for key, _, value in parts:
-        if not key or not value:
-            raise MentionaryError(f"{flag} takes two parts joined by '=', not {key + value!r}.")
-    return {key: value for key, _, value in parts}
+    return dict(_assignment(value, flag) for value in values or [])
 
 
-def protect_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+def _assignment(text: str, flag: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    if not key or not value:
+        raise MentionaryError(f"{flag} takes two parts joined by '=', not {key + value!r}.")
+    return key, value
+
+
+def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
     """Refuse to write over an input, even a file behind "-" or the other half of a brat pair.
 
+    Args:
+        outputs: The paths that a command will write. None stands for a flag that was left out.
+        inputs: The files and folders that it will read, likewise.
+
     Raises:
-        MentionaryError: If one of the `outputs` is one of the `inputs`.
+        MentionaryError: If one of the outputs is one of the inputs.
     """
     from mentionary.formats.documents.brat import partner
 
-    inputs = [Path("/dev/stdin") if path == Path("-") else path for path in inputs]
-    check_outputs(filter(None, outputs), [*inputs, *filter(None, map(partner, inputs))])
+    read = []
+    for name in filter(None, inputs):
+        path = Path("/dev/stdin") if str(name) == "-" else Path(name)
+        read.append(path)
+        other_half = partner(path)
+        if other_half:
+            read.append(other_half)
+    check_outputs(filter(None, outputs), read)

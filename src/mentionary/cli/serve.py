@@ -17,7 +17,7 @@ from mentionary.utils.progress import counted, logger
 
 
 class _SaidAndKept(Notes):
-    """How the inputs were read is for the terminal, and for the page."""
+    """Prints notes on how the inputs were read, and keeps them for the page."""
 
     def note(self, message: str) -> None:
         super().note(message)
@@ -72,32 +72,43 @@ def serve(
             "--discover makes a model from a list and some text. "
             "Give TEXT and --lexicon, and no --model."
         )
+    texts = texts or []
+    lexicon = lexicon or []
     if people and model is None and not lexicon:
         model = "people"
     check_device(device)
     with listen(host, port, given_token) as listener:
         with ConsoleProgress() as progress:
-            reading.notes = notes = _SaidAndKept()
+            notes = _SaidAndKept()
+            reading.notes = notes
             pipeline = reading.pipeline(model, lexicon, notes)
             has_things = not pipeline.is_dialogue
-            sources = [*([Path(model)] if model else []), *(lexicon or [])]
-            path = decisions or default_path(model, lexicon or [])
-            options.protect_inputs([path], [*sources, *filter(Path.is_file, texts or [])])
-            file, questions, start = DecisionFile(path, sources[0]), [], None
-            documents = reading.documents(*texts or [], dialogue=people or not has_things)
+
+            path = decisions or default_path(model, lexicon)
+            text_files = [text for text in texts if text.is_file()]
+            options.protect_inputs([path], [model, *lexicon, *text_files])
+            file = DecisionFile(path, Path(model) if model else lexicon[0])
+
+            documents = reading.documents(*texts, dialogue=people or pipeline.is_dialogue)
             if discover:
                 from mentionary.training import instant
 
                 pipeline, documents = instant.discover(pipeline.lexicon, documents, progress)
-            pipeline = pipeline.with_people() if people else pipeline
+            if people:
+                pipeline = pipeline.with_people()
             pipeline = pipeline.with_device(device)
+
+            first_results = None
+            questions = []
             if texts:
-                start = Results(", ".join(text.name for text in texts), notes=notes)
-                tagged = start.keep(documents, pipeline)
+                first_results = Results(", ".join(text.name for text in texts), notes=notes)
+                tagged = first_results.keep(documents, pipeline)
                 questions = gather_questions(tagged, pipeline, progress, audit=has_things)
+
         review = Review(pipeline, file, questions)
         if texts or file.decisions:
-            waiting, made = len(review.open_questions()), len(file.decisions)
-            say(f"{counted(waiting, 'name')} to review, and {counted(made, 'decision')} in {path}.")
+            waiting = counted(len(review.open_questions()), "name")
+            made = counted(len(file.decisions), "decision")
+            say(f"{waiting} to review, and {made} in {path}.")
         token = Token.choose(given_token)
-        run(create_app(review, token, start, notes), listener, token, say)
+        run(create_app(review, token, first_results, notes), listener, token, say)

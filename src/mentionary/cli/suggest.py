@@ -1,10 +1,10 @@
 """`mentionary suggest`."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -14,7 +14,11 @@ from mentionary.cli.decisions import Chosen, Ignored, decided, decisions_file
 from mentionary.cli.tables import print_table
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
-from mentionary.utils.progress import counted
+from mentionary.lexicon import Lexicon
+from mentionary.utils.progress import Progress, counted
+
+if TYPE_CHECKING:
+    from mentionary.review.suggestions import Suggestion
 
 _ROWS_ON_SCREEN = 30
 
@@ -50,37 +54,58 @@ def suggest(
     from mentionary.review.table import write_suggestions
     from mentionary.write import STDOUT, open_output
 
-    options.protect_inputs([out], [*texts, *(lexicon or []), *([Path(model)] if model else [])])
+    lexicon = lexicon or []
+    options.protect_inputs([out], [*texts, *lexicon, model])
     suffix = out.suffix.lower() if out else ""
     if suffix not in ("", ".tsv", ".txt", ".csv"):
         raise MentionaryError(f"{out}: suggestions are a table. Name it .tsv or .csv.")
     with ConsoleProgress() as progress:
-        saved = decisions_file(decisions, no_decisions, model, lexicon or [])
+        saved = decisions_file(decisions, no_decisions, model, lexicon)
         pipeline = decided(reading.pipeline(model, lexicon, progress), saved)
         suggestions = Suggestions(Matcher(pipeline.lexicon))
         documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
         if model:
             documents = tagged(documents, pipeline, assertions=False)
-        elif first := next(raw := _untagged(documents, suggestions.add), None):
-            from mentionary.training.instant import discover
-
-            instant, documents = discover(pipeline.lexicon, chain([first], raw), progress)
-            documents = instant.pipe(documents, assertions=False)
+        else:
+            documents = _discovered(
+                _untagged(documents, suggestions.add), pipeline.lexicon, progress
+            )
         for count, document in enumerate(documents, 1):
             suggestions.add(document)
             progress.advance("Gathering names", count)
-    ranked = [s for s in suggestions.ranked() if s.count >= min_count]
+
+    ranked = [suggestion for suggestion in suggestions.ranked() if suggestion.count >= min_count]
     if out is None and sys.stdout.isatty():
-        top = ranked[:_ROWS_ON_SCREEN]
-        rows = [[s.name, f"{s.count:,}", s.type, s.verdict, "".join(s.example)] for s in top]
-        header = ["Found", "Count", "Type", "Suggestion", "Example"]
-        print_table(header, rows, len(rows))
-        if len(ranked) > len(top):
-            say(f"These are the first {len(top)}. Use --out for all.")
+        _print_suggestions(ranked)
     else:
+        delimiter = "," if suffix == ".csv" else "\t"
         with open_output(out or STDOUT) as file:
-            write_suggestions(ranked, file, "," if suffix == ".csv" else "\t")
-    say(f"Found {counted(len(ranked), 'name')} that the list lacks{f', in {out}' if out else ''}.")
+            write_suggestions(ranked, file, delimiter)
+    place = f", in {out}" if out else ""
+    say(f"Found {counted(len(ranked), 'name')} that the list lacks{place}.")
+
+
+def _print_suggestions(ranked: Sequence["Suggestion"]) -> None:
+    rows = []
+    for found in ranked[:_ROWS_ON_SCREEN]:
+        example = "".join(found.example)
+        rows.append([found.name, f"{found.count:,}", found.type, found.verdict, example])
+    print_table(["Found", "Count", "Type", "Suggestion", "Example"], rows, len(rows))
+    if len(ranked) > len(rows):
+        say(f"These are the first {len(rows)}. Use --out for all.")
+
+
+def _discovered(
+    documents: Iterator[Document], lexicon: Lexicon, progress: Progress
+) -> Iterator[Document]:
+    """Tag documents with an `instant` model that is made from them, if there are any."""
+    first = next(documents, None)
+    if first is None:
+        return documents
+    from mentionary.training.instant import discover
+
+    pipeline, all_documents = discover(lexicon, chain([first], documents), progress)
+    return pipeline.pipe(all_documents, assertions=False)
 
 
 def _untagged(documents: Iterable[Document], add: Callable[[Document], None]) -> Iterator[Document]:

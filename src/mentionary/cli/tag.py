@@ -99,15 +99,17 @@ def tag(
     from mentionary.formats.lexicon.files import lexicon_lines
     from mentionary.write import STDOUT, open_output
 
+    # Check the flags and the output before anything is loaded.
+    lexicon = lexicon or []
+    by = by or []
     if discover and (model or not lexicon):
         raise MentionaryError(
             "--discover makes a model from a list. Give --lexicon, and no --model."
         )
     if people and model is None and not lexicon:
         model = "people"
-    decisions = decisions_file(decisions, no_decisions, model, lexicon or [])
-    sources = [*inputs, *(lexicon or []), *(Path(path) for path in (model, decisions) if path)]
-    options.protect_inputs([out, write_cast], sources)
+    decisions = decisions_file(decisions, no_decisions, model, lexicon)
+    options.protect_inputs([out, write_cast], [*inputs, *lexicon, model, decisions])
     if write_cast and write_cast.is_dir():
         raise MentionaryError(f"{write_cast} is a folder. Give the name of a file to write.")
     if shard_size and (show or write_cast):
@@ -116,15 +118,18 @@ def tag(
         raise MentionaryError("--by writes a table, and --show the text. Add --out for the table.")
     if not ray_address:  # a cluster's workers check their own machines
         check_device(device)
+    destination = out
+    if out is None and not show:
+        destination = STDOUT
     job = Job(
         engines.choose(engine, ray_address, workers),
-        out or (None if show else STDOUT),
+        destination,
         out_format,
         shard_size,
-        by=by or (),
+        by=by,
         date_order=date_order.value if date_order else None,
     )
-    tagging = {
+    pipe_options = {
         "given_mentions": given_mentions,
         "threshold": threshold,
         "link_threshold": link_threshold,
@@ -132,16 +137,11 @@ def tag(
         "assertions": not no_assertions,
     }
 
-    def watch(document: Document) -> None:
-        if show:
-            show_document(document)
-        if write_cast:
-            cast.add(_only_people(document) if people else document)
-
-    on_screen = (out is None or show) and sys.stdout.isatty()
-    with ConsoleProgress(draw=not on_screen) as progress:
+    is_on_screen = (out is None or show) and sys.stdout.isatty()
+    with ConsoleProgress(draw=not is_on_screen) as progress:
+        # Put together the pipeline and the stream of documents.
         pipeline = reading.pipeline(model, lexicon, progress)
-        is_dialogue = people or pipeline.is_dialogue or groups.needs_turns(by or [], inputs)
+        is_dialogue = people or pipeline.is_dialogue or groups.needs_turns(by, inputs)
         documents: Iterable[Document] = reading.documents(*inputs, dialogue=is_dialogue)
         if by:
             documents = groups.with_header_checked(documents, by, inputs)
@@ -149,13 +149,15 @@ def tag(
             from mentionary.training import instant
 
             pipeline, documents = instant.discover(pipeline.lexicon, documents, progress, seed=seed)
-        pipeline = decided(pipeline, decisions)  # last, as on the page, so that the counts agree
+        pipeline = decided(pipeline, decisions)  # after --discover, as on the page
         if sample:
             documents = sampled(documents, sample, seed, progress)
         listed_people = pipeline.lexicon
         if people and not pipeline.is_dialogue:
             pipeline = pipeline.with_people()
             listed_people = cast_matcher(pipeline.model.matcher).lexicon
+
+        # These look on as the documents go in, and as they come out.
         cast = CastCollector(listed_people)
         text_sample = TextSample()
         documents = text_sample.taken_from(documents)
@@ -163,21 +165,31 @@ def tag(
         if decisions:
             from mentionary.review.trust import watch_sample  # slow to import
 
-            documents, trust = watch_sample(documents, pipeline, tagging)
+            documents, trust = watch_sample(documents, pipeline, pipe_options)
+
+        def watch(document: Document) -> None:
+            if show:
+                show_document(document)
+            if write_cast:
+                cast.add(_only_people(document) if people else document)
+
         pipeline = pipeline.with_device(device)
-        totals = job.run(
-            pipeline, tagging, documents, progress, watch if show or write_cast else None, trust
-        )
+        watcher = watch if show or write_cast else None
+        totals = job.run(pipeline, pipe_options, documents, progress, watcher, trust)
         if write_cast:
             with open_output(write_cast) as file:
                 file.write("".join(lexicon_lines(cast.lexicon())).encode())
+
     if totals.documents and not sample:  # a sample lacks most entries
         never_found = silence_note(pipeline.model.matcher, totals.found_ids, text_sample)
         if never_found:
             say(never_found)
-    tagged, mentions = counted(totals.documents, "document"), counted(totals.mentions, "mention")
-    say(f"Tagged {tagged}: {mentions}{f', in {out}' if out else ''}.")
+    tagged = counted(totals.documents, "document")
+    mentions = counted(totals.mentions, "mention")
+    place = f", in {out}" if out else ""
+    say(f"Tagged {tagged}: {mentions}{place}.")
 
 
 def _only_people(document: Document) -> Document:
-    return replace(document, mentions=[m for m in document.mentions if m.type == PERSON])
+    people = [mention for mention in document.mentions if mention.type == PERSON]
+    return replace(document, mentions=people)

@@ -15,7 +15,11 @@ from mentionary.write import is_stream, named_format, open_output
 
 
 def shard_suffix(out: Path, format: str | None) -> str:
-    """The ending of each shard in the folder `out`, by `format` or else by that folder's ending.
+    """The file name ending of each shard.
+
+    Args:
+        out: The folder of shards. Its own ending gives the format, unless `format` does.
+        format: The value of `--out-format`.
 
     Raises:
         MentionaryError: If `out` is neither new nor an empty folder, or the format has no shards.
@@ -33,11 +37,18 @@ def shard_suffix(out: Path, format: str | None) -> str:
 
 def numbered(documents: Iterable[Document]) -> Iterator[Document]:
     """Give each document without an id its number, which a table would restart in each shard."""
-    return (replace(d, id=d.id or str(number)) for number, d in enumerate(documents, 1))
+    for number, document in enumerate(documents, 1):
+        yield replace(document, id=document.id or str(number))
 
 
 def write_shards(parts: Sequence[Part], out: Path, suffix: str) -> None:
-    """Make the folder `out` with a shard for each part. They are linked, so a kill loses none."""
+    """Make a folder with a shard for each part. The parts stay in place, so a kill loses none.
+
+    Args:
+        parts: The finished chunks, in order.
+        out: The folder to make.
+        suffix: The ending of each shard's name.
+    """
     digits = max(5, len(str(len(parts))))
     with staged(out) as draft:
         draft.mkdir()
@@ -50,7 +61,7 @@ def write_shards(parts: Sequence[Part], out: Path, suffix: str) -> None:
 
 
 def join_records(parts: Sequence[Part], out: Path) -> None:
-    """Write parts that are JSON Lines as one such file, a part at a time."""
+    """Join parts that are JSON Lines into the file `out`, a part at a time."""
     with open_output(out) as file:
         file.writelines(part.path.read_bytes() for part in parts)
 

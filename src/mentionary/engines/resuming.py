@@ -26,7 +26,7 @@ class Part(NamedTuple):
     mentions: int
 
     def found_ids(self) -> list[str]:
-        """The entries that its documents mention."""
+        """The ids of the entries that its documents mention."""
         ids: list[str] = json.loads(self.path.with_suffix(".found").read_bytes())
         return ids
 
@@ -37,7 +37,7 @@ class Checkpoints:
     A file's name holds the chunk's key and counts, so one rename commits them all.
 
     Attributes:
-        parts: The finished chunks by key, those of earlier runs included.
+        parts: The finished chunks by key, from this run and from earlier ones.
         scratch: An empty folder for an engine's use, which is never resumed from.
     """
 
@@ -63,9 +63,9 @@ class Checkpoints:
 
 @contextmanager
 def checkpoints_for(out: Path) -> Iterator[Checkpoints]:
-    """Open and lock the checkpoints of an output.
+    """Open and lock the checkpoints of the output `out`.
 
-    Success deletes them, and so does any end if the output is a stream.
+    They are deleted when the block succeeds. If the output is a stream, they are always deleted.
 
     Raises:
         MentionaryError: If another run is writing this output.
@@ -85,10 +85,12 @@ def checkpoints_for(out: Path) -> Iterator[Checkpoints]:
             yield checkpoints
         except BaseException as error:
             if isinstance(error, OSError) and str(error.filename).startswith(str(folder)):
-                error.filename = str(out)
+                error.filename = str(out)  # the user knows the output, and not the hidden folder
             if checkpoints.parts:
                 logger.warning("What is tagged stays in %s. Run again to resume.", folder)
-            shutil.rmtree(checkpoints.scratch if checkpoints.parts else folder, ignore_errors=True)
+                shutil.rmtree(checkpoints.scratch, ignore_errors=True)
+            else:
+                shutil.rmtree(folder, ignore_errors=True)
             raise
         shutil.rmtree(folder, ignore_errors=True)  # NFS and Windows hold on to the open lock
 
@@ -102,12 +104,20 @@ def tag_unfinished(
 ) -> list[Part]:
     """Have an engine tag the chunks that the checkpoints lack, and save each result there.
 
+    Args:
+        engine: Shares out the chunks.
+        tagger: Tags one chunk.
+        chunks: The whole input.
+        checkpoints: The finished chunks.
+        progress: Is told how many documents are done, and whether the run resumed.
+
     Returns:
-        The part of every chunk, in order. They go by key, so none is missed or comes out twice.
+        The part of every chunk, in order. Parts are found by key, so none is missed or repeated.
     """
     keys: list[str] = []
     earlier = dict(checkpoints.parts)
-    resumed = tagged = 0
+    resumed = 0
+    tagged = 0
 
     def unfinished() -> Iterator[Chunk]:
         nonlocal resumed

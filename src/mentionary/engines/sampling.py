@@ -20,7 +20,7 @@ def sampled(
         progress: Is told how large the input was.
 
     Yields:
-        The sample, in the order of the input. A document without an id has its number there.
+        The sample, in the order of the input. A document with no id gets its number in the input.
     """
     generator = random.Random(seed)
     reservoir: list[tuple[int, Document]] = []

@@ -24,7 +24,7 @@ from mentionary.utils.arguments import check_score
 
 @dataclass(eq=False)
 class Mentionary:
-    """Fills `doc.ents`, and keeps those entities of earlier components that it does not overlap.
+    """Fills `doc.ents`, and keeps the entities of earlier components unless it overlaps them.
 
     Each of its spans has `span._.assertion`: "present", "negated", "possible" or None.
 
@@ -64,20 +64,32 @@ class Mentionary:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """Tag a stream of docs in place. `batch_size` is ignored, as the pipeline makes batches."""
-        docs, ahead = tee(docs)
+        docs, docs_read_ahead = tee(docs)
         tagged = self.pipeline.pipe(
-            (doc.text for doc in ahead),
+            (doc.text for doc in docs_read_ahead),
             threshold=self.threshold,
             link_threshold=self.link_threshold,
             assertions=self.assertions,
         )
         for doc, document in zip(docs, tagged, strict=True):
-            spans = [span for mention in document.mentions if (span := _span(doc, mention))]
-            doc.spans[self.name] = spans
-            taken = {token.i for span in spans for token in span}
-            earlier = [span for span in doc.ents if taken.isdisjoint(range(span.start, span.end))]
-            doc.set_ents(filter_spans([*spans, *earlier]))
+            self._annotate(doc, document.mentions)
             yield doc
+
+    def _annotate(self, doc: Doc, mentions: Iterable[Mention]) -> None:
+        spans = []
+        covered_tokens: set[int] = set()
+        for mention in mentions:
+            span = _span(doc, mention)
+            if span:
+                spans.append(span)
+                covered_tokens.update(range(span.start, span.end))
+        doc.spans[self.name] = spans
+
+        entities = list(spans)
+        for earlier in doc.ents:
+            if covered_tokens.isdisjoint(range(earlier.start, earlier.end)):
+                entities.append(earlier)
+        doc.set_ents(filter_spans(entities))
 
     def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a copy of the model in the folder `path`."""
@@ -112,7 +124,7 @@ class Mentionary:
         return {"model": self.model, "lexicon": self.lexicon}
 
     def _restore(self, folder: Path, saved_sources: Mapping[str, Any]) -> None:
-        """Take from the copy in `folder` what the config still names as when it was saved."""
+        """Use the saved model and lexicon in `folder`, each unless the config names another."""
         copy = mentionary.load(folder)
         is_same_model = self.model == saved_sources.get("model")
         is_same_lexicon = self.lexicon == saved_sources.get("lexicon")
@@ -120,9 +132,10 @@ class Mentionary:
             self.pipeline = copy
         elif is_same_model and self.lexicon:
             self.pipeline = copy.with_lexicon(self.lexicon)
+        elif is_same_lexicon and self.lexicon:
+            self.pipeline = self._load(copy.lexicon)
         else:
-            is_lexicon_kept = is_same_lexicon and self.lexicon
-            self.pipeline = self._load(copy.lexicon if is_lexicon_kept else self.lexicon)
+            self.pipeline = self._load(self.lexicon)
 
     def _load(self, lexicon: "mentionary.Lexicon | str | None") -> "mentionary.Pipeline":
         """The configured model with this lexicon, or with its own."""
@@ -149,7 +162,7 @@ def make_component(
 
 
 def _span(doc: Doc, mention: Mention) -> Span | None:
-    """A mention that is part of one of spaCy's tokens takes the whole of it."""
+    """A mention as a span. If it covers part of one of spaCy's tokens, it takes the whole token."""
     ids = "|".join(entity.id for entity in mention.entities)
     span = doc.char_span(mention.start, mention.end, mention.type, ids, alignment_mode="expand")
     if span and mention.assertion:

@@ -1,1 +1,1 @@
-"""Models on disk: the folder, its model card, and the Hugging Face hub."""
+"""Models on disk: the folder, its older formats, its model card, and the Hugging Face hub."""

@@ -14,7 +14,10 @@ def model_card(lexicon: Lexicon, training: Mapping[str, Any]) -> str:
         training: Facts by name, for a table. They quote none of the training text.
     """
     facts = {"entries": len(lexicon), "types": ", ".join(lexicon.types), **training}
-    rows = "\n".join(f"| {name.replace('_', ' ')} | {_cell(facts[name])} |" for name in facts)
+    rows = []
+    for name, value in facts.items():
+        rows.append(f"| {name.replace('_', ' ')} | {_cell(value)} |")
+    table = "\n".join(rows)
     return f"""\
 ---
 library_name: mentionary
@@ -29,17 +32,21 @@ table: a name added there is found and linked without training again.
 mentionary tag TEXT... --model THIS_FOLDER
 ```
 
-Once this folder is on the Hugging Face hub, `--model hf:OWNER/NAME` loads it from there.
+Once this folder is on the Hugging Face hub, `--model hf:OWNER/NAME` loads it from there. Before
+you publish it, note what it holds of your data: the list, the names in any labels, and vectors and
+word counts from the training text, with the speakers' names if it is a dialogue model. It holds no
+sentence of that text.
 
 | | |
 |---|---|
-{rows}
+{table}
 """
 
 
 def _cell(value: object) -> str:
+    """A value as the cell of a Markdown table, in which no mark of the user's acts."""
     if isinstance(value, int):
         return f"{value:,}"
-    return "`{}`".format(
-        " ".join(str(value).replace("`", "'").replace("|", "\\|").split()) or "none"
-    )
+    escaped = str(value).replace("`", "'").replace("|", "\\|")
+    one_line = " ".join(escaped.split())
+    return f"`{one_line or 'none'}`"

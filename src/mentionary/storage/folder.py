@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,14 +14,11 @@ from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.storage.card import model_card
 from mentionary.storage.kinds import COMPONENTS
+from mentionary.storage.manifest import CARD, DAMAGE, KEYS, LEXICON, MANIFEST, model_files
+from mentionary.storage.migrations import FORMAT_VERSION, migrate
 from mentionary.text.normalisation import NORMALISATION_VERSION
 from mentionary.utils.files import staged
 from mentionary.utils.progress import logger
-
-FORMAT_VERSION = 2  # raise it when the last release would misread a new folder
-MANIFEST = "mentionary.json"
-_LEXICON, _CARD, _KEYS = "lexicon.tsv", "README.md", "keys.cache"
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)  # what a bad folder raises
 
 
 @dataclass(frozen=True)
@@ -46,15 +42,6 @@ class Model:
             object.__setattr__(self, "matcher", self.matcher.in_languages(self.linker.languages))
 
 
-def model_files(folder: Path) -> set[str]:
-    """The names of the files that make up the model in a folder, going by its manifest alone."""
-    names = {MANIFEST, _LEXICON, _CARD, _KEYS}
-    with suppress(*_DAMAGE):  # loading says what is wrong with a manifest
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        names.update(_listed_files(manifest["finder"]), _listed_files(manifest["linker"]))
-    return names
-
-
 def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Check that saving a model to a folder would lose nothing.
 
@@ -65,7 +52,8 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
     Raises:
         MentionaryError: If it holds a model that may not be replaced, or any other file.
     """
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+    is_empty = folder.is_dir() and not any(folder.iterdir())
+    if is_empty or not folder.exists():
         return
     if not (folder / MANIFEST).is_file():
         raise MentionaryError(f"{folder} exists and is not a model. Choose another folder.")
@@ -74,7 +62,9 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
             f"{folder} already holds a model. Choose another folder, or replace it with "
             "--overwrite (overwrite=True in Python)."
         )
-    if others := {path.name for path in folder.iterdir()} - model_files(folder) - {".DS_Store"}:
+    present = {path.name for path in folder.iterdir()}
+    others = present - model_files(folder) - {".DS_Store"}
+    if others:
         raise MentionaryError(f"{folder} also holds {min(others)}, which would be lost. Move it.")
 
 
@@ -87,7 +77,7 @@ def save_model(model: Model, folder: Path, *, overwrite: bool) -> None:
         overwrite: Whether a model that is there may be replaced.
 
     Raises:
-        MentionaryError: As `check_destination` does.
+        MentionaryError: If the folder holds a model that may not be replaced, or other files.
         OSError: If the folder cannot be written.
     """
     check_destination(folder, overwrite=overwrite)
@@ -101,10 +91,10 @@ def save_model(model: Model, folder: Path, *, overwrite: bool) -> None:
             "training": dict(model.training),
         }
         _write(draft / MANIFEST, [json.dumps(manifest, indent=2, ensure_ascii=False), "\n"])
-        _write(draft / _LEXICON, lexicon_lines(lexicon))
-        _write(draft / _CARD, [model_card(lexicon, model.training)])
+        _write(draft / LEXICON, lexicon_lines(lexicon))
+        _write(draft / CARD, [model_card(lexicon, model.training)])
         keys = "\n".join(model.matcher.keys)
-        _write(draft / _KEYS, [_keys_stamp(lexicon, keys), "\n", keys])
+        _write(draft / KEYS, [_keys_stamp(lexicon, keys), "\n", keys])
 
 
 def load_model(folder: Path) -> Model:
@@ -123,26 +113,35 @@ def load_model(folder: Path) -> Model:
         raise MentionaryError(f"{folder} is not a model: it has no {MANIFEST}.")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise MentionaryError(
-                f"{folder} has format version {manifest['format_version']}, and this Mentionary "
-                f"reads up to {FORMAT_VERSION}. Upgrade Mentionary."
-            )
-        finder = _load_component(manifest["finder"], folder)
-        linker = _load_component(manifest["linker"], folder)
+        version = _format_version(manifest, folder)
+        finder = _load_component(manifest["finder"], folder, version)
+        linker = _load_component(manifest["linker"], folder, version)
         if not (isinstance(finder, Finder) and isinstance(linker, Linker)):
             raise TypeError(f"{MANIFEST} names no finder or no linker")
         training = dict(manifest["training"])
-        table = (folder / _LEXICON).read_bytes()
+        table = (folder / LEXICON).read_bytes()
         if not table.strip() or table.endswith(b"\0\0\0"):
-            raise ValueError(f"{_LEXICON} is empty, or filled with zeros")
-    except _DAMAGE as error:
+            raise ValueError(f"{LEXICON} is empty, or filled with zeros")
+    except DAMAGE as error:
         problem = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
         raise MentionaryError(
             f"The model in {folder} is damaged: {problem}. Copy it again, or train it again."
         ) from error
     matcher = _load_matcher(folder, table)
     return Model(finder.for_lexicon(matcher), linker.for_lexicon(matcher), matcher, training)
+
+
+def _format_version(manifest: Mapping[str, Any], folder: Path) -> int:
+    """The format of a folder, which must be one that this release reads."""
+    version: int = manifest["format_version"]
+    if version > FORMAT_VERSION:
+        raise MentionaryError(
+            f"{folder} has format version {version}, and this Mentionary reads up to "
+            f"{FORMAT_VERSION}. Upgrade Mentionary."
+        )
+    if version < 1:
+        raise ValueError(f"{MANIFEST} has the format version {version}")
+    return version
 
 
 def _save_component(component: Component, folder: Path, prefix: str = "") -> dict[str, Any]:
@@ -155,19 +154,25 @@ def _save_component(component: Component, folder: Path, prefix: str = "") -> dic
         path.write_bytes(content)
         checksums[path.name] = hashlib.sha256(content).hexdigest()
     entry = {"kind": component.kind, "settings": component.settings(), "files": checksums}
-    parts = {
-        name: _save_component(part, folder, f"{prefix}{name}-")
-        for name, part in component.parts().items()
-    }
-    return entry | {"parts": parts} if parts else entry
+    parts = {}
+    for name, part in component.parts().items():
+        parts[name] = _save_component(part, folder, f"{prefix}{name}-")
+    if parts:
+        entry["parts"] = parts
+    return entry
 
 
-def _load_component(entry: Mapping[str, Any], folder: Path, prefix: str = "") -> Component:
+def _load_component(
+    entry: Mapping[str, Any], folder: Path, version: int, prefix: str = ""
+) -> Component:
+    """Restore a component from its manifest entry. Its files have `prefix` before their names."""
+    kind = entry["kind"]
     classes = {component.kind: component for component in COMPONENTS}
-    if entry["kind"] not in classes:
+    if kind not in classes:
         raise MentionaryError(
-            f"{folder} has a part of the unknown kind {entry['kind']!r}. Upgrade Mentionary."
+            f"{folder} has a part of the unknown kind {kind!r}. Upgrade Mentionary."
         )
+
     files = {}
     for name, checksum in entry["files"].items():
         path = folder / Path(name).name
@@ -175,52 +180,65 @@ def _load_component(entry: Mapping[str, Any], folder: Path, prefix: str = "") ->
         if hashlib.sha256(content).hexdigest() != checksum:
             raise ValueError(f"{path} does not match its checksum")
         files[name.removeprefix(prefix)] = content
-    threshold = entry["settings"].get("threshold", 0)
+
+    settings = dict(entry["settings"])
+    migrate(kind, version, settings, files)
+    threshold = settings.get("threshold", 0)
     if not isinstance(threshold, int | float):
         raise TypeError(f"the threshold in {MANIFEST} is {threshold!r}, and no number")
-    parts = {
-        name: _load_component(part, folder, f"{prefix}{name}-")
-        for name, part in entry.get("parts", {}).items()
-    }
-    return classes[entry["kind"]].restore(entry["settings"] | parts, files)
-
-
-def _listed_files(entry: Mapping[str, Any]) -> Iterator[str]:
-    yield from entry["files"]
-    for part in entry.get("parts", {}).values():
-        yield from _listed_files(part)
+    for name, part in entry.get("parts", {}).items():
+        settings[name] = _load_component(part, folder, version, f"{prefix}{name}-")
+    return classes[kind].restore(settings, files)
 
 
 def _keys_stamp(lexicon: Lexicon, keys: str) -> str:
     """Ties the cached lookup keys to their content, the lexicon and the normalisation rules."""
-    return f"{lexicon.digest} {NORMALISATION_VERSION} {hashlib.sha256(keys.encode()).hexdigest()}"
+    keys_digest = hashlib.sha256(keys.encode()).hexdigest()
+    return f"{lexicon.digest} {NORMALISATION_VERSION} {keys_digest}"
 
 
 def _load_matcher(folder: Path, table: bytes) -> Matcher:
     """Index the folder's lexicon, whose content is `table`. It may be edited, but not cut short."""
-    path = folder / _LEXICON
     has_entries = len(table.strip().splitlines()) > 1
-    lexicon = read_lexicon(path) if has_entries else Lexicon([])
+    lexicon = read_lexicon(folder / LEXICON) if has_entries else Lexicon([])
     try:
-        stamp, _, cached = (folder / _KEYS).read_text(encoding="utf-8").partition("\n")
+        stamp, _, cached = (folder / KEYS).read_text(encoding="utf-8").partition("\n")
     except (OSError, ValueError):
         return Matcher(lexicon)
     saved_keys = cached.split("\n") if cached else []
     if lexicon and stamp == _keys_stamp(lexicon, cached):
         return Matcher(lexicon, saved_keys)
 
-    # The saved keys show whether the table is the start of the one that was saved.
     matcher = Matcher(lexicon)
-    whole_keys = list(matcher.keys[:-1])
-    if len(matcher.keys) < len(saved_keys) and whole_keys == saved_keys[: len(whole_keys)]:
-        loss = f"{path} ends after {len(matcher.keys):,} of the {len(saved_keys):,} names it had"
-        if not table.endswith((b"\n", b"\r")):
-            raise MentionaryError(
-                f"The model in {folder} is damaged: {loss}, within a row. Copy it again. If you "
-                "deleted those names, end the file with a line break."
-            )
-        logger.warning("%s. Unless you deleted the rest, copy the model again.", loss)
+    _check_not_cut_short(folder, table, matcher.keys, saved_keys)
     return matcher
+
+
+def _check_not_cut_short(
+    folder: Path, table: bytes, keys: Sequence[str], saved_keys: list[str]
+) -> None:
+    """Report a lexicon that is only the start of the one that was saved, as after a failed copy.
+
+    Args:
+        folder: The model's folder.
+        table: The content of its lexicon file.
+        keys: The normalised names that the file has now.
+        saved_keys: The normalised names that it had when it was saved.
+
+    Raises:
+        MentionaryError: If the file ends within a row. If it ends after one, a warning is logged.
+    """
+    whole_keys = list(keys[:-1])  # the last name may be cut in the middle
+    is_only_the_start = len(keys) < len(saved_keys) and whole_keys == saved_keys[: len(whole_keys)]
+    if not is_only_the_start:
+        return
+    loss = f"{folder / LEXICON} ends after {len(keys):,} of the {len(saved_keys):,} names it had"
+    if not table.endswith((b"\n", b"\r")):
+        raise MentionaryError(
+            f"The model in {folder} is damaged: {loss}, within a row. Copy it again. If you "
+            "deleted those names, end the file with a line break."
+        )
+    logger.warning("%s. Unless you deleted the rest, copy the model again.", loss)
 
 
 def _write(path: Path, parts: Iterable[str]) -> None:

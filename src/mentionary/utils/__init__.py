@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of mentions: files, chunks, extras, progress, vectors, ONNX."""
+"""Plumbing that knows nothing of mentions: files, streams, progress, workers, ONNX, devices."""

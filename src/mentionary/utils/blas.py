@@ -10,6 +10,6 @@ _controller = cache(ThreadpoolController)  # finding the libraries takes millise
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
-    """A context in which products use no other thread. Idle ones spin, and take a graph's core."""
+    """Keep NumPy on the calling thread. Its idle threads spin, and would take a graph's core."""
     limit: AbstractContextManager[Any] = _controller().limit(limits=1, user_api="blas")
     return limit

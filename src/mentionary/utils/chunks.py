@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
@@ -36,7 +36,8 @@ def chunked(
             total += size(item)
             if len(chunk) >= max_items or total >= full_at:
                 yield chunk
-                chunk, total = [], 0
+                chunk = []
+                total = 0
     except Exception:
         if chunk and flush_on_error:
             yield chunk
@@ -53,16 +54,28 @@ def split_head(items: Iterable[Item], count: int) -> tuple[list[Item], Iterator[
         count: How many to read, at most.
 
     Returns:
-        Those items, and the rest of the stream.
+        The items that were read, and the rest of the stream.
     """
-    items = iter(items)
-    chunks = chunked(islice(items, count), count)
-    head: list[Item] = next(chunks, [])
-    return head, chain(chain.from_iterable(chunks), items)
+    stream = iter(items)
+    head: list[Item] = []
+    try:
+        for item in islice(stream, count):
+            head.append(item)
+    except Exception as error:
+        if not head:
+            raise
+        return head, _failing(error)
+    return head, stream
+
+
+def _failing(error: Exception) -> Iterator[Any]:
+    """A stream that raises an error when it is first read."""
+    yield from ()
+    raise error
 
 
 def one_ahead(items: Iterable[Item]) -> Iterator[Item]:
-    """The same items, each given once the next has been made, which may start work on it."""
+    """Yield each item only once the next has been made, so that work on the next can start."""
     made: list[Item] = []
     for item in items:
         yield from made

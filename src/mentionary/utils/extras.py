@@ -22,7 +22,8 @@ def require(extra: str, purpose: str) -> None:
     Raises:
         MentionaryError: With the command that installs it, if any of its packages is missing.
     """
-    if missing := [module for module in MODULES[extra] if not find_spec(module)]:
+    missing = [module for module in MODULES[extra] if not find_spec(module)]
+    if missing:
         raise MentionaryError(
             f"{purpose} needs {missing[0]}. Install the {extra} extra: "
             f"pip install 'mentionary[{extra}]', or in a clone pip install '.[{extra}]'"

@@ -60,7 +60,8 @@ def real_path(path: Path) -> Path:
 
 def clear_drafts(target: Path) -> None:
     """Delete the drafts of `target` that a killed process left. No other may be writing it."""
-    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
+    random_part = "[0-9a-f]" * 8
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{random_part}.part"):
         _remove(draft)
 
 
@@ -74,14 +75,20 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     Raises:
         MentionaryError: If an output is an input, a file in an input folder, or another output.
     """
-    taken = [path for path in inputs if path.is_file() or path.is_dir()]
+    existing_inputs = [path for path in inputs if path.is_file() or path.is_dir()]
     written: set[Path] = set()
     for output in outputs:
         target = real_path(output)
-        places = [target, *target.parents] if target.exists() else []
-        if target in written or any(place.samefile(path) for place in places for path in taken):
+        if target in written or any(_is_within(target, path) for path in existing_inputs):
             raise MentionaryError(f"{output} is in use as an input or output. Choose another file.")
         written.add(target)
+
+
+def _is_within(target: Path, place: Path) -> bool:
+    """Whether `target` exists, and is the file or folder `place` or lies in it, by any name."""
+    if not target.exists():
+        return False
+    return target.samefile(place) or any(parent.samefile(place) for parent in target.parents)
 
 
 def _copy_permissions(source: Path, draft: Path) -> None:

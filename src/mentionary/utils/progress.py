@@ -28,4 +28,5 @@ class Progress:
 
 def counted(count: int, noun: str) -> str:
     """A count and a regular noun, as in "1 document" or "2,000 documents"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
