@@ -4,12 +4,13 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
+from mentionary.document import Document
 from mentionary.find.library_finder import TypedName
 from mentionary.lexicon.matching import longest_matches
 from mentionary.preparation.scan import CorpusScan
 from mentionary.text.sentences import short_sentences
 from mentionary.text.span_inputs import Example
-from mentionary.text.words import split_words
+from mentionary.text.words import Words, split_words
 from mentionary.utils.progress import Progress
 
 Examples = dict[TypedName, list[Example]]
@@ -39,19 +40,24 @@ def choose_examples(scan: CorpusScan, progress: Progress) -> Examples:
 
     examples: Examples = {}
     names_by_type: Counter[str] = Counter()
-    in_text = rng.sample(list(uses), len(uses))
-    for name in sorted(in_text, key=lambda name: -len(uses[name])):
+    shuffled = rng.sample(list(uses), len(uses))  # so that chance breaks the ties
+    commonest_first = sorted(shuffled, key=lambda name: -len(uses[name]))
+    for name in commonest_first:
         if names_by_type[name.type] < _MOST_NAMES_A_TYPE:
             names_by_type[name.type] += 1
             contexts = list(dict.fromkeys(uses[name]))
             examples[name] = rng.sample(contexts, min(len(contexts), _CONTEXTS_A_NAME))
 
-    unused_types = set(scan.matcher.lexicon.types).difference(names_by_type) if examples else set()
+    unused_types: set[str] = set()
+    if examples:
+        unused_types = set(scan.matcher.lexicon.types).difference(names_by_type)
     if unused_types:
         progress.warn(
             f"The text has no listed name of the type {', '.join(sorted(unused_types))}, so no new "
             "ones will be found. List a few that it uses."
         )
+
+    # Fill up the types that have few examples with listed names that the text lacks.
     listed = scan.trusted_names()
     for name in rng.sample(listed, len(listed)):
         if name.type in unused_types:
@@ -63,21 +69,12 @@ def choose_examples(scan: CorpusScan, progress: Progress) -> Examples:
 
 
 def _uses(scan: CorpusScan) -> Iterator[tuple[TypedName, Example]]:
-    """Each trusted match in the sample, and each mention in the labelled documents."""
-    trust = scan.audit.trust
+    """Each known name of the sample and of the labelled documents, in its sentence."""
     for document in (*scan.excerpts, *scan.gold):
         words = split_words(document.text)
-        if document.labelled:
-            found = [(m.start, m.end, TypedName(m.text, m.type)) for m in document.mentions]
-        else:
-            matches = (match for match in scan.matcher.find(words) if trust.accepts(match, words))
-            found = [
-                (match.start, match.end, TypedName(match.name, match.entries[0].type))
-                for match in longest_matches(document, matches)
-            ]
         sentences = short_sentences(words, document.turns)
         sentence = range(0)
-        for offset, end, name in sorted(found):
+        for offset, end, name in sorted(_known_names(scan, document, words)):
             start, stop = words.covering(offset, end)
             if start >= stop:
                 continue
@@ -85,3 +82,17 @@ def _uses(scan: CorpusScan) -> Iterator[tuple[TypedName, Example]]:
                 sentence = next(sentences)
             forms = words.forms[sentence.start : max(sentence.stop, stop)]
             yield name, Example.in_context(forms, start - sentence.start, stop - sentence.start)
+
+
+def _known_names(
+    scan: CorpusScan, document: Document, words: Words
+) -> Iterator[tuple[int, int, TypedName]]:
+    """The start, end and name of a labelled document's mentions, or else of its trusted matches."""
+    if document.labelled:
+        for mention in document.mentions:
+            yield mention.start, mention.end, TypedName(mention.text, mention.type)
+        return
+    matches = scan.matcher.find(words)
+    trusted = [match for match in matches if scan.audit.trust.accepts(match, words)]
+    for match in longest_matches(document, trusted):
+        yield match.start, match.end, TypedName(match.name, match.entries[0].type)

@@ -16,7 +16,7 @@ from mentionary.text.sentences import short_sentences
 from mentionary.text.span_inputs import sentence_passages
 from mentionary.text.words import split_words
 
-_BACKGROUND_WORDS = 4000
+_BACKGROUND_WORDS = 4000  # their spans far outnumber the dimensions of the covariance
 
 
 def build_finder(
@@ -36,9 +36,11 @@ def build_finder(
         threshold: The least score of a mention.
         uses: What `embed_examples` gives, if the caller has it already.
     """
+    if uses is None:
+        uses = embed_examples(encoder, examples)
     exemplars = Exemplars(
         names=list(examples),
-        vectors=_mean_vectors(examples, uses or embed_examples(encoder, examples)),
+        vectors=_mean_vectors(examples, uses),
         backgrounds=_backgrounds(encoder, [*scan.excerpts, *scan.gold], scan.seed),
         listed=frozenset(listed_names(scan.matcher.lexicon)),
     )
@@ -53,7 +55,12 @@ def build_finder(
 
 
 def embed_examples(encoder: SpanEncoder, examples: Examples) -> SpanVectors:
-    """The vector of each of the `examples` in each of its contexts, in order."""
+    """Embed each example in each of its contexts, in order.
+
+    Args:
+        encoder: Gives spans their vectors.
+        examples: The names that show each type, in their contexts.
+    """
     return encoder.embed(list(chain.from_iterable(examples.values())))
 
 
@@ -61,9 +68,10 @@ def _mean_vectors(examples: Examples, uses: SpanVectors) -> SpanVectors:
     """For each name, the mean of its vectors over its contexts."""
     counts = np.array([len(contexts) for contexts in examples.values()])
     starts = counts.cumsum() - counts
-    meanings, edges, name_logits = (np.add.reduceat(field, starts) for field in uses)
-    mean_logits = name_logits / counts.astype(np.float32)
-    return SpanVectors(unit_length(meanings), unit_length(edges), mean_logits)
+    meanings = unit_length(np.add.reduceat(uses.meanings, starts))
+    edges = unit_length(np.add.reduceat(uses.edges, starts))
+    name_logits = np.add.reduceat(uses.name_logits, starts) / counts.astype(np.float32)
+    return SpanVectors(meanings, edges, name_logits)
 
 
 def _backgrounds(
@@ -73,17 +81,19 @@ def _backgrounds(
     sentences = []
     for document in documents:
         words = split_words(document.text)
-        sentences += [words.forms[s.start : s.stop] for s in short_sentences(words, document.turns)]
+        for sentence in short_sentences(words, document.turns):
+            sentences.append(words.forms[sentence.start : sentence.stop])
     random.Random(seed).shuffle(sentences)
 
     forms: list[str] = []
     ranges = []
-    for sentence in sentences:
+    for sentence_forms in sentences:
         if len(forms) >= _BACKGROUND_WORDS:
             break
-        ranges.append(range(len(forms), len(forms) + len(sentence)))
-        forms += sentence
-    spans = encoder.encode(list(sentence_passages(forms, ranges, encoder.subwords)))
+        ranges.append(range(len(forms), len(forms) + len(sentence_forms)))
+        forms += sentence_forms
+    passages = list(sentence_passages(forms, ranges, encoder.subwords))
+    spans = encoder.encode(passages)
     return (
         measure_background(np, spans.meanings, spans.name_logits),
         measure_background(np, spans.edges, spans.name_logits),

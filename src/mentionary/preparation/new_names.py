@@ -38,5 +38,6 @@ def report_new_names(finder: Finder, scan: CorpusScan, progress: Progress) -> No
     for uses in names.values():
         counts_by_type[uses.type][uses.name] = uses.count
     for type, counts in sorted(counts_by_type.items()):
-        commonest = [f"{name} ({counts[name]:,})" for name in ranked(counts)[:_NAMES_A_TYPE]]
-        progress.note(f"  {type}: {', '.join(commonest)}")
+        commonest = ranked(counts)[:_NAMES_A_TYPE]
+        listing = ", ".join(f"{name} ({counts[name]:,})" for name in commonest)
+        progress.note(f"  {type}: {listing}")

@@ -15,16 +15,22 @@ from mentionary.text.sentences import short_sentences
 from mentionary.text.words import Words
 from mentionary.utils.progress import Progress
 
-_UNMATCHED_SHARE = 1 / 3
+_UNMATCHED_SHARE = 1 / 3  # of the sample. Unlisted names also stand where no listed one does
 _EXCERPT_SENTENCES = 100  # a longer document gives several excerpts
 
 
-class _Unit(NamedTuple):
-    """A sentence of the corpus, and those that define the abbreviations that it uses."""
+class _Candidate(NamedTuple):
+    """A sentence that may be drawn.
+
+    Attributes:
+        excerpt: The number of its document, and of its excerpt within that document.
+        size: Its number of words.
+        texts: The sentence and those that define its abbreviations, by their position.
+    """
 
     excerpt: tuple[int, int]
-    size: int  # in words
-    texts: dict[int, str]  # by position in the document
+    size: int
+    texts: dict[int, str]
 
 
 def draw_sample(
@@ -44,65 +50,92 @@ def draw_sample(
         progress: Gets the count of documents.
     """
     rng = random.Random(seed)
-    matched, unmatched = _Reservoir(size), _Reservoir(size)
+    matched = _Reservoir(size)
+    unmatched = _Reservoir(size)
     for number, document in enumerate(documents):
-        for unit, matches in _units(number, document, *usage.add(document)):
-            rarest = min((usage.names[match.name].count for match in matches), default=1)
-            (matched if matches else unmatched).offer(unit, rng.random() * rarest)
+        words, matches = usage.add(document)
+        for candidate, sentence_matches in _candidates(number, document, words, matches):
+            if sentence_matches:
+                rarest_count = min(usage.names[match.name].count for match in sentence_matches)
+                matched.offer(candidate, rng.random() * rarest_count)
+            else:
+                unmatched.offer(candidate, rng.random())
         progress.advance("Reading documents", usage.documents)
     progress.advance("Reading documents", usage.documents, usage.documents)
+
     unmatched.shrink(max(size * _UNMATCHED_SHARE, size - matched.words))
     matched.shrink(size - unmatched.words)
-    excerpts: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
-    for unit in [*matched, *unmatched]:
-        excerpts[unit.excerpt] |= unit.texts
-    return [
-        Document("\n\n".join(text for _, text in sorted(excerpts[number].items())))
-        for number in sorted(excerpts)
-    ]
+    return _excerpts([*matched, *unmatched])
 
 
 def even_sample(documents: Sequence[Document], characters: int) -> Sequence[Document]:
-    """Every n-th document, so that they hold about so many characters at most."""
+    """Take every n-th document.
+
+    Args:
+        documents: The corpus.
+        characters: About the most that the sample may hold.
+    """
     total = sum(len(document.text) for document in documents)
-    return documents[:: total // characters + 1]
+    stride = total // characters + 1
+    return documents[::stride]
 
 
-def _units(
+def _candidates(
     number: int, document: Document, words: Words, matches: Sequence[Match]
-) -> Iterator[tuple[_Unit, Sequence[Match]]]:
+) -> Iterator[tuple[_Candidate, Sequence[Match]]]:
+    """Each sentence of the corpus's `number`-th document, with the matches that start in it."""
     sentences = list(short_sentences(words, document.turns))
     texts = [words.surface(sentence.start, sentence.stop) for sentence in sentences]
-    offsets = [words.starts[sentence.start] for sentence in sentences]
-    defined_in = {
-        short: bisect_right(offsets, definition.start) - 1
-        for short, definition in find_definitions(document.text).items()
-    }
-    starts = [match.start for match in matches]
+    sentence_starts = [words.starts[sentence.start] for sentence in sentences]
+    match_starts = [match.start for match in matches]
+
+    defining_sentence = {}
+    for abbreviation, definition in find_definitions(document.text).items():
+        defining_sentence[abbreviation] = bisect_right(sentence_starts, definition.start) - 1
+
     for position, sentence in enumerate(sentences):
-        forms = words.forms[sentence.start : sentence.stop]
-        needed = {position, *(defined_in[form] for form in forms if form in defined_in)}
-        first, last = (bisect_left(starts, o) for o in words.offsets(sentence.start, sentence.stop))
-        excerpt = number, position // _EXCERPT_SENTENCES
-        yield _Unit(excerpt, len(sentence), {p: texts[p] for p in needed}), matches[first:last]
+        needed = {position: texts[position]}
+        for form in words.forms[sentence.start : sentence.stop]:
+            if form in defining_sentence:
+                needed[defining_sentence[form]] = texts[defining_sentence[form]]
+        excerpt = (number, position // _EXCERPT_SENTENCES)
+
+        start, end = words.offsets(sentence.start, sentence.stop)
+        first_match = bisect_left(match_starts, start)
+        stop_match = bisect_left(match_starts, end)
+        yield _Candidate(excerpt, len(sentence), needed), matches[first_match:stop_match]
+
+
+def _excerpts(drawn: Iterable[_Candidate]) -> list[Document]:
+    """Join the drawn sentences of each excerpt into a document, in the order of the corpus."""
+    texts_by_excerpt: defaultdict[tuple[int, int], dict[int, str]] = defaultdict(dict)
+    for candidate in drawn:
+        texts_by_excerpt[candidate.excerpt].update(candidate.texts)
+
+    excerpts = []
+    for _, texts in sorted(texts_by_excerpt.items()):
+        in_order = [texts[position] for position in sorted(texts)]
+        excerpts.append(Document("\n\n".join(in_order)))
+    return excerpts
 
 
 class _Reservoir:
-    """The sentences with the lowest keys, within a number of words."""
+    """Keeps the sentences with the lowest random keys, up to a number of words."""
 
     def __init__(self, limit: float) -> None:
         self.words = 0
         self._limit = limit
-        self._heap: list[tuple[float, _Unit]] = []
+        self._heap: list[tuple[float, _Candidate]] = []  # keys are negated: the highest is on top
 
-    def __iter__(self) -> Iterator[_Unit]:
-        return (unit for _, unit in self._heap)
+    def __iter__(self) -> Iterator[_Candidate]:
+        return (candidate for _, candidate in self._heap)
 
-    def offer(self, unit: _Unit, key: float) -> None:
-        heapq.heappush(self._heap, (-key, unit))
-        self.words += unit.size
+    def offer(self, candidate: _Candidate, key: float) -> None:
+        heapq.heappush(self._heap, (-key, candidate))
+        self.words += candidate.size
         self.shrink(self._limit)
 
     def shrink(self, limit: float) -> None:
         while self.words > limit and len(self._heap) > 1:
-            self.words -= heapq.heappop(self._heap)[1].size
+            _, dropped = heapq.heappop(self._heap)
+            self.words -= dropped.size

@@ -88,7 +88,7 @@ class CorpusScan:
         return [name for name in names if name.name not in self.audit.reasons]
 
     def facts(self) -> dict[str, Any]:
-        """For the model card."""
+        """What the model card says of the corpus."""
         return {
             "seed": self.seed,
             "documents": self.audit.usage.documents,
@@ -98,13 +98,16 @@ class CorpusScan:
 
 
 def _check_gold(gold: Sequence[Document], lexicon: Lexicon) -> None:
+    """Refuse gold documents that have no labels, or a type that the lexicon lacks."""
     for number, document in enumerate(gold, 1):
         place = f"Document {document.id or number} of the labels"
         if not document.labelled:
             raise MentionaryError(
                 f'{place} is not labelled. Give it "mentions", even if none, or pass it as text.'
             )
-        if unknown := sorted({m.type for m in document.mentions}.difference(lexicon.types)):
+        labelled_types = {mention.type for mention in document.mentions}
+        unknown = sorted(labelled_types.difference(lexicon.types))
+        if unknown:
             raise MentionaryError(
                 f"{place} has the type {unknown[0]!r}, which the lexicon lacks. "
                 f"Add an entry of that type, or use one of: {', '.join(lexicon.types)}."
@@ -112,6 +115,7 @@ def _check_gold(gold: Sequence[Document], lexicon: Lexicon) -> None:
 
 
 def _check_matches(audit: Audit) -> None:
+    """Refuse a corpus in which no trusted name was found, since nothing would show the types."""
     usage = audit.usage
     if not usage.words:
         raise MentionaryError("There is no text to train on. Check the files that you gave.")
@@ -123,7 +127,8 @@ def _check_matches(audit: Audit) -> None:
             "writes them that way."
         )
     if all(name in audit.reasons for name in usage.names):
+        example = next(iter(usage.names))
         raise MentionaryError(
-            f"Every name that matched is distrusted, {next(iter(usage.names))!r} among them. "
+            f"Every name that matched is distrusted, {example!r} among them. "
             "See why with `mentionary audit`, and put the right ones in a column 'force'."
         )

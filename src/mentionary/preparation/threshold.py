@@ -6,14 +6,15 @@ The numbers were chosen on fifteen dev sets, for the small and the large model t
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mentionary.find.library import SpanVectors, sigmoid
-from mentionary.find.library_finder import LibraryFinder, build_library
+from mentionary.find.library_finder import LibraryFinder, TypedName, build_library
 from mentionary.find.scoring import Decoding
 from mentionary.find.span_encoder import SpanEncoder
 from mentionary.preparation.examples import Examples
@@ -25,7 +26,7 @@ from mentionary.preparation.scan import CorpusScan
 WIDTH_BONUS = 0.25
 _FOLDS = 5
 _SHARE_OF_HELD_OUT = 0.35  # new names are less typical than listed ones, and score lower
-_PRIOR_SCORES = [0.5] * 8  # join the held-out scores, so that a few names cannot set a low bar
+_PRIOR_SCORES = [0.5] * 8  # join the held-out scores, so a few names cannot sink the median
 _SHARE_OF_COVERAGE = 0.4  # a vocabulary that has most names is evidence against one that it lacks
 _COVERAGE_CHARACTERS = 25_000
 _COVERAGE_THRESHOLD = 0.05
@@ -46,7 +47,8 @@ def untrained_finder(encoder: SpanEncoder, scan: CorpusScan, examples: Examples)
     threshold = _SHARE_OF_HELD_OUT * float(np.median(scores + _PRIOR_SCORES))
     if not scan.audit.is_short:
         threshold = max(threshold, _SHARE_OF_COVERAGE * coverage(finder, scan))
-    return replace(finder, threshold=round(max(threshold, finder.decoding.least_to_pool), 3))
+    threshold = max(threshold, finder.decoding.least_to_pool)
+    return replace(finder, threshold=round(threshold, 3))
 
 
 def held_out_scores(
@@ -61,13 +63,7 @@ def held_out_scores(
         descriptions: Plain words for some of the types.
     """
     names = list(examples)
-    type_sizes = Counter(name.type for name in names)
-    seen: Counter[str] = Counter()
-    folds = np.full(len(names), -1)
-    for row, name in enumerate(names):
-        if type_sizes[name.type] > 1:
-            folds[row] = seen[name.type] % _FOLDS
-            seen[name.type] += 1
+    folds = _folds(names)
     use_folds = folds.repeat([len(contexts) for contexts in examples.values()])
     contexts = chain.from_iterable(examples.values())
     is_in_text = np.array([len(use.words) > use.stop - use.start for use in contexts])
@@ -86,6 +82,18 @@ def held_out_scores(
         logits = library.logits(np, held_out, finder.encoder.head)
         scores += sigmoid(np, logits.max(axis=1)).tolist()
     return scores
+
+
+def _folds(names: Sequence[TypedName]) -> NDArray[np.int64]:
+    """Deal each type's names out to the folds in turn. The only name of a type gets -1."""
+    type_sizes = Counter(name.type for name in names)
+    dealt: Counter[str] = Counter()
+    folds = np.full(len(names), -1)
+    for row, name in enumerate(names):
+        if type_sizes[name.type] > 1:
+            folds[row] = dealt[name.type] % _FOLDS
+            dealt[name.type] += 1
+    return folds
 
 
 def coverage(finder: LibraryFinder, scan: CorpusScan) -> float:

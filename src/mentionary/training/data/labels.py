@@ -9,7 +9,13 @@ from mentionary.text.words import Words
 
 
 class Label(NamedTuple):
-    """A span of one of `types`. With one type it is a positive, and otherwise unlabelled."""
+    """What is known of a span.
+
+    Attributes:
+        start, stop: Its first word or character, and the one after its last.
+        types: With exactly one, the span is a positive of that type. With several, it is left
+            unlabelled for those. With none, it is left unlabelled for every type.
+    """
 
     start: int
     stop: int
@@ -40,9 +46,12 @@ def labelled_sentences(
         words: Its words.
         labels: Their offsets count the document's characters.
     """
-    pending = sorted(
-        (Label(*words.covering(start, end), types) for start, end, types in labels), reverse=True
-    )
+    pending = []
+    for label in labels:
+        start, stop = words.covering(label.start, label.stop)
+        pending.append(Label(start, stop, label.types))
+    pending.sort(reverse=True)  # so that the next label in the text is popped first
+
     for sentence in short_sentences(words, document.turns):
         inside = []
         while pending and pending[-1].start < sentence.stop:

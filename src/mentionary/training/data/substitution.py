@@ -13,11 +13,12 @@ from mentionary.training.data.labels import Label, Sentence
 class Substitution:
     """Replaces each match, with some probability, by another name of its type.
 
-    Acronyms stay out of it, as do names with a comma: "Bearing, ball" is not how text says it.
+    Acronyms are neither replaced nor put in. Nor are names with a comma:
+    "Bearing, ball" is not how text says it.
 
     Args:
         names: Pairs of a name and its type.
-        probability: That of replacing each mention.
+        probability: The chance that a mention is replaced.
         max_width: The most words in a replacement.
     """
 
@@ -32,37 +33,57 @@ class Substitution:
                 self._names[type].append(name)
 
     def __call__(self, sentence: Sentence, rng: np.random.Generator) -> Sentence:
+        """Copy a sentence with some mentions replaced, and its labels moved to fit.
+
+        Args:
+            sentence: The labelled text.
+            rng: Decides which mentions are replaced, and by what.
+        """
         forms = split_words(sentence.text).forms
         labels: list[Label] = []
-        shift = 0
+        shift = 0  # how many words the replacements so far have added
         for label in sentence.labels:
-            start, stop = label.start + shift, label.stop + shift
-            is_apart = not any(
-                _overlap(label, other) for other in sentence.labels if other != label
-            )
-            if is_apart and stop <= len(forms) and rng.random() < self._probability:
-                new = self._draw(label, forms[start:stop], rng)
-                forms[start:stop] = new
-                shift += len(new) - (stop - start)
+            start = label.start + shift
+            stop = label.stop + shift
+            is_replaceable = stop <= len(forms) and not _overlaps_another(label, sentence.labels)
+            if is_replaceable and rng.random() < self._probability:
+                replacement = self._draw(label, forms[start:stop], rng)
+                forms[start:stop] = replacement
+                shift += len(replacement) - (stop - start)
             labels.append(Label(start, label.stop + shift, label.types))
         return Sentence(" ".join(forms), len(forms), labels)
 
-    def _draw(self, label: Label, old: list[str], rng: np.random.Generator) -> list[str]:
-        """The words of another name, in the case of the old, or the old if there is none."""
-        names = self._names[label.types[0]] if len(label.types) == 1 else []
-        if not names or not _is_spelled_out(" ".join(old)):
-            return old
-        new = word_forms(names[rng.integers(len(names))])
-        if old[-1].islower():
-            new = [form.lower() if form.istitle() and len(form) > 1 else form for form in new]
-        if new and old[0].istitle() and new[0].islower():
-            new[0] = new[0].title()
-        return new if 0 < len(new) <= self._max_width else old
+    def _draw(self, label: Label, original: list[str], rng: np.random.Generator) -> list[str]:
+        """The words of another name of the label's type, or the original words if none fits."""
+        if len(label.types) != 1 or not _is_spelled_out(" ".join(original)):
+            return original
+        names = self._names[label.types[0]]
+        if not names:
+            return original
+        replacement = word_forms(names[rng.integers(len(names))])
+        if not 0 < len(replacement) <= self._max_width:
+            return original
+        return _in_case_of(original, replacement)
+
+
+def _in_case_of(original: list[str], replacement: list[str]) -> list[str]:
+    """Give a name the capitals of the mention that it replaces."""
+    recased = []
+    for form in replacement:
+        is_capitalised_word = form.istitle() and len(form) > 1
+        recased.append(form.lower() if is_capitalised_word and original[-1].islower() else form)
+    if original[0].istitle() and recased[0].islower():
+        recased[0] = recased[0].title()
+    return recased
 
 
 def _is_spelled_out(name: str) -> bool:
+    """Whether a name is written as running text writes it: not abbreviated, and not inverted."""
     return len(name) > 3 and "," not in name and not is_acronym(name, longest=8)
 
 
-def _overlap(one: Label, other: Label) -> bool:
-    return one.start < other.stop and other.start < one.stop
+def _overlaps_another(label: Label, labels: Iterable[Label]) -> bool:
+    for other in labels:
+        if other != label and label.start < other.stop and other.start < label.stop:
+            return True
+    return False

@@ -1,7 +1,9 @@
 """The training text, labelled by distant supervision and by pseudo-labels."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mentionary.audit.verdicts import Audit
@@ -51,8 +53,10 @@ class Corpus:
     ) -> None:
         self.documents = [*excerpts, *gold]
         self.words = [split_words(document.text) for document in self.documents]
-        self._matcher, self._trust = audit.usage.matcher, audit.trust
-        gold_names = (Entry(m.text, m.type) for document in gold for m in document.mentions)
+        self._matcher = audit.usage.matcher
+        self._trust = audit.trust
+        gold_mentions = chain.from_iterable(document.mentions for document in gold)
+        gold_names = [Entry(mention.text, mention.type) for mention in gold_mentions]
         self._gold_names = Matcher(Lexicon(gold_names))
 
     def taught_by(
@@ -83,16 +87,26 @@ class Corpus:
         """
         found = []
         for document, guessed in zip(self.documents, self._guesses(pseudo), strict=True):
-            gold = _offsets(document.mentions)
-            others = [m for m in guessed if gold.isdisjoint(range(m.start, m.end))]
-            found.append([*document.mentions, *([] if _is_complete(document) else others)])
+            mentions = list(document.mentions)
+            if not _is_complete(document):
+                gold_offsets = _offsets(document.mentions)
+                for guess in guessed:
+                    if gold_offsets.isdisjoint(range(guess.start, guess.end)):
+                        mentions.append(guess)
+            found.append(mentions)
         return found
 
     def sentences(self, pseudo: PseudoLabels, settings: LabelSettings) -> list[Sentence]:
-        """The sentences to train on. Those of a few gold documents repeat, so as to be heard."""
+        """The sentences to train on. A few gold ones are repeated, or the rest would drown them.
+
+        Args:
+            pseudo: What the teacher says of the corpus.
+            settings: How often the gold sentences are repeated.
+        """
         raw, gold = self._raw_and_gold(pseudo)
-        repeats = int(settings.gold_share * len(raw) / max(len(gold), 1))
-        return raw + gold * min(max(repeats, 1), settings.most_gold_repeats)
+        wanted_repeats = int(settings.gold_share * len(raw) / max(len(gold), 1))
+        repeats = min(max(wanted_repeats, 1), settings.most_gold_repeats)
+        return raw + gold * repeats
 
     def review(
         self, pseudo: PseudoLabels, settings: LabelSettings, *, budget: int, seed: int
@@ -130,13 +144,15 @@ class Corpus:
 
         Both are measured by the list and the teacher, so that what those miss does not count.
         """
-        mentions = {True: 1, False: 1}  # by whether the document is gold
-        words = {True: 1, False: 1}
+        mentions = Counter(gold=1, raw=1)  # no count may stay 0
+        words = Counter(gold=1, raw=1)
         for index, guessed in enumerate(self._guesses(pseudo)):
-            is_gold = self.documents[index].labelled
-            mentions[is_gold] += len(guessed)
-            words[is_gold] += len(self.words[index])
-        return (mentions[True] / words[True]) / (mentions[False] / words[False])
+            kind = "gold" if self.documents[index].labelled else "raw"
+            mentions[kind] += len(guessed)
+            words[kind] += len(self.words[index])
+        gold_density = mentions["gold"] / words["gold"]
+        raw_density = mentions["raw"] / words["raw"]
+        return gold_density / raw_density
 
     def _guesses(self, pseudo: PseudoLabels) -> Iterator[list[Mention]]:
         """Each document's trusted matches and accepted spans, whatever its gold mentions say."""
@@ -152,6 +168,7 @@ class Corpus:
             )
 
     def _raw_and_gold(self, pseudo: PseudoLabels) -> tuple[list[Sentence], list[Sentence]]:
+        """The labelled sentences of the raw text, and those of the gold documents."""
         raw: list[Sentence] = []
         gold: list[Sentence] = []
         for document, words, mentions, doubtful in zip(
@@ -159,21 +176,35 @@ class Corpus:
         ):
             labels = [Label(mention.start, mention.end, (mention.type,)) for mention in mentions]
             if not _is_complete(document):
-                doubts = {Label(m.start, m.end, ()) for m in doubtful} | {*self._matches(words)}
-                # What lies within a mention is no mention, so it needs no doubt.
-                ends = {offset: m.end for m in mentions for offset in range(m.start, m.end)}
-                labels += (doubt for doubt in doubts if doubt.stop > ends.get(doubt.start, 0))
+                doubts = {Label(span.start, span.end, ()) for span in doubtful}
+                doubts.update(self._matches(words))
+                labels += _outside(mentions, doubts)
             sentences = labelled_sentences(document, words, labels)
-            (gold if document.labelled else raw).extend(sentences)
+            if document.labelled:
+                gold += sentences
+            else:
+                raw += sentences
         return raw, gold
 
     def _matches(self, words: Words) -> Iterator[Label]:
         """The matches of listed and gold names. Trusted or not, none may be a negative."""
         for match in self._matcher.find(words):
-            if name_key(match.name) != name_key(match.types[0]):  # "disease" is no disease
-                yield Label(match.start, match.end, match.types if len(match.types) > 1 else ())
+            if name_key(match.name) == name_key(match.types[0]):  # "disease" is no disease
+                continue
+            doubted_types = match.types if len(match.types) > 1 else ()
+            yield Label(match.start, match.end, doubted_types)
         if self._gold_names.lexicon:
-            yield from (Label(m.start, m.end, ()) for m in self._gold_names.find(words))
+            for match in self._gold_names.find(words):
+                yield Label(match.start, match.end, ())
+
+
+def _outside(mentions: Iterable[Mention], doubts: Iterable[Label]) -> list[Label]:
+    """Drop the doubtful spans that lie within a mention. A part of a name is a sure negative."""
+    mention_ends = {}  # for each character of a mention
+    for mention in mentions:
+        for offset in range(mention.start, mention.end):
+            mention_ends[offset] = mention.end
+    return [doubt for doubt in doubts if doubt.stop > mention_ends.get(doubt.start, 0)]
 
 
 def _draw(sentences: Sequence[Sentence], words: float, rng: random.Random) -> list[Sentence]:
@@ -188,8 +219,13 @@ def _draw(sentences: Sequence[Sentence], words: float, rng: random.Random) -> li
 
 
 def _is_complete(document: Document) -> bool:
+    """Whether a document's labels hold all its mentions."""
     return document.labelled and not document.partial
 
 
 def _offsets(mentions: Iterable[Mention]) -> set[int]:
-    return {offset for mention in mentions for offset in range(mention.start, mention.end)}
+    """The offset of every character that lies in one of the mentions."""
+    offsets: set[int] = set()
+    for mention in mentions:
+        offsets.update(range(mention.start, mention.end))
+    return offsets

@@ -39,6 +39,8 @@ class LabelledSentence(NamedTuple):
 
 
 class _Use(NamedTuple):
+    """Where a name occurs: the number of its sentence, and its words there."""
+
     sentence: int
     start: int
     stop: int
@@ -54,8 +56,10 @@ def read_corpus(path: Path) -> Iterator[LabelledSentence]:
         for line in lines:
             record = json.loads(line)
             parts = [word_forms(word) for word in record["words"]]
-            places = list(accumulate(map(len, parts), initial=0))
-            spans = [(places[start], places[stop], type) for start, stop, type in record["spans"]]
+            new_index = list(accumulate(map(len, parts), initial=0))  # of each original word
+            spans = []
+            for start, stop, type in record["spans"]:
+                spans.append((new_index[start], new_index[stop], type))
             yield LabelledSentence(list(chain.from_iterable(parts)), spans)
 
 
@@ -78,9 +82,10 @@ class LabelledCorpus:
                     uses[type][_key(sentence.words[start:stop])].append(_Use(number, start, stop))
 
         # For each type, a list of uses for each of its distinct names.
-        self._names = {
-            type: list(names.values()) for type, names in uses.items() if len(names) >= _LEAST_NAMES
-        }
+        self._names: dict[str, list[list[_Use]]] = {}
+        for type, uses_by_name in uses.items():
+            if len(uses_by_name) >= _LEAST_NAMES:
+                self._names[type] = list(uses_by_name.values())
         self.weight: float = len(self._names) ** 0.5 * len(self._sentences) ** 0.3
 
     def episode(self, subwords: SubwordTokenizer, rng: np.random.Generator) -> Episode:
@@ -90,7 +95,8 @@ class LabelledCorpus:
             subwords: The encoder's tokenizer.
             rng: The source of every draw.
         """
-        types: list[str] = rng.permutation(list(self._names))[: rng.choice(_TYPE_COUNTS)].tolist()
+        shuffled_types = rng.permutation(list(self._names))
+        types: list[str] = shuffled_types[: rng.choice(_TYPE_COUNTS)].tolist()
         recase = _draw_casing(rng)
         examples: list[Example] = []
         example_types: list[int] = []

@@ -40,12 +40,15 @@ def label_passages(
     """
     words = word_forms(sentence.text)
     for passage in cut(words, [range(len(words))]):
-        starts, stops = (passage.spans + passage.first_word).T
+        spans = passage.spans + passage.first_word
+        starts, stops = spans.T
         targets = np.zeros((len(starts), len(types)), np.float32)
         for label in sentence.labels:
-            columns = [types.index(name) for name in label.types or types if name in types]
-            row = (starts == label.start) & (stops == label.stop)
-            targets[np.ix_(row, columns)] = 1 if len(label.types) == 1 else np.nan
+            label_types = label.types or types
+            columns = [types.index(type) for type in label_types if type in types]
+            is_labelled_span = (starts == label.start) & (stops == label.stop)
+            is_positive = len(label.types) == 1
+            targets[np.ix_(is_labelled_span, columns)] = 1 if is_positive else np.nan
         yield LabelledPassage(passage, targets)
 
 
@@ -71,15 +74,17 @@ def sample_negatives(
     contrasts = []
     start = 0
     for labelled in batch:
-        spans, types = labelled.targets.shape
-        pool = start + np.flatnonzero(usable[start : start + spans])
+        span_count, type_count = labelled.targets.shape
+        pool = start + np.flatnonzero(usable[start : start + span_count])
         positives = np.argwhere(labelled.targets == 1)
         for span, column in positives:
-            drawn = np.append(start + span, rng.permutation(pool)[:count])
+            negatives = rng.permutation(pool)[:count]
+            drawn = np.append(start + span, negatives)
             counted[drawn] = True
-            missing = (0, 1 + count - len(drawn))
-            contrasts.append(np.pad(drawn * types + column, missing, constant_values=ABSENT))
+            flat_indices = drawn * type_count + column
+            padding = (0, count - len(negatives))
+            contrasts.append(np.pad(flat_indices, padding, constant_values=ABSENT))
         if not len(positives):
             counted[rng.permutation(pool)[:count]] = True
-        start += spans
+        start += span_count
     return counted, np.array(contrasts, np.int64).reshape(-1, 1 + count)

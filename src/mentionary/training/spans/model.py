@@ -19,7 +19,7 @@ class Convolutions(nn.Module):
 
     Args:
         embeddings: The teacher's frozen table of token vectors.
-        size: The size of those vectors.
+        size: The embedding dimension.
         dropout: On the vectors, and on each layer's update.
     """
 
@@ -34,22 +34,29 @@ class Convolutions(nn.Module):
             nn.GELU(),
             nn.Linear(4 * _SIZE, _SIZE),
         )
-        self.layers = nn.ModuleList(
-            nn.Conv1d(_SIZE, _SIZE, 3, padding=d, dilation=d) for d in _DILATIONS
-        )
-        self.norms = nn.ModuleList(nn.LayerNorm(_SIZE) for _ in _DILATIONS)
+        self.layers = nn.ModuleList()
+        self.norms = nn.ModuleList()
+        for dilation in _DILATIONS:
+            self.layers.append(nn.Conv1d(_SIZE, _SIZE, 3, padding=dilation, dilation=dilation))
+            self.norms.append(nn.LayerNorm(_SIZE))
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        """Mix (passages, length, size) along the length. Padding reads as a passage's edge does."""
+        """Mix each token's state with those of its neighbours.
+
+        Args:
+            states: (passages, length, size).
+            mask: (passages, length), 0 for padding. That is zeroed, like all beyond a passage.
+        """
         for layer, norm in zip(self.layers, self.norms, strict=True):
-            states = states if mask is None else states * mask.unsqueeze(2)
+            if mask is not None:
+                states = states * mask.unsqueeze(2)
             update = layer(states.transpose(1, 2)).transpose(1, 2)
             states = norm(states + self.dropout(torch.relu(update)))
         return states
 
     def tabulate(self, tokens: int) -> None:
-        """Work out each token's vector once, which leaves tagging only a table to look in."""
+        """Replace the layers under the convolutions by a table of their output for each token."""
         with torch.no_grad():
             table = self.embed.eval()(torch.arange(tokens))
         self.embed = nn.Embedding.from_pretrained(table)  # type: ignore[no-untyped-call]
@@ -91,9 +98,11 @@ class SpanModel(nn.Module):
 
         Being a mention is learned once for all types, which a list with many small types needs.
         """
-        mention = functional.logsigmoid(self.mention(spans))
-        logs = (mention + torch.log_softmax(self.typing(spans), dim=1)).clamp(max=-1e-7)
-        return logs - torch.log(-torch.expm1(logs))
+        log_mention = functional.logsigmoid(self.mention(spans))
+        log_type = torch.log_softmax(self.typing(spans), dim=1)
+        log_probability = (log_mention + log_type).clamp(max=-1e-7)
+        log_complement = torch.log(-torch.expm1(log_probability))
+        return log_probability - log_complement
 
     def represent(
         self,
@@ -111,11 +120,12 @@ class SpanModel(nn.Module):
             firsts, lasts: (spans,), indices into the flattened tokens.
             widths: (spans,), in words.
         """
-        states = self.dropout(self.encoder(self.encoder.embed(tokens) + self.shape(shapes), mask))
-        # Projecting tokens rather than spans leaves a span nothing to cost but sums.
+        embedded = self.encoder.embed(tokens) + self.shape(shapes)
+        states = self.dropout(self.encoder(embedded, mask))
+        # Tokens are projected once, so that each of the many spans costs only a few additions.
         inside = self.inside(states)
-        through = inside.cumsum(dim=1)
-        total = _rows(through, lasts) - _rows(through - inside, firsts)
+        running_sums = inside.cumsum(dim=1)
+        total = _rows(running_sums, lasts) - _rows(running_sums - inside, firsts)
         mean = total / (lasts - firsts + 1).unsqueeze(1)
         edges = _rows(self.first(states), firsts) + _rows(self.last(states), lasts)
         return torch.relu(edges + mean + self.width(widths))

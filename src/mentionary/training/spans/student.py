@@ -20,7 +20,12 @@ from mentionary.training.data.labels import Sentence
 from mentionary.training.data.substitution import Substitution
 from mentionary.training.pretraining.exporting import check_batches
 from mentionary.training.pretraining.network import Recogniser
-from mentionary.training.spans.examples import ABSENT, label_passages, sample_negatives
+from mentionary.training.spans.examples import (
+    ABSENT,
+    LabelledPassage,
+    label_passages,
+    sample_negatives,
+)
 from mentionary.training.spans.model import MAX_WIDTH, SpanModel
 
 
@@ -48,7 +53,7 @@ class StudentSettings:
 
 
 class Distillation(Objective[list[Sentence]]):
-    """TEDC's loss, with every pair of a span and a type in a sentence scored in one pass.
+    """TEDC's loss (its equations 3 to 6), with every pair of a span and a type scored in one pass.
 
     Args:
         model: The student.
@@ -89,11 +94,9 @@ class Distillation(Objective[list[Sentence]]):
         return [[self._sentences[index] for index in batch] for batch in batches]
 
     def loss(self, batch: list[Sentence], elapsed: float, rng: np.random.Generator) -> Tensor:
-        labelled = [
-            passage
-            for sentence in batch
-            for passage in label_passages(self._substitute(sentence, rng), self._cut, self._types)
-        ]
+        labelled: list[LabelledPassage] = []
+        for sentence in batch:
+            labelled += label_passages(self._substitute(sentence, rng), self._cut, self._types)
         if not labelled:  # nothing but punctuation
             return self.model.width.weight.sum() * 0
         spans = self._represent([passage.passage for passage in labelled], rng)
@@ -106,8 +109,9 @@ class Distillation(Objective[list[Sentence]]):
 
         # Unlike indexing, index_select adds up its gradients in a fixed order.
         pairs = torch.as_tensor(contrasts, device=logits.device)
-        similarities = self.model.similarity(spans).flatten()
-        similarities = similarities.index_select(0, pairs.flatten().relu()).view_as(pairs)
+        all_similarities = self.model.similarity(spans).flatten()
+        valid_indices = pairs.flatten().clamp(min=0)  # the absent ones are masked below
+        similarities = all_similarities.index_select(0, valid_indices).view_as(pairs)
         targets = targets[counted]
         return tedc_loss(
             logits[torch.as_tensor(counted)].flatten(),
@@ -126,7 +130,8 @@ class Distillation(Objective[list[Sentence]]):
         positions = np.arange(tokens.shape[1])
         lengths = np.array([[len(passage.tokens)] for passage in passages])
         is_inner = (positions > 0) & (positions < lengths - 1)
-        tokens[is_inner & (rng.random(tokens.shape) < self._settings.masking)] = self._blank
+        is_drawn = rng.random(tokens.shape) < self._settings.masking
+        tokens[is_inner & is_drawn] = self._blank
         inputs["mask"] = (positions < lengths).astype(np.int64)
         return self.model.represent(**as_tensors(inputs, self.model.width.weight.device))
 
@@ -160,7 +165,8 @@ def distil(
     embeddings = teacher.encoder.get_input_embeddings()
     model = SpanModel(embeddings, len(types))
     steps_an_epoch = math.ceil(len(sentences) / settings.batch_size)
-    epochs = min(math.ceil(settings.steps_a_word * budget / steps_an_epoch), settings.most_epochs)
+    wanted_steps = settings.steps_a_word * budget
+    epochs = min(math.ceil(wanted_steps / steps_an_epoch), settings.most_epochs)
     history = fingerprint(settings, sentences, epochs, names, model)
     objective = Distillation(model, teacher.subwords, types, sentences, names, settings)
     fit(objective, run, task="Student", fingerprint=history, epochs=epochs)
