@@ -22,14 +22,15 @@ PARTS = ("accuracy", "complainants", "cost")
 _ROUNDS = 3
 
 
-def ours(gold: Sequence[Document], *, assertions: bool = True) -> list[Document]:
+def judged(gold: Sequence[Document], *, assertions: bool = True) -> list[Document]:
+    """The gold spans with Mentionary's assertions."""
     pipeline = mentionary.lookup(Lexicon([]))
     return list(pipeline.pipe(gold, given_mentions=True, assertions=assertions))
 
 
-def context(gold: Sequence[Document], python: Path) -> list[Document]:
-    """ConText's assertions of the same spans. Uncertain and hypothetical are both `possible`."""
-    spans = ours(gold, assertions=False)
+def judged_by_context(gold: Sequence[Document], python: Path) -> list[Document]:
+    """ConText's assertions of the gold spans. Uncertain and hypothetical are both `possible`."""
+    spans = judged(gold, assertions=False)
     lines = "\n".join(json.dumps(to_record(document)) for document in spans)
     script = Path(__file__).with_name("context_peer.py")
     output = subprocess.check_output([python, "-I", script], input=lines, text=True)
@@ -37,17 +38,18 @@ def context(gold: Sequence[Document], python: Path) -> list[Document]:
 
 
 def accuracy(options: Namespace) -> None:
+    """F1 on given spans, with the stage, without it, and by ConText."""
     complaints = options.data / f"assertion/complaints_{options.split}.jsonl"
     sets = {
         complaints.stem: list(mentionary.read_documents(complaints)),
         "Written, held out": held_out(written_examples()),
-        "The clinical ones of those": held_out(written_examples("clinical_*")),
+        "Written, held out, clinical": held_out(written_examples("clinical_*")),
     }
     rows = []
     for name, gold in sets.items():
-        systems = {"Mentionary": ours(gold), "No stage": ours(gold, assertions=False)}
+        systems = {"Mentionary": judged(gold), "No stage": judged(gold, assertions=False)}
         if options.medspacy:
-            systems["ConText"] = context(gold, options.medspacy)
+            systems["ConText"] = judged_by_context(gold, options.medspacy)
         for system, predicted in systems.items():
             scores = score_assertions(list(zip(gold, predicted, strict=True)))
             by_class = [scores["by_class"][each]["f1"] for each in CLASSES]
@@ -56,8 +58,10 @@ def accuracy(options: Namespace) -> None:
 
 
 def has_present(document: Document, name: str) -> bool:
+    """Whether a document has a present mention of the entry with this name."""
     for mention in document.mentions:
-        if counted_as(mention) == "present" and any(e.name == name for e in mention.entities):
+        names = [entity.name for entity in mention.entities]
+        if name in names and counted_as(mention) == "present":
             return True
     return False
 
@@ -104,12 +108,14 @@ def cost(options: Namespace) -> None:
     rows = []
     for name, pipeline in pipelines.items():
         processor_seconds(pipeline, texts[:20], assertions=True)  # loads the graphs
-        without, with_stage = [], []
+        without = []
+        with_stage = []
         for _ in range(_ROUNDS):
             without.append(processor_seconds(pipeline, texts, assertions=False))
             with_stage.append(processor_seconds(pipeline, texts, assertions=True))
         speeds = [f"{words / median(seconds):,.0f}" for seconds in (without, with_stage)]
-        rows.append([name, *speeds, f"{median(with_stage) / median(without) - 1:.0%}"])
+        time_added = median(with_stage) / median(without) - 1
+        rows.append([name, *speeds, f"{time_added:.0%}"])
     print_table(["Model", "Words a core-second", "With the stage", "Time added"], rows)
 
 

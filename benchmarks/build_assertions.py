@@ -36,7 +36,7 @@ def written_examples(pattern: str = "*") -> list[Example]:
 
 
 def published_examples(data: Path, work: Path, progress: Progress) -> list[Example]:
-    """The corpora's sentences as the teacher left them. They are kept in the work folder."""
+    """The corpora's sentences with the labels that the teacher kept, cached in `work`."""
     documents = []
     for name in CORPORA:
         documents += read_corpus(data / "assertion" / f"{name}.jsonl.xz")
@@ -45,7 +45,10 @@ def published_examples(data: Path, work: Path, progress: Progress) -> list[Examp
         examples = confirmed_examples(documents, Teacher(), progress)
         work.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(examples))
-    return [[Piece(*piece) for piece in example] for example in json.loads(kept.read_text())]
+    examples = []
+    for pieces in json.loads(kept.read_text()):
+        examples.append([Piece(text, assertion) for text, assertion in pieces])
+    return examples
 
 
 def is_held_out(example: Example) -> bool:
@@ -57,6 +60,7 @@ def held_out(examples: Sequence[Example]) -> list[Document]:
 
 
 def copies(example: Example) -> int:
+    """How often a sentence of the corpora stands in the training set."""
     is_doubtful = any(piece.assertion in ("negated", "possible") for piece in example)
     return _COPIES_OF_DOUBTFUL if is_doubtful else 1
 
@@ -64,8 +68,10 @@ def copies(example: Example) -> int:
 def held_out_scores(graph: Graph, gold: list[Document]) -> list[object]:
     with patch("mentionary.assertion.stage.shipped_graph", return_value=graph):
         judged = judge_assertions(gold, Lexicon([]))
-    predicted = [Document(d.text, mentions=m) for d, m in zip(gold, judged, strict=True)]
-    scores = score_assertions(list(zip(gold, predicted, strict=True)))
+    pairs = []
+    for document, mentions in zip(gold, judged, strict=True):
+        pairs.append((document, Document(document.text, mentions=mentions)))
+    scores = score_assertions(pairs)
     by_class = [scores["by_class"][name]["f1"] for name in CLASSES]
     return [scores["mentions"], scores["macro_f1"], *by_class]
 

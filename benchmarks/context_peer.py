@@ -13,7 +13,9 @@ from loguru import logger
 def assertion(span) -> str:
     if span._.is_negated:
         return "negated"
-    return "possible" if span._.is_uncertain or span._.is_hypothetical else "present"
+    if span._.is_uncertain or span._.is_hypothetical:
+        return "possible"
+    return "present"
 
 
 def main() -> None:
@@ -24,9 +26,8 @@ def main() -> None:
         record = json.loads(line)
         for mention in record["mentions"]:  # one at a time, since spaCy's entities may not overlap
             doc = nlp(record["text"])
-            doc.ents = [
-                doc.char_span(mention["start"], mention["end"], "Thing", alignment_mode="expand")
-            ]
+            span = doc.char_span(mention["start"], mention["end"], "Thing", alignment_mode="expand")
+            doc.ents = [span]
             mention["assertion"] = assertion(context(doc).ents[0])
         print(json.dumps(record))
 

@@ -24,7 +24,7 @@ def classify(passages: Sequence[Passage], graph: Graph) -> list[dict[int, Assert
 
     Args:
         passages: The sentences to read. Each is read once, for all its mentions.
-        graph: The classifier.
+        graph: The classifier, such as `shipped_graph()`.
 
     Returns:
         For each passage, the assertion of each mention by the mention's number.
@@ -39,6 +39,7 @@ def classify(passages: Sequence[Passage], graph: Graph) -> list[dict[int, Assert
     batches = list(unpadded_batches(lengths, graph.batch_tokens))
     assertions: list[dict[int, Assertion]] = [{} for _ in passages]
     for batch, classes in zip(batches, on_all_cores(best_classes, batches), strict=True):
+        # The graph gives one class for each mention of the batch, passage by passage.
         in_order = iter(classes)
         for index in batch:
             for number in passages[index].mentions:

@@ -30,8 +30,9 @@ class CueGroup(NamedTuple):
     """Cues of one kind and reach.
 
     Attributes:
-        kind: What they may signal.
-        back, forward: How many words before and after them they may concern.
+        kind: What the cues may signal.
+        back: How many words before a cue it may concern.
+        forward: How many words after a cue it may concern.
         phrases: The cues, in lower case and separated by commas.
     """
 
@@ -161,7 +162,11 @@ _BY_FIRST_WORD = _index_by_first_word()
 
 
 def find_cues(words: Sequence[str]) -> list[Cue]:
-    """Find the cues among a text's words, whatever their case. They are returned in order."""
+    """Find the cues in a text, in order.
+
+    Args:
+        words: The text's words, in any case.
+    """
     forms = [word.lower().replace("’", "'") for word in words]
     cues = []
     for start, form in enumerate(forms):
@@ -174,11 +179,12 @@ def find_cues(words: Sequence[str]) -> list[Cue]:
 
 
 def concerns(cue: Cue, mention: range) -> bool:
-    """Whether a cue reaches a mention. One within it is part of its name, as in "no power".
+    """Whether a cue reaches a mention. A cue within the name, as in "no power", does not.
 
     Args:
         cue: A cue of the mention's sentence.
         mention: The indices of the mention's words.
     """
     is_within = mention.start <= cue.words.start and cue.words.stop <= mention.stop
-    return not is_within and cue.reach.start < mention.stop and mention.start < cue.reach.stop
+    is_in_reach = cue.reach.start < mention.stop and mention.start < cue.reach.stop
+    return is_in_reach and not is_within

@@ -8,7 +8,7 @@ import string
 
 import regex
 
-_OPENING = 1500  # characters: enough to tell a language by
+_OPENING_CHARACTERS = 1500  # enough to tell a language by
 _LATIN_LETTER = regex.compile(r"\p{Latin}")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.VERSION1)
 
@@ -53,23 +53,30 @@ def is_english(text: str) -> bool:
 
     Acronyms and names look like foreign words ("LE", "Los Angeles"). So a word with a capital
     counts as foreign only where it opens the text, or where the whole text is in capitals.
+
+    Args:
+        text: Only its first 1,500 characters are read.
     """
-    opening = text[:_OPENING]
+    opening = text[:_OPENING_CHARACTERS]
     if not opening.isascii() and _is_in_another_script(opening):
         return False
 
     is_in_capitals = opening.isupper()
-    english = foreign = 0
-    for index, written in enumerate(opening.split()):  # which leaves "de-ice" whole
+    english = 0
+    foreign = 0
+    # Splitting only at spaces leaves "de-ice" whole, so that it has no Spanish "de".
+    for index, written in enumerate(opening.split()):
         word = written.strip(string.punctuation)
         if word.lower() in _ENGLISH:
             english += 1
         elif word.lower() in _FOREIGN:
             opens_text = index == 0 and word.istitle()
-            foreign += word.islower() or opens_text or (is_in_capitals and len(word) > 2)
+            is_no_acronym = is_in_capitals and len(word) > 2
+            if word.islower() or opens_text or is_no_acronym:
+                foreign += 1
     return english >= foreign
 
 
 def _is_in_another_script(text: str) -> bool:
-    """Whether a third of the letters are not Latin. The rest may be names, such as a drug's."""
+    """Whether over a third of the letters are not Latin. The Latin ones may all be in names."""
     return 2 * len(_OTHER_LETTER.findall(text)) > len(_LATIN_LETTER.findall(text))

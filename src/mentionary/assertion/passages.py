@@ -44,7 +44,7 @@ def doubtful_passages(
         turns: The text's turns, if it is a conversation.
 
     Yields:
-        Passages, such that each mention that is in doubt is in one, and no other mention is.
+        Passages. Each mention that a cue reaches is in exactly one, and other mentions are in none.
     """
     cues = find_cues(words.forms)
     if not cues:
@@ -54,8 +54,11 @@ def doubtful_passages(
     cue_starts = [cue.words.start for cue in cues]
 
     def cues_in(context: range) -> list[Cue]:
-        return cues[bisect_left(cue_starts, context.start) : bisect_left(cue_starts, context.stop)]
+        first = bisect_left(cue_starts, context.start)
+        stop = bisect_left(cue_starts, context.stop)
+        return cues[first:stop]
 
+    # The word indices of each doubtful mention, grouped by the words to read for it.
     by_context: defaultdict[range, dict[int, range]] = defaultdict(dict)
     for number, span in spans.items():
         mention = range(*words.covering(*span))
@@ -80,17 +83,22 @@ def tokenise(
     Args:
         words: The text's words.
         context: The indices of the words to read.
-        cues: The cues among them.
+        cues: The cues within the context.
         mentions: The word indices of each mention, by its number. Each starts within the context.
     """
-    kinds = {index: cue.kind for cue in cues for index in cue.words}
+    kinds: dict[int, CueKind] = {}  # by word
+    for cue in cues:
+        kinds |= dict.fromkeys(cue.words, cue.kind)
+
     tokenizer = shipped_tokenizer()
     tokens = list(tokenizer.prefix)
     token_cues = [CueKind.NONE] * len(tokens)
-    firsts, lasts = {}, {}
+    firsts = {}  # each word's first token
+    lasts = {}
     for index in context:
         form = words.forms[index]
-        if index > context.start and "\n" in words.gap_before(index) and not form.islower():
+        starts_a_line = index > context.start and "\n" in words.gap_before(index)
+        if starts_a_line and not form.islower():
             tokens += tokenizer.separator
             token_cues += [CueKind.NONE] * len(tokenizer.separator)
         pieces = tokenizer.of(form.replace("’", "'"))
@@ -115,13 +123,14 @@ def classifier_inputs(passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
         passages: At least one.
 
     Returns:
-        `vectors` (passages, length, size) and `cues` (passages, length). `firsts` and `lasts`,
+        `vectors` (passages, length, dimension) and `cues` (passages, length). `firsts` and `lasts`,
         each (mentions,), which index a mention's first and last token among all the tokens.
     """
     length = max(len(passage.tokens) for passage in passages)
     tokens = np.zeros((len(passages), length), np.int64)
     cues = np.zeros_like(tokens)
-    firsts, lasts = [], []
+    firsts = []
+    lasts = []
     for row, passage in enumerate(passages):
         tokens[row, : len(passage.tokens)] = passage.tokens
         cues[row, : len(passage.cues)] = passage.cues
@@ -137,7 +146,10 @@ def classifier_inputs(passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
 
 
 def _context(mention: range, sentence: range) -> range:
-    """The words to read for a mention. They do not depend on what else is mentioned."""
+    """The words to read for a mention: its sentence, or a block of a very long one.
+
+    Blocks are counted from the sentence's start, so they do not depend on other mentions.
+    """
     if len(sentence) <= _BLOCK_WORDS + LONG_LIST:
         return sentence
     block_start = mention.start - (mention.start - sentence.start) % _BLOCK_WORDS

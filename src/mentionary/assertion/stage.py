@@ -16,12 +16,12 @@ from mentionary.text.words import split_words
 def judge_assertions(documents: Sequence[Document], lexicon: Lexicon) -> list[list[Mention]]:
     """Mark each mention of a thing as present, negated or possible.
 
-    A mention with no cue near it is present. The classifier is loaded only for the others.
+    A mention with no cue near it is present. The classifier is loaded only if some mention has one.
 
     Args:
         documents: Texts with their linked mentions. Many at once are faster than one at a time,
             and give the same result.
-        lexicon: The list that they were linked to. It tells which types are people.
+        lexicon: The list that the mentions were linked to. It tells which types are people.
 
     Returns:
         Each document's mentions, in order. The `assertion` is None for people, for references

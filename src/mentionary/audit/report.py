@@ -1,7 +1,6 @@
-"""An audit as users read it."""
+"""Reporting an audit: its JSON record, its notes and its warning."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from mentionary.audit.language import function_words
@@ -10,57 +9,76 @@ from mentionary.audit.silence import never_found
 from mentionary.audit.verdicts import Audit
 from mentionary.utils.progress import Progress, counted, logger
 
-_FEW_ENTRIES = 0.1  # the share of the list
-_FEW_MATCHES = 0.01  # a word
+# A list fits its text badly if it is under both of these.
+_FEW_ENTRIES = 0.1  # the share of the entries that match
+_FEW_MATCHES = 0.01  # trusted matches for each word of the text
 _NAMED_IN_A_NOTE = 5
 
 
 def audit_record(audit: Audit) -> dict[str, Any]:
-    """Every matched name, the commonest first, and short names where few entries match."""
+    """What `mentionary audit --json` prints.
+
+    Args:
+        audit: The corpus's matches, and the verdicts on their names.
+    """
     usage = audit.usage
+    missing = never_found(usage.matcher.lexicon, usage.matched_ids)
+    proposals = []
+    for proposal in short_names(audit):
+        ids = [entry.id for entry in proposal.entries]
+        proposals.append({"text": proposal.text, "count": proposal.count, "ids": ids})
     return {
         "documents": usage.documents,
         "entries": len(usage.matcher.lexicon),
         "entries_matched": len(usage.matched_ids),
-        "never_found": [e.id for e in never_found(usage.matcher.lexicon, usage.matched_ids)],
-        "names": list(_names(audit)),
-        "short_names": [
-            {"text": short.text, "count": short.count, "ids": [e.id for e in short.entries]}
-            for short in short_names(audit)
-        ],
+        "never_found": [entry.id for entry in missing],
+        "names": _name_records(audit),
+        "short_names": proposals,
     }
 
 
 def short_names(audit: Audit) -> list[ShortName]:
-    """Warn if few entries match, and return the shorter names that the text may use for them."""
+    """If few entries match, warn, and propose shorter names that the text may use for them.
+
+    Args:
+        audit: The corpus's matches, and the verdicts on their names.
+
+    Returns:
+        The proposals, the commonest first. There are none if the list fits the text.
+    """
     usage = audit.usage
-    trusted = (uses for name, uses in usage.names.items() if name not in audit.reasons)
-    if len(usage.matched_ids) >= _FEW_ENTRIES * len(usage.matcher.lexicon) or (
-        sum(uses.count for uses in trusted) >= _FEW_MATCHES * usage.words
-    ):
+    entries = len(usage.matcher.lexicon)
+    matched_entries = len(usage.matched_ids)
+    if matched_entries >= _FEW_ENTRIES * entries:
         return []
+    trusted = [uses.count for name, uses in usage.names.items() if name not in audit.reasons]
+    if sum(trusted) >= _FEW_MATCHES * usage.words:
+        return []
+
     proposals = propose_short_names(usage, function_words(audit.languages))
     advice = "Check that the text writes names as the list does."
     if proposals:
-        examples = ", ".join(repr(short.text) for short in proposals[:_NAMED_IN_A_NOTE])
+        examples = ", ".join(repr(proposal.text) for proposal in proposals[:_NAMED_IN_A_NOTE])
         advice = f"It uses shorter names, such as {examples}. Add those that fit as synonyms."
-    logger.warning(
-        "The text matches only %s of %s entries. %s",
-        *(f"{count:,}" for count in (len(usage.matched_ids), len(usage.matcher.lexicon))),
-        advice,
-    )
+    logger.warning(f"The text matches only {matched_entries:,} of {entries:,} entries. {advice}")
     return proposals
 
 
 def summarise(audit: Audit, progress: Progress) -> None:
-    """Say what matched, and what is distrusted."""
+    """Say what matched, and what is distrusted.
+
+    Args:
+        audit: The corpus's matches, and the verdicts on their names.
+        progress: Gets the notes.
+    """
     usage = audit.usage
     counts = Counter({name: uses.count for name, uses in usage.names.items()})
     progress.note(
         f"Matched {len(usage.matched_ids):,} of {len(usage.matcher.lexicon):,} entries, "
         f"{counted(counts.total(), 'time')} in {counted(usage.documents, 'document')}."
     )
-    if distrusted := [name for name, _ in counts.most_common() if name in audit.reasons]:
+    distrusted = [name for name, _ in counts.most_common() if name in audit.reasons]
+    if distrusted:
         examples = ", ".join(map(repr, distrusted[:_NAMED_IN_A_NOTE]))
         progress.note(
             f"Distrusting {counted(len(distrusted), 'matched name')}, such as {examples}. "
@@ -68,9 +86,11 @@ def summarise(audit: Audit, progress: Progress) -> None:
         )
 
 
-def _names(audit: Audit) -> Iterator[dict[str, Any]]:
-    for name, uses in sorted(audit.usage.names.items(), key=lambda item: (-item[1].count, item[0])):
-        yield {
+def _name_records(audit: Audit) -> list[dict[str, Any]]:
+    """A record for each matched name, the commonest first."""
+    records: list[dict[str, Any]] = []
+    for name, uses in audit.usage.names.items():
+        record = {
             "name": name,
             "ids": [entry.id for entry in uses.entries],
             "types": sorted({entry.type for entry in uses.entries}),
@@ -78,3 +98,5 @@ def _names(audit: Audit) -> Iterator[dict[str, Any]]:
             "distrusted": audit.reasons.get(name),
             "example": uses.example,
         }
+        records.append(record)
+    return sorted(records, key=lambda record: (-record["count"], record["name"]))

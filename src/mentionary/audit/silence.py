@@ -1,22 +1,22 @@
 """Saying which entries were never found, since a count of 0 looks like any other count."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from mentionary.audit.short_forms import ShortForm, ShortForms
 from mentionary.document import Document
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 
-_SAMPLE = 200_000  # characters
-_NAMED = 5  # entries in the note
+_SAMPLE_CHARACTERS = 200_000
+_NAMED_IN_A_NOTE = 5
 
 
 class TextSample:
     """Texts from all over a stream, in bounded memory.
 
     Attributes:
-        texts: Every nth text, where n doubles whenever they pass 200,000 characters.
-        is_whole: Whether they are all of the text.
+        texts: Every nth text, where n doubles whenever the sample passes 200,000 characters.
+        is_whole: Whether the sample is the whole text.
     """
 
     def __init__(self) -> None:
@@ -24,21 +24,32 @@ class TextSample:
         self.is_whole = True
 
     def taken_from(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """The same documents, which are sampled as they pass."""
-        step, size = 1, 0
+        """Yield each of `documents` unchanged, and sample the texts as they pass."""
+        step = 1
+        characters = 0
         for number, document in enumerate(documents):
             if number % step == 0:
-                self.texts.append(document.text[:_SAMPLE])
-                size += len(self.texts[-1])
-                self.is_whole &= len(document.text) <= _SAMPLE
-                if size > _SAMPLE:
-                    self.texts, step, self.is_whole = self.texts[::2], 2 * step, False
-                    size = sum(map(len, self.texts))
+                text = document.text[:_SAMPLE_CHARACTERS]
+                self.texts.append(text)
+                characters += len(text)
+                if len(text) < len(document.text):
+                    self.is_whole = False
+                if characters > _SAMPLE_CHARACTERS:
+                    self.texts = self.texts[::2]
+                    self.is_whole = False
+                    step *= 2
+                    characters = sum(map(len, self.texts))
             yield document
 
 
 def found_ids(document: Document) -> set[str]:
-    """The entries that a tagged document mentions, with all that share a name, but no `broader`."""
+    """The ids of the entries that a document mentions.
+
+    Entries that share the matched name all count. An entry that is only a `broader` match does not.
+
+    Args:
+        document: A tagged document.
+    """
     ids = set()
     for mention in document.mentions:
         for link in mention.entities:
@@ -49,9 +60,19 @@ def found_ids(document: Document) -> set[str]:
 
 
 def never_found(lexicon: Lexicon, found: Collection[str]) -> list[Entry]:
-    """The entries whose ids are not among those `found`, but for those that only block names."""
-    missing = (entry for entry in lexicon if entry.id not in found and entry.name)
-    return [entry for entry in missing if not set(entry.names).issubset(entry.blocked)]
+    """The entries that could have been found, and were not.
+
+    Args:
+        lexicon: The list. An entry with no name, or whose names are all blocked, is left out.
+        found: The ids of the entries that were found.
+    """
+    missing = []
+    for entry in lexicon:
+        if entry.id in found or not entry.name:
+            continue
+        if not set(entry.names).issubset(entry.blocked):
+            missing.append(entry)
+    return missing
 
 
 def silence_note(matcher: Matcher, found: Collection[str], sample: TextSample) -> str | None:
@@ -60,7 +81,7 @@ def silence_note(matcher: Matcher, found: Collection[str], sample: TextSample) -
     Args:
         matcher: The lexicon.
         found: The ids of the entries that were found.
-        sample: Of the text.
+        sample: A sample of the text, to search for parts of the missing names.
 
     Returns:
         The note, or None if every entry was found.
@@ -68,24 +89,40 @@ def silence_note(matcher: Matcher, found: Collection[str], sample: TextSample) -
     missing = never_found(matcher.lexicon, found)
     if not missing:
         return None
-    short_forms = ShortForms(matcher)
-    for text in sample.texts:
-        short_forms.add(text)
-    used: dict[str, ShortForm] = {}
-    for form in short_forms.ranked():
-        if form.entry.id not in found:
-            used.setdefault(form.entry.id, form)
-    total = len(never_found(matcher.lexicon, ()))
+    total = len(never_found(matcher.lexicon, found=()))
     verb = "was" if len(missing) == 1 else "were"
     noun = "entry" if total == 1 else "entries"
     note = f"{len(missing):,} of {total:,} {noun} {verb} never found"
-    if not used:
-        names = ", ".join(f"{entry.name!r:.60}" for entry in missing[:_NAMED])
-        return f"{note}{', such as' if len(missing) > _NAMED else ':'} {names}."
+
+    forms = _short_forms_of_missing_entries(matcher, found, sample)
+    if forms:
+        return f"{note}. {_advice(forms, sample)}"
+    names = ", ".join(f"{entry.name!r:.60}" for entry in missing[:_NAMED_IN_A_NOTE])
+    if len(missing) > _NAMED_IN_A_NOTE:
+        return f"{note}, such as {names}."
+    return f"{note}: {names}."
+
+
+def _short_forms_of_missing_entries(
+    matcher: Matcher, found: Collection[str], sample: TextSample
+) -> list[ShortForm]:
+    """The commonest short form of each entry that was not found, the commonest first."""
+    short_forms = ShortForms(matcher)
+    for text in sample.texts:
+        short_forms.add(text)
+    by_entry: dict[str, ShortForm] = {}
+    for form in short_forms.ranked():
+        if form.entry.id not in found:
+            by_entry.setdefault(form.entry.id, form)
+    return list(by_entry.values())
+
+
+def _advice(forms: Sequence[ShortForm], sample: TextSample) -> str:
     at_least = "" if sample.is_whole else "at least "
     examples = "; ".join(
         f"{form.text!r:.60} {at_least}{form.uses:,} times, perhaps for {form.entry.name!r:.60}"
-        for form in list(used.values())[:_NAMED]
+        for form in forms[:_NAMED_IN_A_NOTE]
     )
-    more = f", and so for {len(used) - _NAMED:,} more" if len(used) > _NAMED else ""
-    return f"{note}. The text has {examples}{more}. Add those that fit as synonyms."
+    unnamed = len(forms) - _NAMED_IN_A_NOTE
+    more = f", and so for {unnamed:,} more" if unnamed > 0 else ""
+    return f"The text has {examples}{more}. Add those that fit as synonyms."

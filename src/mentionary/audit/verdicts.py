@@ -1,7 +1,7 @@
 """Which names to distrust, and why."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from statistics import median
@@ -10,21 +10,23 @@ import regex
 
 from mentionary.audit.contexts import context_fits
 from mentionary.audit.language import everyday_words, languages
-from mentionary.audit.usage import Usage, Uses
+from mentionary.audit.usage import NameUsage, Usage
 from mentionary.lexicon import Entry
 from mentionary.lexicon.trust import Trust
 from mentionary.text.abbreviations import is_acronym
 from mentionary.text.normalisation import name_key
 
 SHORT_LIST = 500  # names: more than anyone types, and fewer than any vocabulary has
+# Up to three digits, one letter or sign, or two small letters.
 _TOO_SHORT = regex.compile(r"\d{1,3}|[\p{Latin}\p{Greek}\p{Cyrillic}\W]|\p{Ll}{2}")
-_MISFIT = -0.75  # log odds: contexts that are twice as likely anywhere else
-_USES_TO_JUDGE = 4
-_NAMES_TO_VOUCH = 3
+_LEAST_FIT = -0.75  # log odds: the name's contexts are twice as likely anywhere else
+_FEWEST_TO_JUDGE = 4  # matches of a name, or matched names of a type. Fewer are no evidence
+_NAMES_TO_VOUCH = 3  # an everyday word is trusted if so many matched names of its type end in it
+# A corpus has the habit of defining its acronyms if it defines so many, and this often.
 _FEWEST_DEFINITIONS = 10
-_WORDS_A_DEFINITION = 2000  # a corpus that defines acronyms this often has that habit
-_CAPITALISED_SHARE = 0.85
-_COMPOUNDS = 0.15  # the share of longer names that may end in another by accident
+_WORDS_A_DEFINITION = 2000
+_CAPITALISED_SHARE = 0.85  # of a type's matched names, from which they count as proper names
+_CHANCE_COMPOUND_SHARE = 0.15  # of a type's longer names, which may end in another by accident
 
 
 class Reason(StrEnum):
@@ -42,31 +44,37 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Audit:
-    """The verdict on each name of a lexicon, from how a corpus uses it. No model is asked."""
+    """The verdict on each name of a lexicon, from how a corpus uses it. No model is asked.
+
+    Attributes:
+        usage: The corpus's matches. It must be complete, since verdicts are cached.
+    """
 
     usage: Usage
 
     @cached_property
     def reasons(self) -> dict[str, Reason]:
-        """Why each distrusted name is, whether or not the corpus has it."""
-        verdicts = (
-            (name, self._reason(name, entry))
-            for entry in self.usage.matcher.lexicon
-            for name in entry.names
-            if name not in entry.forced and name not in entry.blocked
-        )
-        return {name: reason for name, reason in verdicts if reason}
+        """The distrusted names, each with its reason. The corpus need not have a name."""
+        reasons = {}
+        for entry in self.usage.matcher.lexicon:
+            for name in entry.names:
+                if name in entry.forced or name in entry.blocked:
+                    continue
+                reason = self._reason(name, entry)
+                if reason:
+                    reasons[name] = reason
+        return reasons
 
     @cached_property
     def trust(self) -> Trust:
-        """The verdicts, as tagging applies them."""
-        lexicon = self.usage.matcher.lexicon
-        trust = Trust(frozenset(self.reasons), separate=self._separate_types())
-        if not self.is_short:
-            return replace(trust, capitalised=self._capitalised)
-        names = (name for e in lexicon if e.type in self._capitalised for name in e.names)
-        plain = (name for name in names if self._everyday.issuperset(name.lower().split()))
-        return replace(trust, case_sensitive=frozenset(plain))
+        """The verdicts, in the form that tagging applies."""
+        distrusted = frozenset(self.reasons)
+        separate = self._types_without_compounds()
+        if self.is_short:
+            return Trust(
+                distrusted, separate=separate, case_sensitive=self._everyday_proper_names()
+            )
+        return Trust(distrusted, separate=separate, capitalised=self._capitalised_types)
 
     @property
     def is_short(self) -> bool:
@@ -75,10 +83,11 @@ class Audit:
 
     @cached_property
     def languages(self) -> list[str]:
-        """The languages of the corpus."""
+        """The codes of the corpus's languages, the commonest first."""
         return languages(self.usage.opening)
 
     def _reason(self, name: str, entry: Entry) -> Reason | None:
+        """Why to distrust one name of an entry, or None to trust it."""
         uses = self.usage.names.get(name)
         if uses and len({other.type for other in uses.entries}) > 1:
             return Reason.TWO_TYPES
@@ -90,21 +99,30 @@ class Audit:
             return Reason.TYPE_NAME
         if uses and is_acronym(name) and uses.defined_otherwise > uses.defined_as_listed:
             return Reason.DEFINED_OTHERWISE
-        return None if self.is_short else self._vocabulary_reason(name, entry, uses)
+        if self.is_short:
+            return None
+        return self._vocabulary_reason(name, entry, uses)
 
-    def _vocabulary_reason(self, name: str, entry: Entry, uses: Uses | None) -> Reason | None:
-        """The junk that a vocabulary holds because nobody chose its names for this text."""
+    def _vocabulary_reason(self, name: str, entry: Entry, uses: NameUsage | None) -> Reason | None:
+        """The reasons that apply only to a long list, whose names nobody chose for this text."""
         if is_acronym(name):
-            is_defined = uses and uses.defined_as_listed
-            if self._defines_acronyms and name != entry.name and not is_defined:
+            is_defined = uses is not None and uses.defined_as_listed > 0
+            is_synonym = name != entry.name
+            if self._defines_acronyms and is_synonym and not is_defined:
                 return Reason.NEVER_DEFINED
-        elif name.lower() in self._everyday and entry.type not in self._capitalised:
-            is_typical = uses and self._fits[name] >= self._typical_fits[entry.type]
-            is_head = self._heads[name.lower(), entry.type] >= _NAMES_TO_VOUCH
-            is_vouched_for = is_typical or is_head or (uses and uses.is_capitalised)
-            return None if is_vouched_for else Reason.EVERYDAY
-        is_judged = uses and uses.count >= _USES_TO_JUDGE
-        return Reason.MISFIT if is_judged and self._fits[name] < _MISFIT else None
+        elif name.lower() in self._everyday_words and entry.type not in self._capitalised_types:
+            return None if self._is_vouched_for(name, entry, uses) else Reason.EVERYDAY
+        if uses and uses.count >= _FEWEST_TO_JUDGE and self._fits[name] < _LEAST_FIT:
+            return Reason.MISFIT
+        return None
+
+    def _is_vouched_for(self, word: str, entry: Entry, uses: NameUsage | None) -> bool:
+        """Whether the corpus shows that an everyday word is a name of the entry's type."""
+        if self._last_word_counts[word.lower(), entry.type] >= _NAMES_TO_VOUCH:
+            return True
+        if uses is None:
+            return False
+        return uses.is_capitalised or self._fits[word] >= self._median_fits[entry.type]
 
     @property
     def _defines_acronyms(self) -> bool:
@@ -112,55 +130,81 @@ class Audit:
         least = max(self.usage.words / _WORDS_A_DEFINITION, _FEWEST_DEFINITIONS)
         return self.usage.definitions >= least
 
-    def _separate_types(self) -> frozenset[str]:
-        """The types in which few names end in another name, as "fuel filter" does in "filter"."""
+    def _everyday_proper_names(self) -> frozenset[str]:
+        """The names of capitalised types that are made of everyday words, as "Go" is."""
+        names = set()
+        for entry in self.usage.matcher.lexicon:
+            if entry.type not in self._capitalised_types:
+                continue
+            for name in entry.names:
+                if self._everyday_words.issuperset(name.lower().split()):
+                    names.add(name)
+        return frozenset(names)
+
+    def _types_without_compounds(self) -> frozenset[str]:
+        """The types in which few names end in another name, as "fuel filter" ends in "filter"."""
         matcher = self.usage.matcher
-        types = (entry.type for entry in matcher.lexicon for _ in entry.names)
-        listed = set(zip(matcher.keys, types, strict=True))
-        longer = [(key.rpartition(" ")[2], type) for key, type in listed if " " in key]
-        counts = Counter(type for _, type in longer)
-        compounds = Counter(type for head, type in longer if (head, type) in listed)
-        return frozenset(
-            type for type in matcher.lexicon.types if compounds[type] <= _COMPOUNDS * counts[type]
-        )
+        type_of_each_name = []
+        for entry in matcher.lexicon:
+            type_of_each_name += [entry.type] * len(entry.names)
+        listed = set(zip(matcher.keys, type_of_each_name, strict=True))
+
+        longer_names: Counter[str] = Counter()
+        compounds: Counter[str] = Counter()
+        for key, type in listed:
+            if " " in key:
+                longer_names[type] += 1
+                if (_last_word(key), type) in listed:
+                    compounds[type] += 1
+
+        types = set()
+        for type in matcher.lexicon.types:
+            if compounds[type] <= _CHANCE_COMPOUND_SHARE * longer_names[type]:
+                types.add(type)
+        return frozenset(types)
 
     @cached_property
     def _fits(self) -> dict[str, float]:
         return context_fits(self.usage)
 
     @cached_property
-    def _matched_by_type(self) -> dict[str, dict[str, Uses]]:
-        by_type: defaultdict[str, dict[str, Uses]] = defaultdict(dict)
+    def _matched_names_by_type(self) -> dict[str, list[str]]:
+        by_type = defaultdict(list)
         for name, uses in self.usage.names.items():
-            by_type[uses.entries[0].type][name] = uses
+            by_type[uses.type].append(name)
         return by_type
 
     @cached_property
-    def _typical_fits(self) -> dict[str, float]:
-        """The fit that an everyday word must reach: that of the median name of its type."""
-        return {
-            t: median(map(self._fits.__getitem__, names))
-            for t, names in self._matched_by_type.items()
-        }
+    def _median_fits(self) -> dict[str, float]:
+        """For each type, the median context fit of its matched names."""
+        medians = {}
+        for type, names in self._matched_names_by_type.items():
+            medians[type] = median(self._fits[name] for name in names)
+        return medians
 
     @cached_property
-    def _capitalised(self) -> frozenset[str]:
-        return frozenset(
-            type
-            for type, names in self._matched_by_type.items()
-            if sum(uses.is_capitalised for uses in names.values())
-            >= _CAPITALISED_SHARE * max(len(names), _USES_TO_JUDGE)
-        )
+    def _capitalised_types(self) -> frozenset[str]:
+        """The types whose names the corpus nearly always writes with a capital."""
+        types = set()
+        for type, names in self._matched_names_by_type.items():
+            capitalised = sum(self.usage.names[name].is_capitalised for name in names)
+            if capitalised >= _CAPITALISED_SHARE * max(len(names), _FEWEST_TO_JUDGE):
+                types.add(type)
+        return frozenset(types)
 
     @cached_property
-    def _heads(self) -> Counter[tuple[str, str]]:
-        """How many matched names of a type end in a word: "chest pain" vouches for "pain"."""
-        return Counter(
-            (name.lower().rpartition(" ")[2], uses.entries[0].type)
-            for name, uses in self.usage.names.items()
-            if " " in name
-        )
+    def _last_word_counts(self) -> Counter[tuple[str, str]]:
+        """By word and type, how many longer matched names end in it: "chest pain" in "pain"."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for name, uses in self.usage.names.items():
+            if " " in name:
+                counts[_last_word(name.lower()), uses.type] += 1
+        return counts
 
     @cached_property
-    def _everyday(self) -> set[str]:
+    def _everyday_words(self) -> set[str]:
         return everyday_words(self.languages)
+
+
+def _last_word(name: str) -> str:
+    return name.rpartition(" ")[2]

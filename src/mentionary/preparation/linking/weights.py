@@ -1,6 +1,6 @@
 """Fitting the weights of the linker's scores to labelled links."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from mentionary.component import LinkOptions
-from mentionary.document import Document
+from mentionary.document import Document, Mention
 from mentionary.link.settings import Features
 from mentionary.link.similarity import DocumentLinker, SimilarityLinker
 
@@ -19,7 +19,7 @@ class Trial(NamedTuple):
 
     Attributes:
         entries: For each candidate entry, the features of each of its retrieved names.
-        answer: The position of the right entry, or None if it is not among them.
+        answer: The index of the right entry, or None if no candidate is right.
     """
 
     entries: tuple[tuple[Features, ...], ...]
@@ -27,26 +27,36 @@ class Trial(NamedTuple):
 
 
 def collect_trials(linker: SimilarityLinker, documents: Iterable[Document]) -> Counter[Trial]:
-    """The trials of some labelled documents, each with how often it occurs.
+    """Make a trial of each unlisted mention that has candidates, and count equal trials.
 
     Args:
         linker: Retrieves the candidates.
         documents: Their mentions have ids as the lexicon writes them, and none for NIL. A mention
-            with several is left out.
+            with several ids is left out.
     """
     trials: Counter[Trial] = Counter()
     for document in documents:
-        in_document = DocumentLinker(linker, document, linker.library.matcher, LinkOptions())
+        document_linker = DocumentLinker(linker, document, linker.library.matcher, LinkOptions())
         for mention in document.mentions:
-            if len(mention.entities) > 1 or in_document.listed[mention.text, mention.type].parts:
+            if len(mention.entities) > 1:
                 continue
-            by_id: dict[str, tuple[Features, ...]] = {}
-            for entry, features, *_ in in_document.candidates(mention.text, mention.type):
-                by_id[entry.id] = (*by_id.get(entry.id, ()), features)
-            right = (at for e in mention.entities for at, id in enumerate(by_id) if id == e.id)
-            if by_id:
-                trials[Trial(tuple(by_id.values()), next(right, None))] += 1
+            is_listed = document_linker.listed[mention.text, mention.type].parts
+            if is_listed:
+                continue
+            trial = _trial(mention, document_linker)
+            if trial.entries:
+                trials[trial] += 1
     return trials
+
+
+def _trial(mention: Mention, linker: DocumentLinker) -> Trial:
+    features_by_id: defaultdict[str, list[Features]] = defaultdict(list)
+    for candidate in linker.candidates(mention.text, mention.type):
+        features_by_id[candidate.entry.id].append(candidate.features)
+    answer = None
+    if mention.entities and mention.entities[0].id in features_by_id:
+        answer = list(features_by_id).index(mention.entities[0].id)
+    return Trial(tuple(map(tuple, features_by_id.values())), answer)
 
 
 def fit_weights(
@@ -59,31 +69,47 @@ def fit_weights(
     Args:
         trials: From `collect_trials`.
         prior: The weights to start from and stay near.
-        strength: The factor on their squared distance from the prior.
-        unused: Features to ignore.
+        strength: The factor on the weights' squared distance from the prior.
+        unused: The names of features to ignore.
     """
     if not trials:
         return prior
-    entries = [names for trial in trials for names in trial.entries]
-    features = np.array([name for names in entries for name in names], np.float64)
-    features *= [name not in unused for name in Features._fields]
-    entry_of_name = np.repeat(np.arange(len(entries)), list(map(len, entries)))
-    trial_of_entry = np.repeat(np.arange(len(trials)), [len(trial.entries) for trial in trials])
-    last_names = np.cumsum(list(map(len, entries))) - 1
-    is_answer = np.array([at == t.answer for t in trials for at in range(len(t.entries))])
-    counts = np.sqrt(list(trials.values()))
+
+    # Flatten the trials into arrays, with a row for each name and for each candidate entry.
+    name_features: list[Features] = []
+    entry_sizes = []
+    answers = []
+    for trial in trials:
+        for index, names in enumerate(trial.entries):
+            name_features += names
+            entry_sizes.append(len(names))
+            answers.append(index == trial.answer)
+    is_used = [name not in unused for name in Features._fields]
+    features = np.array(name_features, np.float64) * is_used
+    is_answer = np.array(answers)
+    entry_of_name = np.repeat(np.arange(len(entry_sizes)), entry_sizes)
+    last_name_of_entry = np.cumsum(entry_sizes) - 1
+    trial_sizes = [len(trial.entries) for trial in trials]
+    trial_of_entry = np.repeat(np.arange(len(trials)), trial_sizes)
+    trial_weights = np.sqrt(list(trials.values()))
+    entry_weights = trial_weights[trial_of_entry]
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        best = features[np.lexsort((features @ weights, entry_of_name))[last_names]]
-        logits = best @ weights
-        totals = 1 + np.bincount(trial_of_entry, np.exp(logits))
-        errors = np.exp(logits) / totals[trial_of_entry] - is_answer
-        distance, by_entry = weights - prior, counts[trial_of_entry]
-        surprise = counts @ np.log(totals) - (by_entry * is_answer) @ logits
-        return (
-            surprise + strength * distance @ distance,
-            (by_entry * errors) @ best + 2 * strength * distance,
-        )
+        """The penalised negative log-likelihood, and its gradient."""
+        # An entry scores as its best name, which is its last once names are sorted by score.
+        by_entry_and_score = np.lexsort((features @ weights, entry_of_name))
+        best_features = features[by_entry_and_score[last_name_of_entry]]
+        logits = best_features @ weights
+
+        # The softmax is over a trial's entries and "no entry", whose logit is 0.
+        denominators = 1 + np.bincount(trial_of_entry, np.exp(logits))
+        probabilities = np.exp(logits) / denominators[trial_of_entry]
+        log_likelihood = (entry_weights * is_answer) @ logits - trial_weights @ np.log(denominators)
+        gradient = (entry_weights * (probabilities - is_answer)) @ best_features
+
+        distance = weights - prior
+        penalty = strength * distance @ distance
+        return penalty - log_likelihood, gradient + 2 * strength * distance
 
     fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"maxiter": 100})
     return Features(*fitted.x.round(2).tolist())

@@ -20,6 +20,7 @@ from mentionary.training.core.loop import Objective, Run, as_tensors, batches_by
 from mentionary.training.core.quantise import quantise
 from mentionary.utils.onnx import Graph
 
+# Batches to export with. The first is traced, and the second checks the trace on other shapes.
 _TRACED = (["No [-fever] or [-rash].", "A [leak] may start a [?fire]."], ["[?Gout]?"])
 
 
@@ -29,12 +30,12 @@ class AssertionSettings:
 
     Attributes:
         encoder: Where the layers start from. The shipped token table must be this encoder's.
-        layers: How many of its layers are kept, from the lowest.
+        layers: How many of the encoder's layers are kept, from the lowest.
         epochs: Passes over the written sentences, each with other variations.
-        published_per_epoch: How many of the corpora's sentences an epoch has.
+        published_per_epoch: How many sentences an epoch draws from the public corpora.
         batch_size: In sentences.
-        learning_rate: The peak for the pretrained weights.
-        new_learning_rate: The peak for the head and the cues' vectors.
+        learning_rate: The peak rate for the pretrained weights.
+        new_learning_rate: The peak rate for the head and the cues' vectors.
         label_smoothing: The probability that the targets spread over all classes.
     """
 
@@ -54,7 +55,7 @@ def train_classifier(
     """Train a classifier of assertions.
 
     Args:
-        written: Sentences that were written for the task. Each epoch has them all, varied.
+        written: Sentences that were written for the task. Each epoch has a variation of each.
         published: Sentences of corpora, which are longer and less surely labelled. Each epoch has
             a sample of them.
         settings: The encoder and the optimiser's settings.
@@ -108,8 +109,10 @@ class _Classification(Objective[list[Example]]):
         sample = rng.permutation(len(self._published))[: self._settings.published_per_epoch]
         varied += [self._published[index] for index in sample]
         lengths = [len(as_passage(example).tokens) for example in varied]
-        batches = batches_by_length(lengths, self._settings.batch_size, rng)
-        return [[varied[index] for index in batch] for batch in batches]
+        batches = []
+        for indices in batches_by_length(lengths, self._settings.batch_size, rng):
+            batches.append([varied[index] for index in indices])
+        return batches
 
     def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
         device = next(self.model.parameters()).device
@@ -119,7 +122,9 @@ class _Classification(Objective[list[Example]]):
         inputs["is_padding"] = np.arange(lengths.max()) >= lengths[:, None]
         logits = self.model(**as_tensors(inputs, device))
 
-        assertions = [piece.assertion for example in batch for piece in example if piece.assertion]
-        targets = torch.tensor([CLASSES.index(each) for each in assertions], device=device)
+        classes = []
+        for example in batch:
+            classes += [CLASSES.index(piece.assertion) for piece in example if piece.assertion]
+        targets = torch.tensor(classes, device=device)
         smoothing = self._settings.label_smoothing
         return functional.cross_entropy(logits, targets, label_smoothing=smoothing)

@@ -1,4 +1,4 @@
-"""Examples from two public corpora, whose labels an NLI model turns into assertions.
+"""Examples from two public corpora, whose labels an NLI model (the teacher) turns into assertions.
 
 Neither labels assertions. BioScope marks scopes, and a scope holds much that is present: in "the
 drug did not lessen the pain" there is pain. PHEE's label often concerns the link from a drug to
@@ -59,9 +59,11 @@ def read_corpus(path: Path) -> list[Document]:
 
 
 def _mentions(record: dict[str, Any]) -> Iterator[Mention]:
+    """A record's own mentions, or its noun phrases with the label of the scope that holds each."""
     text = record["text"]
     for mention in record.get("mentions", ()):
-        start, end = mention["start"], mention["end"]
+        start = mention["start"]
+        end = mention["end"]
         yield Mention(start, end, text[start:end], "Thing", assertion=mention["assertion"])
     if "scopes" not in record:
         return
@@ -85,7 +87,7 @@ class Teacher:
         self._assertions = [_MEANINGS[label] for label in self._model.config.id2label.values()]
 
     def judge(self, sentence: str, name: str) -> Assertion | None:
-        """The assertion of a name in a sentence, or None where the teacher is not sure."""
+        """The assertion of `name` in `sentence`, or None where the teacher is not sure."""
         pair = self._tokenizer(sentence, f"There was {name}.", return_tensors="pt")
         with torch.no_grad():
             probabilities = self._model(**pair).logits[0].float().softmax(dim=0)
@@ -97,7 +99,7 @@ class Teacher:
 def confirmed_examples(
     documents: Sequence[Document], teacher: Teacher, progress: Progress
 ) -> list[Example]:
-    """Keep the labels on which a corpus and the teacher can agree.
+    """Check a corpus's negated and possible mentions with the teacher, and drop the doubtful ones.
 
     Args:
         documents: From `read_corpus`.

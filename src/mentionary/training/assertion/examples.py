@@ -14,7 +14,7 @@ from mentionary.text.words import split_words, word_forms
 _MARKED_MENTION = re.compile(r"\[([-?]?)([^\]]+)\]")
 _MARKS: dict[str, Assertion] = {"": "present", "-": "negated", "?": "possible"}
 
-# How often each variation is made.
+# The probability of each variation.
 _RENAME = 0.3
 _NARROW = 0.15
 _EXTEND_TO_LIST = 0.06
@@ -22,7 +22,9 @@ _JOIN = 0.25
 _DROP_COMMAS = 0.1
 _DROP_STOP = 0.15
 _WRAP = 0.05
-_LONGEST_LIST = 8
+
+_LONGEST_LIST = 8  # names
+# What stands between two joined sentences. One that is listed twice is drawn twice as often.
 _JOINTS = (". ", ". ", ".\n", "\n", "\n", "; ", ", ", " ", ", and ", ", but ")
 
 
@@ -43,15 +45,20 @@ def parse_example(line: str) -> Example:
         line: Brackets mark a mention: negated with "-", possible with "?", and otherwise present.
             `\n` stands for a line break.
     """
-    between, *rest = _MARKED_MENTION.split(line.replace(r"\n", "\n"))
-    pieces = [Piece(between)]
-    for mark, name, between in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        pieces += [Piece(name, _MARKS[mark]), Piece(between)]
+    line = line.replace(r"\n", "\n")
+    pieces = []
+    position = 0
+    for match in _MARKED_MENTION.finditer(line):
+        mark, name = match.groups()
+        pieces.append(Piece(line[position : match.start()]))
+        pieces.append(Piece(name, _MARKS[mark]))
+        position = match.end()
+    pieces.append(Piece(line[position:]))
     return pieces
 
 
 def as_document(example: Example) -> Document:
-    """The same sentence as a document with gold mentions."""
+    """Turn `example` into a document with gold mentions."""
     text = ""
     mentions = []
     for piece in example:
@@ -63,7 +70,7 @@ def as_document(example: Example) -> Document:
 
 
 def as_example(document: Document) -> Example:
-    """The inverse of `as_document`. Of mentions that overlap, the first is kept."""
+    """Turn a labelled `document` into an example. Of mentions that overlap, the first is kept."""
     pieces = []
     position = 0
     for mention in sorted(document.mentions, key=lambda mention: mention.start):
@@ -75,7 +82,7 @@ def as_example(document: Document) -> Example:
 
 
 def as_passage(example: Example) -> Passage:
-    """Tokenise a whole example, with all its mentions in order, in doubt or not."""
+    """Tokenise `example` with all its mentions in order, whether or not a cue reaches them."""
     document = as_document(example)
     words = split_words(document.text)
     mentions = {}
@@ -96,16 +103,26 @@ class Variations:
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._examples = examples
-        names = {piece.text for example in examples for piece in example if piece.assertion}
+        names: set[str] = set()
+        for example in examples:
+            names.update(piece.text for piece in example if piece.assertion)
         self._names = sorted(filter(_is_free_of_cues, names))
         self._replaceable = set(self._names)
 
     def vary(self, example: Example, rng: np.random.Generator) -> Example:
-        """One random variation of an example, which may be the example itself."""
+        """Make one random variation, which may be the example itself.
+
+        Args:
+            example: It is not changed.
+            rng: The source of randomness.
+        """
         if rng.random() < _JOIN:
             other = self._examples[int(rng.integers(len(self._examples)))]
             example = _joined(example, other, rng)
-        example = [varied for piece in example for varied in self._renamed(piece, rng)]
+        renamed = []
+        for piece in example:
+            renamed += self._renamed(piece, rng)
+        example = renamed
         if rng.random() < _DROP_COMMAS:
             example = [piece._replace(text=piece.text.replace(",", "")) for piece in example]
         if rng.random() < _DROP_STOP:
@@ -130,7 +147,8 @@ class Variations:
             for _ in range(rng.integers(_LONGEST_LIST - 1)):
                 pieces += [Piece(", "), another()]
             conjunction = " and " if piece.assertion == "present" else " or "
-            pieces += [Piece(str(rng.choice([conjunction, f",{conjunction}", ", "]))), another()]
+            last_joint = str(rng.choice([conjunction, f",{conjunction}", ", "]))
+            pieces += [Piece(last_joint), another()]
         return pieces
 
 
@@ -150,7 +168,7 @@ def _joined(first: Example, second: Example, rng: np.random.Generator) -> Exampl
 
 
 def _wrapped_in_capitals(example: Example, rng: np.random.Generator) -> Example:
-    """In capitals, where a line break in mid-sentence cannot be told from one that ends it."""
+    """Put an example in capitals and break a line, where no small letter shows that it goes on."""
     pieces = [piece._replace(text=piece.text.upper()) for piece in example]
     index = int(rng.integers(len(pieces)))
     pieces[index] = pieces[index]._replace(text=pieces[index].text.replace(" ", "\n", 1))

@@ -9,7 +9,8 @@ from mentionary.assertion.classifier import CLASSES
 from mentionary.assertion.cues import CueKind
 from mentionary.training.core.encoder import training_precision
 
-_POSITIONS = 192  # later tokens share the last, which only a passage of very long words needs
+# Tokens beyond these share the last position. Only a passage of very long words has any.
+_POSITIONS = 192
 
 
 class AssertionModel(nn.Module):
@@ -27,6 +28,7 @@ class AssertionModel(nn.Module):
         super().__init__()
         size = encoder.config.hidden_size
         embeddings = encoder.embeddings
+        # Every token is in the first segment, so that segment's vector joins the positions'.
         segment = embeddings.token_type_embeddings.weight[0]
         positions = embeddings.position_embeddings.weight[:_POSITIONS] + segment
         self.positions = nn.Embedding(len(positions), size, _weight=positions.detach())
@@ -48,14 +50,15 @@ class AssertionModel(nn.Module):
         """The logits of each mention, (mentions, classes).
 
         Args:
-            vectors: (passages, length, size), from the shipped token table.
+            vectors: (passages, length, dimension), from the shipped token table.
             cues: (passages, length), the `CueKind` of each token.
             firsts, lasts: (mentions,), indices into the flattened tokens.
-            is_padding: (passages, length), where passages differ in length.
+            is_padding: (passages, length), true for padding. None if there is no padding.
         """
         positions = torch.arange(vectors.shape[1], device=vectors.device)
         positions = positions.clamp(max=self.positions.num_embeddings - 1)
-        states = self.dropout(self.norm(vectors + self.positions(positions) + self.cues(cues)))
+        embedded = vectors + self.positions(positions) + self.cues(cues)
+        states = self.dropout(self.norm(embedded))
         attention_bias = None if is_padding is None else -1e4 * is_padding[:, None, None, :]
         *lower_layers, top_layer = self.layers
         with training_precision(self, vectors.device):
