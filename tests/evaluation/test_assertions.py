@@ -43,12 +43,12 @@ def test_a_wrong_assertion_is_listed_as_an_error():
     assert (error.expected, error.predicted) == ("negated", "possible")
 
 
-def test_the_command_scores_what_tag_judged(write, command):
+def test_the_command_scores_what_tag_judged(write, invoke):
     spans = [(2, 7, "present"), (15, 20, "negated")]
     mentions = [{"start": s, "end": e, "type": "Sign", "assertion": a} for s, e, a in spans]
     gold = write("gold.jsonl", json.dumps({"text": "A cough but no fever.", "mentions": mentions}))
     names = write("names.csv", "name,type\ncough,Sign\nfever,Sign\n")
-    command("tag", gold, "--lexicon", names, "--given-mentions", "--out", "tagged.jsonl")
-    table = command("evaluate", gold, "tagged.jsonl").stdout.partition("Assertions")[2]
+    invoke("tag", gold, "--lexicon", names, "--given-mentions", "--out", "tagged.jsonl")
+    table = invoke("evaluate", gold, "tagged.jsonl").stdout.partition("Assertions")[2]
     [row] = [line for line in table.splitlines() if "negated" in line]
     assert row.count("100.00") == 3

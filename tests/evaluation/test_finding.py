@@ -28,7 +28,8 @@ def test_it_agrees_with_seqeval(read):
         "\n\n".join("\n".join(f"w {tag}" for tag in row) for row in side)
         for side in (gold, predicted)
     )
-    ours = build_report(*(read("a.conll", content) for content in files))["finding"]
+    documents = [read("a.conll", content) for content in files]
+    ours = build_report(*documents)["finding"]
     theirs = classification_report(gold, predicted, output_dict=True)
     for name, scores in {"micro avg": ours["overall"], **ours["by_type"]}.items():
         expected = [100 * theirs[name][measure] for measure in ("precision", "recall", "f1-score")]

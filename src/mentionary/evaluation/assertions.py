@@ -5,7 +5,7 @@ from typing import Any
 
 from mentionary.document import Assertion, Mention
 from mentionary.evaluation.classes import count_by_class, macro_f1, percent
-from mentionary.evaluation.pairs import Pair
+from mentionary.evaluation.pairs import DocumentPair, by_span
 
 
 def counted_as(mention: Mention) -> Assertion:
@@ -13,7 +13,7 @@ def counted_as(mention: Mention) -> Assertion:
     return mention.assertion or "present"
 
 
-def score_assertions(pairs: Sequence[Pair]) -> dict[str, Any] | None:
+def score_assertions(pairs: Sequence[DocumentPair]) -> dict[str, Any] | None:
     """Score the assertions of the gold mentions that have one.
 
     A prediction answers for a gold mention if it has the same offsets, whatever its type. A gold
@@ -31,20 +31,25 @@ def score_assertions(pairs: Sequence[Pair]) -> dict[str, Any] | None:
     actual: list[Assertion | None] = []  # None where the span was not found
     not_judged = 0
     for gold, predicted in pairs:
-        by_span = {(mention.start, mention.end): mention for mention in predicted.mentions}
+        predictions = by_span(predicted.mentions)
         for mention in gold.mentions:
             if mention.assertion is None:
                 continue
-            found = by_span.get((mention.start, mention.end))
             expected.append(mention.assertion)
-            actual.append(None if found is None else counted_as(found))
-            not_judged += found is not None and found.assertion is None
+            found = predictions.get((mention.start, mention.end))
+            if found is None:
+                actual.append(None)
+                continue
+            actual.append(counted_as(found))
+            if found.assertion is None:
+                not_judged += 1
     if not expected:
         return None
 
     by_class = count_by_class(expected, actual)
+    right = sum(counts.right for counts in by_class.values())
     return {
-        "accuracy": percent(sum(counts.right for counts in by_class.values()), len(expected)),
+        "accuracy": percent(right, len(expected)),
         "macro_f1": macro_f1(expected, actual),
         "by_class": {name: by_class[name].report() for name in sorted(by_class, key=str)},
         "mentions": len(expected),

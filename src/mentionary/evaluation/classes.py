@@ -1,6 +1,5 @@
 """Precision, recall and F1 from counts."""
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,7 +9,7 @@ Label = TypeVar("Label", bound=Hashable)
 
 @dataclass
 class Counts:
-    """How many were expected, how many were predicted, and how many of those were right."""
+    """The numbers of gold items, of predicted items, and of predictions that are right."""
 
     gold: int = 0
     predicted: int = 0
@@ -29,18 +28,33 @@ class Counts:
 
 
 def percent(part: float, whole: float) -> float:
-    """`part` in percent of `whole`, or 0 if that is nothing."""
+    """`part` as a percentage of `whole`, or 0 if `whole` is 0."""
     return 100 * part / whole if whole else 0.0
 
 
 def count_by_class(gold: Sequence[Label], predicted: Sequence[Label]) -> dict[Label, Counts]:
-    """The counts of each class that occurs in `gold`, given one label an item."""
-    hits = Counter(right for right, guess in zip(gold, predicted, strict=True) if right == guess)
-    guessed = Counter(predicted)
-    return {label: Counts(n, guessed[label], hits[label]) for label, n in Counter(gold).items()}
+    """Count the gold, predicted and right items of each class that occurs in `gold`.
+
+    Args:
+        gold: The right class of each item.
+        predicted: The predicted class of each item.
+    """
+    counts = {label: Counts() for label in gold}
+    for expected, actual in zip(gold, predicted, strict=True):
+        counts[expected].gold += 1
+        if actual in counts:
+            counts[actual].predicted += 1
+        if actual == expected:
+            counts[expected].right += 1
+    return counts
 
 
 def macro_f1(gold: Sequence[Label], predicted: Sequence[Label]) -> float:
-    """The mean F1 in percent over the classes that occur in `gold`."""
+    """The mean F1 in percent over the classes that occur in `gold`.
+
+    Args:
+        gold: The right class of each item.
+        predicted: The predicted class of each item.
+    """
     scores = [counts.report()["f1"] for counts in count_by_class(gold, predicted).values()]
     return sum(scores) / len(scores) if scores else 0.0

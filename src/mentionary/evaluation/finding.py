@@ -1,13 +1,13 @@
 """How well mentions were found: exact offsets and type, micro-averaged."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from mentionary.document import Document, Mention
 from mentionary.evaluation.classes import Counts
 from mentionary.evaluation.linking import linked_ids
-from mentionary.evaluation.pairs import Pair, judged
+from mentionary.evaluation.pairs import DocumentPair, judged, typed_span
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.normalisation import name_key
@@ -15,7 +15,7 @@ from mentionary.text.words import split_words
 
 
 def score_finding(
-    pairs: Sequence[Pair],
+    pairs: Sequence[DocumentPair],
     *,
     lexicon: Lexicon | None = None,
     training: Iterable[Document] | None = None,
@@ -24,59 +24,97 @@ def score_finding(
 
     Args:
         pairs: Gold and predicted documents, from `pair_documents`.
-        lexicon: Adds the scores of `unlisted` names, which it lacks.
-        training: Adds the scores of `unseen` names, which its text lacks.
+        lexicon: Adds the scores of `unlisted` names: those that the lexicon lacks.
+        training: Adds the scores of `unseen` names: those that the training text lacks.
 
     Returns:
-        A `Counts.report` for `overall`, for each type in `by_type`, and for those two subsets.
-        They compare normalised names, and filter gold and predicted mentions alike.
+        A `Counts.report` for `overall`, for each type in `by_type`, and for `unlisted` and
+        `unseen`. These two compare normalised names, and filter gold and predicted mentions alike.
     """
-    report: dict[str, Any] = {"overall": _count(pairs, lambda _: "")[""].report()}
-    by_type = _count(pairs, lambda mention: mention.type)
-    report["by_type"] = {name: by_type[name].report() for name in sorted(by_type)}
-    known = {}
+    outcomes = list(_outcomes(pairs, typed_span))
+    by_type = defaultdict(list)
+    for outcome in outcomes:
+        by_type[outcome.mention.type].append(outcome)
+    report: dict[str, Any] = {
+        "overall": _scores(outcomes),
+        "by_type": {type: _scores(by_type[type]) for type in sorted(by_type)},
+    }
     if lexicon is not None:
-        known["unlisted"] = {name_key(name) for entry in lexicon for name in entry.names}
+        listed: set[str] = set()
+        for entry in lexicon:
+            listed.update(map(name_key, entry.names))
+        report["unlisted"] = _scores_of_new_names(outcomes, listed)
     if training is not None:
-        known["unseen"] = _keys_in(training, pairs)
-    for name, keys in known.items():
-        report[name] = _count_outside(pairs, keys).report()
+        report["unseen"] = _scores_of_new_names(outcomes, _names_in(training, pairs))
     return report
 
 
-def score_end_to_end(pairs: Sequence[Pair], lexicon: Lexicon | None = None) -> dict[str, Any]:
-    """A `Counts.report` where a mention is right only with its span, type and `linked_ids`."""
-    counts = _count(pairs, lambda _: "", lambda m: (*_typed_span(m), linked_ids(m, lexicon)))
-    return counts[""].report()
+def score_end_to_end(
+    pairs: Sequence[DocumentPair], lexicon: Lexicon | None = None
+) -> dict[str, Any]:
+    """Score mentions that are right only if their span, their type and all their ids are.
+
+    Args:
+        pairs: Gold and predicted documents, from `pair_documents`.
+        lexicon: With it, an alternative id counts as its entry's id.
+
+    Returns:
+        A `Counts.report`.
+    """
+
+    def span_and_ids(mention: Mention) -> Hashable:
+        return typed_span(mention), linked_ids(mention, lexicon)
+
+    return _scores(_outcomes(pairs, span_and_ids))
 
 
-def _typed_span(mention: Mention) -> tuple[object, ...]:
-    return mention.start, mention.end, mention.type
+class _Outcome(NamedTuple):
+    """A gold or a predicted mention. Only a prediction can be right."""
+
+    mention: Mention
+    is_gold: bool
+    is_right: bool = False
 
 
-def _count_outside(pairs: Sequence[Pair], keys: set[str]) -> Counts:
-    return _count(pairs, lambda mention: "" if name_key(mention.text) in keys else "out")["out"]
-
-
-def _count(
-    pairs: Sequence[Pair],
-    group: Callable[[Mention], str],
-    identity: Callable[[Mention], Hashable] = _typed_span,
-) -> defaultdict[str, Counts]:
-    counts: defaultdict[str, Counts] = defaultdict(Counts)
+def _outcomes(
+    pairs: Iterable[DocumentPair], identity: Callable[[Mention], Hashable]
+) -> Iterator[_Outcome]:
+    """Each distinct mention of both sides. Two mentions are equal if their `identity` is."""
     for gold, predicted in pairs:
-        expected = {identity(m): m for m in gold.mentions}
+        expected = {identity(mention): mention for mention in gold.mentions}
+        actual = {identity(mention): mention for mention in judged(gold, predicted)}
         for mention in expected.values():
-            counts[group(mention)].gold += 1
-        for key, mention in {identity(m): m for m in judged(gold, predicted)}.items():
-            counts[group(mention)].predicted += 1
-            counts[group(mention)].right += key in expected
-    return counts
+            yield _Outcome(mention, is_gold=True)
+        for key, mention in actual.items():
+            yield _Outcome(mention, is_gold=False, is_right=key in expected)
 
 
-def _keys_in(training: Iterable[Document], pairs: Sequence[Pair]) -> set[str]:
-    """The keys of those mentions of either side that the training text holds."""
-    names = {m.text.lower() for pair in pairs for document in pair for m in document.mentions}
+def _scores(outcomes: Iterable[_Outcome]) -> dict[str, float]:
+    counts = Counts()
+    for outcome in outcomes:
+        if outcome.is_gold:
+            counts.gold += 1
+        else:
+            counts.predicted += 1
+            counts.right += outcome.is_right
+    return counts.report()
+
+
+def _scores_of_new_names(outcomes: Iterable[_Outcome], known: set[str]) -> dict[str, float]:
+    """The scores of the mentions whose normalised names are not `known`."""
+    return _scores(each for each in outcomes if name_key(each.mention.text) not in known)
+
+
+def _names_in(training: Iterable[Document], pairs: Sequence[DocumentPair]) -> set[str]:
+    """Look up every gold and predicted mention in the training text, and give the keys found."""
+    names = set()
+    for gold, predicted in pairs:
+        for mention in [*gold.mentions, *predicted.mentions]:
+            names.add(mention.text.lower())
     matcher = Matcher(Lexicon(Entry(name, "name") for name in names))
-    found = {e.name for d in training for m in matcher.find(split_words(d.text)) for e in m.entries}
-    return set(map(name_key, found))
+
+    found: set[str] = set()
+    for document in training:
+        for match in matcher.find(split_words(document.text)):
+            found.update(entry.name for entry in match.entries)
+    return {name_key(name) for name in found}

@@ -1,19 +1,19 @@
 """Scoring links against one lexicon, where "no entry" (NIL) is right for an id that it lacks."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
-from mentionary.document import Document, MatchKind, Mention
+from mentionary.document import MatchKind
 from mentionary.evaluation.classes import percent
 from mentionary.evaluation.finding import score_end_to_end
 from mentionary.evaluation.linking import collect_links, linked_ids
-from mentionary.evaluation.pairs import Pair, entry_of
+from mentionary.evaluation.pairs import DocumentPair, by_span, entry_of
 from mentionary.lexicon import Lexicon
 
 _MATCHES = (*get_args(MatchKind), "unknown")  # the last is for files that do not say
+# Each band of a link's score, with the least score in it.
 _SCORE_BANDS = {"0-0.5": 0.0, "0.5-0.7": 0.5, "0.7-0.9": 0.7, "0.9-1": 0.9, "1": 1.0}
 
 
@@ -25,7 +25,7 @@ class _Answer(NamedTuple):
     is_right: bool
 
 
-def score_with_nil(pairs: Sequence[Pair], lexicon: Lexicon) -> dict[str, Any]:
+def score_with_nil(pairs: Sequence[DocumentPair], lexicon: Lexicon) -> dict[str, Any]:
     """Score the links of gold mentions, expecting only the ids that the lexicon has.
 
     A mention with several ids is right only with all of them. A gold span that was not found is
@@ -44,10 +44,16 @@ def score_with_nil(pairs: Sequence[Pair], lexicon: Lexicon) -> dict[str, Any]:
     """
     pairs = with_nil(pairs, lexicon)
     links = collect_links(pairs, lexicon)
+    # Whether each gold mention is linked rightly, for those with an entry and those without.
     listed = [link.predicted == link.gold for link in links if link.gold]
     nil = [link.predicted == () for link in links if not link.gold]
+
     answers = list(_answers(pairs, lexicon))
-    by_match = {match: [a for a in answers if a.match == match] for match in _MATCHES}
+    by_match = {}
+    for match in _MATCHES:
+        of_match = [answer for answer in answers if answer.match == match]
+        if of_match:
+            by_match[match] = _calibration(of_match)
     return {
         "accuracy": percent(sum(listed) + sum(nil), len(links)),
         "mentions": len(links),
@@ -58,28 +64,33 @@ def score_with_nil(pairs: Sequence[Pair], lexicon: Lexicon) -> dict[str, Any]:
         "link_precision": _precision(answers)["precision"],
         "links": len(answers),
         "end_to_end": score_end_to_end(pairs, lexicon),
-        "by_match": {match: _calibration(group) for match, group in by_match.items() if group},
+        "by_match": by_match,
     }
 
 
-def with_nil(pairs: Iterable[Pair], lexicon: Lexicon) -> list[Pair]:
-    """The pairs without those gold links whose ids the lexicon lacks."""
+def with_nil(pairs: Iterable[DocumentPair], lexicon: Lexicon) -> list[DocumentPair]:
+    """Remove each gold link whose id a lexicon lacks, so that no link is the right answer there.
 
-    def listed(gold: Document) -> list[Mention]:
-        return [
-            replace(m, entities=[e for e in m.entities if entry_of(e.id, lexicon)])
-            for m in gold.mentions
-        ]
-
-    return [(replace(gold, mentions=listed(gold)), predicted) for gold, predicted in pairs]
-
-
-def _answers(pairs: Iterable[Pair], lexicon: Lexicon) -> Iterable[_Answer]:
-    """A link to several entries counts once, with the match and score of its least sure."""
+    Args:
+        pairs: Gold and predicted documents, from `pair_documents`.
+        lexicon: The list that the predictions were linked to.
+    """
+    new_pairs = []
     for gold, predicted in pairs:
-        by_span = {(m.start, m.end): m for m in predicted.mentions}
+        mentions = []
+        for mention in gold.mentions:
+            listed = [entity for entity in mention.entities if entry_of(entity.id, lexicon)]
+            mentions.append(replace(mention, entities=listed))
+        new_pairs.append((replace(gold, mentions=mentions), predicted))
+    return new_pairs
+
+
+def _answers(pairs: Iterable[DocumentPair], lexicon: Lexicon) -> Iterator[_Answer]:
+    """The links made on gold spans. A mention with several counts once, by its lowest score."""
+    for gold, predicted in pairs:
+        predictions = by_span(predicted.mentions)
         for expected in gold.mentions:
-            found = by_span.get((expected.start, expected.end))
+            found = predictions.get((expected.start, expected.end))
             if found and found.entities:
                 link = min(found.entities, key=lambda entity: entity.score)
                 is_right = linked_ids(found, lexicon) == linked_ids(expected, lexicon)
@@ -87,9 +98,11 @@ def _answers(pairs: Iterable[Pair], lexicon: Lexicon) -> Iterable[_Answer]:
 
 
 def _precision(answers: Sequence[_Answer]) -> dict[str, float]:
+    right = sum(answer.is_right for answer in answers)
+    total_score = sum(answer.score for answer in answers)
     return {
-        "precision": percent(sum(answer.is_right for answer in answers), len(answers)),
-        "mean_score": percent(sum(answer.score for answer in answers), len(answers)),
+        "precision": percent(right, len(answers)),
+        "mean_score": percent(total_score, len(answers)),
         "links": len(answers),
     }
 
@@ -100,12 +113,17 @@ def _calibration(answers: Sequence[_Answer]) -> dict[str, Any]:
     That error is the gap between a band's mean score and its precision, averaged over the links.
     """
     floors = list(_SCORE_BANDS.values())
-    bands = defaultdict(list)
+    bands: list[list[_Answer]] = [[] for _ in floors]
     for answer in answers:
-        bands[bisect_right(floors, answer.score, lo=1) - 1].append(answer)
-    by_score = {name: _precision(bands[n]) for n, name in enumerate(_SCORE_BANDS) if n in bands}
-    gaps = (abs(b["mean_score"] - b["precision"]) * b["links"] for b in by_score.values())
-    return _precision(answers) | {
-        "calibration_error": sum(gaps) / len(answers),
-        "by_score": by_score,
-    }
+        index = max(bisect_right(floors, answer.score) - 1, 0)
+        bands[index].append(answer)
+
+    by_score = {}
+    total_gap = 0.0
+    for name, band in zip(_SCORE_BANDS, bands, strict=True):
+        if band:
+            scores = _precision(band)
+            by_score[name] = scores
+            total_gap += abs(scores["mean_score"] - scores["precision"]) * len(band)
+    calibration = {"calibration_error": total_gap / len(answers), "by_score": by_score}
+    return _precision(answers) | calibration
