@@ -2,14 +2,16 @@ from pathlib import Path
 
 import pytest
 
+import mentionary
 from mentionary import Mention
 from mentionary.find.nli import EntailmentFinder
-from mentionary.storage.folder import load_model
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture(scope="module")
 def finder():
-    nli = load_model(Path(__file__).parents[1] / "fixtures/format-1-best").finder.nli
+    nli = mentionary.load(FIXTURES / "format-1-best").model.finder.nli
     return EntailmentFinder(nli=nli, max_width=5)
 
 
@@ -33,3 +35,12 @@ def test_a_stored_model_keeps_its_rule_for_overlaps(finder):
     assert kept(EntailmentFinder.restore(settings, files), 0.9, 0.8) == ["renal cyst"]
     del settings["word_bonus"]
     assert kept(EntailmentFinder.restore(settings, files), 0.9, 0.8) == ["renal"]
+
+
+def test_a_stored_tedc_model_tags_as_it_did_when_it_was_released():
+    model = mentionary.load(FIXTURES / "format-2-tedc")
+    text = "The ward was quiet today. She took quorazine daily. We stopped Velmarin today."
+    assert [mention.text for mention in model(text).mentions] == ["quorazine"]
+    mentions = model(text, threshold=0.01).mentions
+    assert [mention.start for mention in mentions] == [35, 63]
+    assert [mention.score for mention in mentions] == pytest.approx([0.9824, 0.0124], abs=1e-3)

@@ -19,7 +19,7 @@ def test_a_best_model_of_format_1_opens_and_is_saved_whole(tmp_path):
 
 
 def test_the_reranker_is_asked_only_where_the_scorer_is_unsure(monkeypatch):
-    finder, words = mentionary.load(FOLDER)._model.finder, split_words(TEXT)
+    finder, words = mentionary.load(FOLDER).model.finder, split_words(TEXT)
     scored = [Proposal(20, 29, "quorazine", "Drug", score) for score in (0.99, 0.5, 0.03)]
     monkeypatch.setattr(SpanFinder, "candidates", lambda *_: [scored])
     pairs = finder.nli.hypotheses.pairs(words.forms[3:], [Claim(2, 3, "Drug")])

@@ -18,6 +18,7 @@ from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
 from mentionary.training.choices import (
     DEFAULT_BUDGET,
+    TEDC_EPOCHS,
     Contrastive,
     Device,
     DialogueMethod,
@@ -61,8 +62,13 @@ def train(
         Preset, Option(help="instant trains nothing. The rest trade speed for accuracy.")
     ] = Preset.BALANCED,
     budget: Annotated[
-        int, Option(metavar="WORDS", help="How many words training may read, over all epochs.")
-    ] = DEFAULT_BUDGET,
+        int | None,
+        Option(
+            metavar="WORDS",
+            help="How many words training may read, over all epochs.",
+            show_default=f"{DEFAULT_BUDGET:,}, or for TEDC the whole text",
+        ),
+    ] = None,
     encoder: Encoder = None,
     device: DeviceOption = Device.CPU,
     seed: Seed = 0,
@@ -87,10 +93,19 @@ def train(
             rich_help_panel=options.PAPERS,
         ),
     ] = Contrastive.DYNAMIC,
+    epochs: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="How many times TEDC reads each match.",
+            show_default=str(TEDC_EPOCHS),
+            rich_help_panel=options.PAPERS,
+        ),
+    ] = None,
     steps: Annotated[
         int | None,
         Option(
-            metavar="N", help="TEDC's steps, in place of one epoch.", rich_help_panel=options.PAPERS
+            metavar="N", help="TEDC's steps, in place of --epochs.", rich_help_panel=options.PAPERS
         ),
     ] = None,
     minutes: Annotated[
@@ -120,6 +135,7 @@ def train(
             method=method,
             mnli=mnli,
             contrastive=contrastive,
+            epochs=epochs,
             steps=steps,
             minutes=minutes,
             encoder=encoder,
@@ -144,14 +160,14 @@ def train_dialogue(
     out: Out,
     encoder: Encoder = None,
     epochs: Annotated[
-        int | None, Option(metavar="N", min=1, help="In place of the method's own number.")
+        int | None, Option(metavar="N", min=1, help="In place of the method's default.")
     ] = None,
     device: DeviceOption = Device.CPU,
     seed: Seed = 0,
     overwrite: Overwrite = False,
     method: Annotated[
         DialogueMethod,
-        Option(help="AMORE-UPF and its ablation, or ours.", rich_help_panel=options.PAPERS),
+        Option(help="The pointer, or AMORE-UPF and its ablation.", rich_help_panel=options.PAPERS),
     ] = DialogueMethod.POINTER,
     word_vectors: Annotated[
         Path | None,
@@ -185,21 +201,28 @@ def train_dialogue(
 
 
 def _print_dev_scores(model: "mentionary.Pipeline", gold: Sequence[Document]) -> None:
+    """Print how well lookup and the model find the mentions of the labelled documents."""
     from mentionary.evaluation.finding import score_finding
     from mentionary.evaluation.pairs import pair_documents
 
-    lexicon, rows = model.lexicon, []
-    if unknown := sorted({m.type for d in gold for m in d.mentions}.difference(lexicon.types)):
+    gold_types: set[str] = set()
+    for document in gold:
+        gold_types.update(mention.type for mention in document.mentions)
+    unknown_types = sorted(gold_types.difference(model.lexicon.types))
+    if unknown_types:
         logger.warning(
             "--dev has types that the lexicon lacks (%s), so their mentions count as missed. "
             "`evaluate --map-type` renames them.",
-            ", ".join(unknown),
+            ", ".join(unknown_types),
         )
-    for title, pipeline in {"Lookup": mentionary.lookup(lexicon), "The model": model}.items():
-        scores = score_finding(pair_documents(gold, pipeline.pipe(gold, assertions=False)))[
-            "overall"
-        ]
-        rows.append([title, *(f"{scores[name]:.1f}" for name in ("precision", "recall", "f1"))])
+
+    pipelines = {"Lookup": mentionary.lookup(model.lexicon), "The model": model}
+    rows = []
+    for title, pipeline in pipelines.items():
+        tagged = pipeline.pipe(gold, assertions=False)
+        scores = score_finding(pair_documents(gold, tagged))["overall"]
+        cells = [f"{scores[name]:.1f}" for name in ("precision", "recall", "f1")]
+        rows.append([title, *cells])
     print_table(["On --dev", "Precision", "Recall", "F1"], rows, len(rows))
 
 
@@ -223,5 +246,5 @@ def _training(out: Path, overwrite: bool) -> Iterator[tuple[ConsoleProgress, Pat
         raise
     shutil.rmtree(checkpoints)
     minutes = (time.monotonic() - started) / 60
-    say(f"{out}, after {minutes:.1f} min. Use it with: mentionary tag TEXT --model {out}",
-        label="Saved", style="green")  # fmt: skip
+    message = f"{out}, after {minutes:.1f} min. Use it with: mentionary tag TEXT --model {out}"
+    say(message, label="Saved", style="green")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import log
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,8 +20,9 @@ from mentionary.utils.chunks import chunked
 from mentionary.utils.onnx import Graph, on_all_cores
 from mentionary.utils.vectors import Floats
 
+PAPER_THRESHOLD = 0.5
 _PAIRS_IN_MEMORY = 100_000
-_ROUNDING = 5e-5  # of a score, which keeps the odds of 0 and 1 finite
+_EPSILON = 5e-5  # half a score's last decimal place. It keeps the odds of 0 and 1 finite
 
 
 @dataclass(frozen=True)
@@ -30,29 +31,41 @@ class NliModel(Component):
 
     Attributes:
         graph: From `tokens` and `segments` (pairs, length) to probabilities (pairs,).
-        hypotheses: Turns claims into its pairs.
+        hypotheses: Turns claims into tokenised pairs.
     """
 
     graph: Graph
     hypotheses: Hypotheses
 
     def entailment(self, pairs: Iterable[Pair]) -> Iterator[float]:
-        """Yield, in order, the probability that each pair's premise entails its hypothesis."""
-        for chunk in chunked(pairs, _PAIRS_IN_MEMORY):
-            yield from self._run(chunk).tolist()
+        """Score pairs.
 
-    def _run(self, pairs: Sequence[Pair]) -> Floats:
+        Args:
+            pairs: A stream, which is read a chunk at a time.
+
+        Yields:
+            For each pair in order, the probability that its premise entails its hypothesis.
+        """
+        for chunk in chunked(pairs, _PAIRS_IN_MEMORY):
+            yield from self._scores(chunk).tolist()
+
+    def _scores(self, pairs: Sequence[Pair]) -> Floats:
         scores = np.zeros(len(pairs), np.float32)
 
-        def run(batch: list[int]) -> None:
-            [scores[batch]] = self.graph(pair_inputs([pairs[index] for index in batch]))
+        def score_batch(batch: list[int]) -> None:
+            inputs = pair_inputs([pairs[index] for index in batch])
+            [probabilities] = self.graph(inputs)
+            scores[batch] = probabilities
 
-        on_all_cores(run, unpadded_batches([len(p.tokens) for p in pairs], self.graph.batch_tokens))
+        lengths = [len(pair.tokens) for pair in pairs]
+        on_all_cores(score_batch, unpadded_batches(lengths, self.graph.batch_tokens))
         return scores
 
     def settings(self) -> dict[str, Any]:
-        predicates, context_tokens = self.hypotheses.predicates, self.hypotheses.context_tokens
-        return {"predicates": dict(predicates), "context_tokens": context_tokens}
+        return {
+            "predicates": dict(self.hypotheses.predicates),
+            "context_tokens": self.hypotheses.context_tokens,
+        }
 
     def files(self) -> dict[str, bytes]:
         tokenizer = self.hypotheses.subwords.definition.encode()
@@ -66,6 +79,23 @@ class NliModel(Component):
         return cls(Graph(files["judge.onnx"]), hypotheses)
 
 
+class _Sentence(NamedTuple):
+    """A sentence to tag: the index of its document, that document's words, and its own words."""
+
+    document: int
+    words: Words
+    indices: range
+
+    @property
+    def forms(self) -> Sequence[str]:
+        return self.words.forms[self.indices.start : self.indices.stop]
+
+    def mention(self, claim: Claim, score: float) -> Mention:
+        first = self.indices.start
+        start, end = self.words.offsets(first + claim.start, first + claim.stop)
+        return Mention(start, end, self.words.text[start:end], claim.type, round(score, 4), "model")
+
+
 @dataclass(frozen=True, kw_only=True)
 class EntailmentFinder(Finder):
     """TEDC's inference: every span of up to `max_width` words against every type. No lookup.
@@ -74,32 +104,40 @@ class EntailmentFinder(Finder):
         nli: The entailment model.
         max_width: The most words of a mention, the paper's L.
         threshold: The least score of a mention. Training sets it on held-out names.
-        word_bonus: What each word adds to a span's log odds among those that overlap it. Training
+        word_bonus: Where spans overlap, each word adds this much to a span's log odds. Training
             seldom draws a part of a name as a negative, so parts often outscore the whole.
     """
 
     kind = "entailment"
-    characters_at_once = 1000  # at a few words a second
+    characters_at_once = 1000  # a CPU tags only a few words a second
 
     nli: NliModel
     max_width: int
-    threshold: float = 0.5
+    threshold: float = PAPER_THRESHOLD
     word_bonus: float = 1.0
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> list[list[Mention]]:
         least = self.threshold if threshold is None else threshold
-        return [
-            self.without_overlaps(m for m in entailed if not matcher.blocks(m))
-            for entailed in self.propose(documents, least)
-        ]
+        found = []
+        for entailed in self.propose(documents, least):
+            allowed = [mention for mention in entailed if not matcher.blocks(mention)]
+            found.append(self.without_overlaps(allowed))
+        return found
 
     def without_overlaps(self, mentions: Iterable[Mention]) -> list[Mention]:
-        """Those that win by their log odds and `word_bonus`, in the order of the text."""
+        """Settle overlaps by log odds, with `word_bonus` added for each word.
+
+        Args:
+            mentions: The scored spans of one document.
+
+        Returns:
+            The spans that win, in the order of the text.
+        """
 
         def rank(mention: Mention) -> float:
-            odds = (mention.score + _ROUNDING) / (1 - mention.score + _ROUNDING)
+            odds = (mention.score + _EPSILON) / (1 - mention.score + _EPSILON)
             return log(odds) + self.word_bonus * len(word_forms(mention.text))
 
         return keep_likeliest(mentions, rank)
@@ -112,36 +150,32 @@ class EntailmentFinder(Finder):
             least: The least score to keep.
 
         Returns:
-            For each document, the spans that reach it. They may overlap.
+            For each document, the spans that reach that score. They may overlap.
         """
-        all_words = [split_words(document.text) for document in documents]
-        sentences = [
-            (index, words, sentence)
-            for index, (document, words) in enumerate(zip(documents, all_words, strict=True))
-            for sentence in split_sentences(words, document.turns)
-        ]
-        scores = self.nli.entailment(
-            pair
-            for _, words, sentence in sentences
-            for pair in self.nli.hypotheses.pairs(
-                words.forms[sentence.start : sentence.stop], self._claims(words, sentence)
-            )
-        )
+        sentences = []
+        for index, document in enumerate(documents):
+            words = split_words(document.text)
+            for indices in split_sentences(words, document.turns):
+                sentences.append(_Sentence(index, words, indices))
+
+        # There are too many claims to keep, so they are made twice: to score, and to read off.
+        scores = self.nli.entailment(self._pairs(sentences))
         entailed: list[list[Mention]] = [[] for _ in documents]
-        for index, words, sentence in sentences:
-            for claim, score in zip(self._claims(words, sentence), scores, strict=False):
+        for sentence in sentences:
+            for claim in self._claims(sentence):
+                score = next(scores)
                 if score >= least:
-                    start, end = words.offsets(sentence[claim.start], sentence.start + claim.stop)
-                    text = words.text[start:end]
-                    entailed[index].append(
-                        Mention(start, end, text, claim.type, round(score, 4), "model")
-                    )
+                    entailed[sentence.document].append(sentence.mention(claim, score))
         return entailed
 
-    def _claims(self, words: Words, sentence: range) -> Iterator[Claim]:
-        forms = words.forms[sentence.start : sentence.stop]
-        for start, stop in candidate_spans(forms, self.max_width).tolist():
-            yield from (Claim(start, stop, type) for type in self.nli.hypotheses.predicates)
+    def _pairs(self, sentences: Iterable[_Sentence]) -> Iterator[Pair]:
+        for sentence in sentences:
+            yield from self.nli.hypotheses.pairs(sentence.forms, self._claims(sentence))
+
+    def _claims(self, sentence: _Sentence) -> Iterator[Claim]:
+        for start, stop in candidate_spans(sentence.forms, self.max_width).tolist():
+            for type in self.nli.hypotheses.predicates:
+                yield Claim(start, stop, type)
 
     def settings(self) -> dict[str, Any]:
         return self.nli.settings() | {

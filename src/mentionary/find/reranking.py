@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any, Self
 
 from mentionary.document import Document
@@ -22,7 +22,7 @@ class RerankedFinder(SpanFinder):
 
     Attributes:
         nli: The reranker.
-        unsure: The scores from which and under which a span is reranked.
+        unsure: A span is reranked if its score is at least the first number, and under the second.
         nli_weight: The reranker's weight in the geometric mean of the two scores.
     """
 
@@ -36,26 +36,35 @@ class RerankedFinder(SpanFinder):
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
     ) -> list[list[Proposal]]:
         proposed = list(super().candidates(documents, all_words, least))
-        verdicts = self.nli.entailment(
-            chain.from_iterable(map(self._pairs, documents, all_words, proposed))
-        )
-        return [
-            [self._combined(m, next(verdicts)) if self._is_unsure(m) else m for m in p]
-            for p in proposed
-        ]
+        pairs = chain.from_iterable(map(self._unsure_pairs, documents, all_words, proposed))
+        entailments = self.nli.entailment(pairs)
+        reranked = []
+        for spans in proposed:
+            rescored = []
+            for span in spans:
+                if self._is_unsure(span):
+                    span = self._combined(span, next(entailments))
+                rescored.append(span)
+            reranked.append(rescored)
+        return reranked
 
-    def _pairs(self, document: Document, words: Words, spans: Iterable[Proposal]) -> Iterator[Pair]:
-        sentence_of = [span for span in split_sentences(words, document.turns) for _ in span]
-        claims = (
-            Claim(*words.covering(m.start, m.end), m.type) for m in spans if self._is_unsure(m)
-        )
-        for sentence, group in groupby(claims, lambda claim: sentence_of[claim.start]):
-            first = sentence.start
-            shifted = (Claim(start - first, stop - first, type) for start, stop, type in group)
-            yield from self.nli.hypotheses.pairs(words.forms[first : sentence.stop], shifted)
+    def _unsure_pairs(
+        self, document: Document, words: Words, spans: Iterable[Proposal]
+    ) -> Iterator[Pair]:
+        """The entailment pair of each unsure span of a document, in order."""
+        sentence_of_word: list[range] = []
+        for sentence in split_sentences(words, document.turns):
+            sentence_of_word += [sentence] * len(sentence)
+        for span in filter(self._is_unsure, spans):
+            start, stop = words.covering(span.start, span.end)
+            sentence = sentence_of_word[start]
+            forms = words.forms[sentence.start : sentence.stop]
+            claim = Claim(start - sentence.start, stop - sentence.start, span.type)
+            yield from self.nli.hypotheses.pairs(forms, [claim])
 
     def _is_unsure(self, span: Proposal) -> bool:
-        return self.unsure[0] <= span.score < self.unsure[1]
+        low, high = self.unsure
+        return low <= span.score < high
 
     def _combined(self, span: Proposal, entailment: float) -> Proposal:
         score = span.score ** (1 - self.nli_weight) * entailment**self.nli_weight
@@ -72,5 +81,9 @@ class RerankedFinder(SpanFinder):
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         scorer = SpanFinder.restore(settings, files)
         low, high = settings.get("unsure", cls.unsure)
-        nli, weight = NliModel.restore(settings, files), settings.get("nli_weight", cls.nli_weight)
-        return cls(**vars(scorer), nli=nli, unsure=(low, high), nli_weight=weight)
+        return cls(
+            **vars(scorer),
+            nli=NliModel.restore(settings, files),
+            unsure=(low, high),
+            nli_weight=settings.get("nli_weight", cls.nli_weight),
+        )

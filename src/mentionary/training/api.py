@@ -1,5 +1,6 @@
 """The public ways to train. Importing this needs no extra, nor does the preset `instant`."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from mentionary.preparation.scan import CorpusScan
 from mentionary.storage.folder import Model
 from mentionary.training.choices import (
     DEFAULT_BUDGET,
+    TEDC_EPOCHS,
     Contrastive,
     Device,
     DialogueMethod,
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from mentionary.training.core.loop import Run
 
 _LARGEST_SEED = 2**32 - 1
+_WHOLE_TEXT = sys.maxsize  # a budget that no corpus exceeds
 
 
 def train(
@@ -42,13 +45,14 @@ def train(
     preset: str = Preset.BALANCED,
     method: str = Method.SPAN,
     encoder: str | None = None,
-    budget: int = DEFAULT_BUDGET,
+    budget: int | None = None,
     seed: int = 0,
     device: str = Device.CPU,
     checkpoints: str | PathLike[str] | None = None,
     progress: Progress | None = None,
     mnli: str | PathLike[str] | None = None,
     contrastive: str = Contrastive.DYNAMIC,
+    epochs: int | None = None,
     steps: int | None = None,
     minutes: float | None = None,
 ) -> Pipeline:
@@ -61,16 +65,18 @@ def train(
         labels: Records or documents with correct mentions, to learn from beside the lexicon.
         preset: "instant", which trains nothing and takes seconds; or "fast", "balanced" or "best".
         method: "span", or "tedc" for the paper's method as it is written.
-        encoder: The hub name or folder of another student, which starts cold.
-        budget: How many words training may read, counting each epoch again.
+        encoder: The hub name or folder of an encoder to train, in place of the default one.
+        budget: How many words training may read, counting each epoch again. The default is 300,000,
+            and for the method "tedc" the whole text.
         seed: The same seed, input, machine and number of threads give the same model.
         device: "cpu", "cuda" or "mps".
         checkpoints: A folder from which the same call resumes if it was interrupted.
         progress: Gets the notes and warnings, in place of the `mentionary` logger.
-        mnli: For the method "tedc", as are the rest: a file to pre-train the encoder on.
-        contrastive: The weight of the contrastive loss: "dynamic", "fixed" or "none".
-        steps: In place of one epoch.
-        minutes: Stop short of the steps, so as to fine-tune for about this long.
+        mnli: For "tedc": a file of entailment pairs to pre-train the encoder on.
+        contrastive: For "tedc": the weight of the contrastive loss, "dynamic", "fixed" or "none".
+        epochs: For "tedc": how many times each match is read. The default is 3.
+        steps: For "tedc": the number of steps, in place of `epochs`.
+        minutes: For "tedc": take fewer steps if need be, so as to fine-tune for about this long.
 
     Returns:
         A pipeline that finds and links mentions. `save` writes it to a folder.
@@ -83,39 +89,50 @@ def train(
     check_choice("method", method, list(Method))
     check_choice("contrastive", contrastive, list(Contrastive))
     check_count("budget", budget, 1)
+    check_count("epochs", epochs, 1)
     check_count("steps", steps, 1)
     _check_seed(seed)
     if minutes is not None and not minutes > 0:
         raise ArgumentError(f"`minutes` must be a number above 0, not {minutes}.")
+    if epochs and steps:
+        raise ArgumentError("Give either `epochs` or `steps`.")
     gold = list(as_documents(labels))
     if method == Method.TEDC and (gold or preset != Preset.BALANCED):
         raise MentionaryError("The method tedc takes no labels and no preset. Use the method span.")
-    if method != Method.TEDC and (mnli or steps or minutes or contrastive != Contrastive.DYNAMIC):
-        raise ArgumentError("`mnli`, `contrastive`, `steps` and `minutes` need the method tedc.")
+    has_tedc_options = mnli or epochs or steps or minutes or contrastive != Contrastive.DYNAMIC
+    if method != Method.TEDC and has_tedc_options:
+        raise ArgumentError(
+            "`mnli`, `contrastive`, `epochs`, `steps` and `minutes` need the method tedc."
+        )
     if preset == Preset.INSTANT and encoder:
         raise ArgumentError("The preset instant trains no encoder. Leave out `encoder`.")
 
+    if budget is None:
+        budget = _WHOLE_TEXT if method == Method.TEDC else DEFAULT_BUDGET
     progress = progress or Progress()
-    run = None if preset == Preset.INSTANT else _start(seed, device, checkpoints, progress)
+    run = None if preset == Preset.INSTANT else _start_run(seed, device, checkpoints, progress)
     documents = as_documents(texts, text_column=text_column)
     scan = CorpusScan.take(
         as_lexicon(lexicon), documents, progress, budget=budget, seed=seed, gold=gold
     )
+
+    # The modules that need torch are imported only where they are used.
     if run is None:
         model = instant_model(scan, progress)
     elif method == Method.TEDC:
-        from mentionary.training.core.encoder import NLI_ENCODER
         from mentionary.training.nli import tedc
         from mentionary.training.nli.objective import PairSettings
 
         plan = tedc.Plan(
-            encoder=encoder or NLI_ENCODER,
+            encoder=encoder or tedc.PAPER_ENCODER,
             settings=PairSettings(contrastive=Contrastive(contrastive)),
             mnli=None if mnli is None else Path(mnli),
+            epochs=epochs or TEDC_EPOCHS,
             steps=steps,
             minutes=minutes,
         )
         finder, facts = tedc.train_tedc(scan, plan, run)
+        # TEDC tags too slowly to end with a report of new names.
         return Pipeline(_with_linker(finder, {"method": "tedc", **facts}, scan, progress))
     else:
         from mentionary.training.spans.recogniser import train_recogniser
@@ -145,15 +162,25 @@ def train_dialogue(
         cast: The people, as a lexicon or the path of its table.
         conversations: Records or documents with turns, and with mentions that name their entities.
         method: "pointer", or "amore" and "amore-no-library" for the paper's models.
+        encoder: The hub name or folder of an encoder, in place of the default one.
         word_vectors: A word2vec file for the AMORE methods, in place of the encoder's embeddings.
-        epochs: In place of the method's own number.
+        epochs: The number of epochs, in place of the method's default.
+        seed: The same seed, input, machine and number of threads give the same model.
+        device: "cpu", "cuda" or "mps".
+        checkpoints: A folder from which the same call resumes if it was interrupted.
+        progress: Gets the notes and warnings, in place of the `mentionary` logger.
 
-    The other arguments, the result and the errors are as for `train`.
+    Returns:
+        A pipeline that finds and links people. `save` writes it to a folder.
+
+    Raises:
+        MentionaryError: If the `train` extra is missing, an argument is wrong, or the encoder
+            cannot be loaded.
     """
     check_choice("method", method, list(DialogueMethod))
     check_count("epochs", epochs, 1)
     _check_seed(seed)
-    run = _start(seed, device, checkpoints, progress or Progress())
+    run = _start_run(seed, device, checkpoints, progress or Progress())
     from mentionary.training.dialogue.linker import train_linker
 
     model = train_linker(
@@ -171,6 +198,7 @@ def train_dialogue(
 def _with_linker(
     finder: Finder, facts: Mapping[str, Any], scan: CorpusScan, progress: Progress
 ) -> Model:
+    """Train a linker for the scanned lexicon, and join it with a finder into a model."""
     linker = train_name_linker(scan, progress)
     return Model(finder, linker, scan.matcher, {**facts, **scan.facts()})
 
@@ -181,7 +209,7 @@ def _check_seed(seed: int) -> None:
         raise ArgumentError(f"`seed` must be a number from 0 to {_LARGEST_SEED}, not {seed}.")
 
 
-def _start(
+def _start_run(
     seed: int, device: str, checkpoints: str | PathLike[str] | None, progress: Progress
 ) -> "Run":
     """Check that torch and the device are there, before any text is read."""

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-DEFAULT_BUDGET = 300_000
+DEFAULT_BUDGET = 300_000  # words
+TEDC_EPOCHS = 3  # on BC5CDR's dev file, a prototype had an F1 of 73 after one and 81 after three
 
 
 class Preset(StrEnum):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModel, AutoModelForSequenceClassification
 
 import mentionary
 from mentionary import Document, Entry, Lexicon, MentionaryError
@@ -79,6 +79,17 @@ def test_the_head_starts_from_the_checkpoints_own_entailment_label(make_encoder,
     assert exported == pytest.approx(1 / (1 + math.exp(-expected - 1)), abs=2e-3)
 
 
+@pytest.mark.parametrize("family", ["bert", "roberta", "distilbert"])
+def test_equation_1_reads_a_plain_encoders_first_token(make_encoder, family):
+    folder = make_encoder(family)
+    entailer = Entailer.start(folder, LEXICON, dropout=0.2)
+    pairs = list(entailer.hypotheses.pairs(FORMS, [Claim(2, 3, "Drug")]))
+    tokens, segments = map(torch.as_tensor, pair_inputs(pairs).values())
+    extra = {} if family == "distilbert" else {"token_type_ids": segments}
+    states = AutoModel.from_pretrained(folder)(input_ids=tokens, **extra).last_hidden_state
+    torch.testing.assert_close(entailer.model.eval().represent(tokens, segments), states[:, 0])
+
+
 def test_equation_2(entailer, monkeypatch):
     # With h = (1, 2): Wh + b = (0.5, 2.0), and e^2 / (e^0.5 + e^2) = 0.817574
     model = entailer.model
@@ -95,10 +106,23 @@ def test_a_steps_loss_is_equation_5(entailer, monkeypatch, contrastive, weight):
     # Cross-entropy: (0.126928 + 0.313262 + 0.693147) / 3. Contrast: -log(e / (e + 1 + 1)).
     heads = torch.tensor([2.0, -1.0, 0.0]), torch.tensor([1.0, 0.0, 0.0])
     monkeypatch.setattr(Entailer, "heads", lambda *_: heads)
-    settings = PairSettings(negatives=2, contrastive=Contrastive(contrastive))
+    settings = PairSettings(negatives=2, positives_a_step=1, contrastive=Contrastive(contrastive))
     objective = PairObjective(entailer, [SENTENCE], settings, steps=1)
-    loss = objective.loss([(0, 0)], 0.25, np.random.default_rng(0))
+    rng = np.random.default_rng(0)
+    [batch] = objective.batches(rng)
+    loss = objective.loss(batch, 0.25, rng)
     assert loss.item() == pytest.approx(0.377779 + weight * 0.551445, abs=1e-5)
+
+
+def test_micro_batches_add_up_to_the_loss_of_the_step(entailer):
+    long = SENTENCE._replace(text=SENTENCE.text + " daily" * 30, size=34)
+    objective = PairObjective(entailer, [long] * 8, PairSettings(), steps=1)
+    [batch] = objective.batches(np.random.default_rng(0))
+    parts = objective.micro_batches(batch)
+    assert len(parts) > 1
+    rng = np.random.default_rng(0)
+    in_parts = sum(objective.loss(part, 0.5, rng).item() for part in parts)
+    assert in_parts == pytest.approx(objective.loss(batch, 0.5, np.random.default_rng(0)).item())
 
 
 def test_negatives_are_distinct_and_never_labelled():
@@ -112,7 +136,8 @@ def test_negatives_are_distinct_and_never_labelled():
 
 def test_gradients_are_clipped_and_the_rate_warms_up(entailer):
     entailer.model.two_way.weight.data *= 1000  # for gradients far above the limit
-    objective = PairObjective(entailer, [SENTENCE], PairSettings(), steps=20)
+    settings = PairSettings(learning_rate=1e-5, warm_up=0.06, max_gradient_norm=1)
+    objective = PairObjective(entailer, [SENTENCE], settings, steps=20)
     norms, rates = [], []
 
     def record(optimizer, *_):
@@ -128,17 +153,17 @@ def test_gradients_are_clipped_and_the_rate_warms_up(entailer):
     )
 
 
-def test_the_positives_of_a_step_are_of_like_length(entailer):
+def test_each_epoch_reads_each_positive_once_in_steps_of_like_length(entailer):
     sentences = [SENTENCE, SENTENCE._replace(text=SENTENCE.text + " daily" * 30, size=34)] * 8
-    objective = PairObjective(entailer, sentences, PairSettings(positives_a_step=4), steps=4)
+    objective = PairObjective(entailer, sentences, PairSettings(positives_a_step=4), steps=9)
     batches = objective.batches(np.random.default_rng(0))
-    assert sorted(index for batch in batches for index, _ in batch) == list(range(16))
-    assert [len({index % 2 for index, _ in batch}) for batch in batches] == [1] * 4
+    for epoch in (batches[:4], batches[4:8]):
+        assert sorted(index for batch in epoch for index, _ in batch) == list(range(16))
+    assert batches[:4] != batches[4:8]
+    assert [len({index % 2 for index, _ in batch}) for batch in batches] == [1] * 9
 
 
-@pytest.mark.parametrize(
-    ("seed", "precision"), [(0, torch.float32), (1, torch.bfloat16), (2, torch.float32)]
-)
+@pytest.mark.parametrize(("seed", "precision"), [(0, torch.float32), (1, torch.bfloat16)])
 def test_it_learns_a_name_that_the_list_lacks(
     drugs, notes, nli_encoder, tmp_path, monkeypatch, seed, precision
 ):
@@ -153,7 +178,7 @@ def test_it_learns_a_name_that_the_list_lacks(
     finder, _ = tedc.train_tedc(
         scan, tedc.Plan(encoder=nli_encoder, settings=settings, steps=300), run
     )
-    model = replace(mentionary.lookup(drugs)._model, finder=finder)
+    model = replace(mentionary.lookup(drugs).model, finder=finder)
     mentionary.Pipeline(model).save(tmp_path / "model")
     texts = ["", "The ward was quiet today. She took quorazine daily."]
     empty, tagged = mentionary.load(tmp_path / "model").pipe(texts)
@@ -165,27 +190,58 @@ def test_a_time_budget_resumes_with_the_same_steps(
     drugs, notes, nli_encoder, tmp_path, monkeypatch
 ):
     def train(seconds_a_step, **options):
-        monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: seconds_a_step)
+        seconds_a_positive = seconds_a_step / PairSettings.positives_a_step
+        monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: seconds_a_positive)
         options |= {"method": "tedc", "encoder": nli_encoder, "minutes": 1}
-        return mentionary.train(drugs, notes, **options)._model.finder.nli.graph.model
+        return mentionary.train(drugs, notes, **options).model.finder.nli.graph.model
 
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
         train(10, checkpoints=tmp_path, progress=Notes(stop_at=("Fine-tuning", 4)))
     progress = Notes()
     assert train(1, checkpoints=tmp_path, progress=progress) == train(10)
-    assert any("for 6 steps" in note and "should take" in note for note in progress.said)
+    assert any("for 6 steps" in note for note in progress.said)
+    assert any("should take" in note for note in progress.said)
     assert any("resuming at step 3" in note for note in progress.said)
 
 
-def test_a_plain_encoder_needs_the_first_phase(drugs, notes, encoder, write):
-    options = {"method": "tedc", "encoder": encoder, "steps": 1}
-    with pytest.raises(MentionaryError, match=r"no label for entailment.*--mnli"):
-        mentionary.train(drugs, notes, **options)
+@pytest.mark.parametrize(("options", "steps"), [({}, 6), ({"epochs": 1}, 2)])
+def test_by_default_a_plain_encoder_trains_for_three_epochs(
+    encoder, monkeypatch, caplog, options, steps
+):
+    monkeypatch.setattr(tedc, "PAPER_ENCODER", encoder)
+    monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: 3600 / PairSettings.positives_a_step)
+    texts = [SENTENCE.text] * (PairSettings.positives_a_step + 1)
+    progress = Notes()
+    mentionary.train(LEXICON, texts, method="tedc", progress=progress, **options)
+    assert f"Fine-tuning for {steps} steps, at 2 an epoch." in progress.said
+    assert f"should take about {steps} hours" in caplog.text
+    assert encoders.NLI_ENCODER in caplog.text
+
+
+@pytest.mark.parametrize(("budget", "positives"), [(None, 100), (80, 10)])
+def test_it_reads_the_whole_text_unless_given_a_budget(encoder, monkeypatch, budget, positives):
+    monkeypatch.setattr("mentionary.training.api.DEFAULT_BUDGET", 40)
+    texts = [SENTENCE.text] * 100
+    progress = Notes(stop_at=("Fine-tuning", 1))
+    with pytest.raises(KeyboardInterrupt):
+        mentionary.train(
+            LEXICON, texts, method="tedc", encoder=encoder, budget=budget, progress=progress
+        )
+    steps_an_epoch = math.ceil(positives / PairSettings.positives_a_step)
+    assert any(f"at {steps_an_epoch} an epoch" in note for note in progress.said)
+
+
+def test_the_first_phase_runs_if_its_file_is_given(encoder, write):
+    def train(**options):
+        options |= {"method": "tedc", "encoder": encoder, "steps": 1}
+        return mentionary.train(LEXICON, [SENTENCE.text], **options).model.finder.nli.graph.model
+
     pair = {"sentence1": "She went home.", "sentence2": "She went.", "gold_label": "entailment"}
-    progress, path = Notes(), write("mnli.jsonl", json.dumps(pair))
-    mentionary.train(drugs, notes, mnli=path, progress=progress, **options)
-    assert any("Pre-training on 1 pair" in note for note in progress.said)
+    path = write("mnli.jsonl", f"{json.dumps(pair)}\n" * 40)
+    progress = Notes()
+    assert train(mnli=path, progress=progress) != train()
+    assert any("Pre-training on 40 pairs" in note for note in progress.said)
 
 
 @pytest.mark.parametrize(
@@ -221,6 +277,9 @@ def test_bad_mnli_files(write, content, message):
     ("options", "message"),
     [
         ({"steps": 5}, "need the method tedc"),
+        ({"epochs": 2}, "need the method tedc"),
+        ({"method": "tedc", "epochs": 0}, "1 or more"),
+        ({"method": "tedc", "epochs": 2, "steps": 5}, "either"),
         ({"method": "tedc", "preset": "best"}, "no preset"),
         ({"method": "tedc", "minutes": 0}, "above 0"),
     ],

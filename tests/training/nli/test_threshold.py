@@ -66,7 +66,8 @@ def test_a_real_encoder_learns_an_unlisted_name_in_a_few_steps():
         budget=1000,
         seed=run.seed,
     )
-    settings = PairSettings(max_width=2, learning_rate=6e-5)  # so that 20 steps are enough
+    # With these settings, 20 steps are enough.
+    settings = PairSettings(max_width=2, learning_rate=6e-5, positives_a_step=1)
     plan = Plan(encoder=NLI_ENCODER, settings=settings, steps=20)
     try:
         objective, held_out = fit_tedc(scan, plan, run)

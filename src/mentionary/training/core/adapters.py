@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-_SCALE = 2  # of the update: the paper's alpha over r
+_SCALE = 2  # multiplies the update: the paper's alpha over r
 
 
 class Adapted(nn.Module):
@@ -11,7 +11,7 @@ class Adapted(nn.Module):
 
     Args:
         base: The pretrained layer.
-        rank: The inner size of the product.
+        rank: The inner dimension of the product.
     """
 
     def __init__(self, base: nn.Linear, rank: int) -> None:
@@ -22,11 +22,18 @@ class Adapted(nn.Module):
         nn.init.zeros_(self.up.weight)
 
     def forward(self, states: Tensor) -> Tensor:
-        return torch.add(self.base(states), self.up(self.down(states)), alpha=_SCALE)
+        output = self.base(states)
+        update = self.up(self.down(states))
+        return torch.add(output, update, alpha=_SCALE)
 
 
 def add_adapters(layers: nn.Module, rank: int) -> None:
-    """Wrap each linear layer within `layers` in an `Adapted` of that rank, in place."""
+    """Wrap linear layers in adapters, in place.
+
+    Args:
+        layers: Every linear layer within this module is wrapped.
+        rank: The inner dimension of each update.
+    """
     for parent in list(layers.modules()):
         for name, child in list(parent.named_children()):
             if isinstance(child, nn.Linear):
@@ -38,5 +45,6 @@ def merge_adapters(model: nn.Module) -> None:
     for parent in list(model.modules()):
         for name, child in list(parent.named_children()):
             if isinstance(child, Adapted):
-                child.base.weight.data += _SCALE * (child.up.weight @ child.down.weight).detach()
+                update = (child.up.weight @ child.down.weight).detach()
+                child.base.weight.data += _SCALE * update
                 setattr(parent, name, child.base)

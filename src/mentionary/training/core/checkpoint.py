@@ -23,8 +23,8 @@ class State:
     Attributes:
         step: How many steps are done.
         best_score: The best held-out score so far.
-        stale_epochs: How many epochs have ended since that score, for early stopping.
-        best_weights: The weights that gave it. Empty without a held-out score.
+        stale_epochs: How many epochs have ended since `best_score`, for early stopping.
+        best_weights: The weights that gave `best_score`. Empty without a held-out score.
     """
 
     step: int = 0
@@ -36,8 +36,11 @@ class State:
 class Checkpoint:
     """The saved state of one model and its optimiser.
 
+    Each tensor is stored as "group/name". The group is "model" for the present weights, "best"
+    for the best weights, or the index of a parameter for the optimiser's moments.
+
     Args:
-        folder: Where its file is. With None, nothing is saved.
+        folder: Where the file is. With None, nothing is saved.
         name: The file's stem.
         model: Only its trainable parameters are saved.
         optimizer: Its moments are saved.
@@ -46,7 +49,7 @@ class Checkpoint:
     def __init__(
         self, folder: Path | None, name: str, model: nn.Module, optimizer: torch.optim.Optimizer
     ) -> None:
-        self._path = folder and folder / f"{name}.safetensors"
+        self._path = None if folder is None else folder / f"{name}.safetensors"
         self._model = model
         self._optimizer = optimizer
 
@@ -54,17 +57,17 @@ class Checkpoint:
         """Replace the file with the present weights, moments and `state`."""
         if self._path is None:
             return
-        learned = {
-            name: p.detach() for name, p in self._model.named_parameters() if p.requires_grad
-        }
-        by_parameter = self._optimizer.state_dict()["state"]
-        groups = {"model": learned, "best": state.best_weights}
-        groups |= {str(index): moments for index, moments in by_parameter.items()}
-        tensors = {
-            f"{group}/{name}": tensor.cpu().contiguous()
-            for group, members in groups.items()
-            for name, tensor in members.items()
-        }
+        groups: dict[str, dict[str, Tensor]] = {"model": {}, "best": state.best_weights}
+        for name, parameter in self._model.named_parameters():
+            if parameter.requires_grad:
+                groups["model"][name] = parameter.detach()
+        for index, moments in self._optimizer.state_dict()["state"].items():
+            groups[str(index)] = moments
+
+        tensors = {}
+        for group, members in groups.items():
+            for name, tensor in members.items():
+                tensors[f"{group}/{name}"] = tensor.cpu().contiguous()
         counters = json.dumps([state.step, state.best_score, state.stale_epochs])
         with staged(self._path) as draft:
             save_file(tensors, draft, {"counters": counters})
@@ -91,7 +94,9 @@ class Checkpoint:
             raise MentionaryError(
                 f"{self._path}: the checkpoint is damaged ({error}). Delete it to start afresh."
             ) from error
-        self._model.load_state_dict(groups.pop("model"), strict=False)  # frozen ones stay
+
+        # Not strict, since frozen parameters were not saved.
+        self._model.load_state_dict(groups.pop("model"), strict=False)
         best_weights = groups.pop("best", {})
         moments = {int(index): tensors for index, tensors in groups.items()}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
@@ -99,7 +104,11 @@ class Checkpoint:
 
 
 def fingerprint(*parts: object) -> str:
-    """A short hash of settings and data, by their `repr`, or their bytes for an array."""
+    """A short hash of settings and data.
+
+    Args:
+        parts: An array is hashed by its bytes, and anything else by its `repr`.
+    """
     digest = hashlib.sha256()
     for part in parts:
         digest.update(part.tobytes() if hasattr(part, "tobytes") else repr(part).encode())

@@ -20,7 +20,8 @@ ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGE_ENCODER = "FacebookAI/roberta-base"
 NLI_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768"
-# An adapter fits only the weights that it was trained on, and results should not drift.
+# The revisions are pinned, because an adapter fits only the weights that it was trained on, and
+# so that results do not drift.
 _REVISIONS = {
     ENGLISH_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -61,9 +62,13 @@ def load_encoder(
     revision = _REVISIONS.get(name, "main")
     try:
         encoder = loader.from_pretrained(
-            name, revision=revision, use_safetensors=True, trust_remote_code=False,
-            dtype=torch.float32, attn_implementation="eager",
-        )  # fmt: skip
+            name,
+            revision=revision,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
+            attn_implementation="eager",
+        )
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
     except (OSError, ValueError) as error:
         hub.check_cache()
@@ -83,7 +88,14 @@ def load_encoder(
 
 
 def check_device(device: str) -> None:
-    """Raise a `MentionaryError` unless this machine has the device: "cpu", "cuda" or "mps"."""
+    """Check that torch can train on a device.
+
+    Args:
+        device: "cpu", "cuda" or "mps".
+
+    Raises:
+        MentionaryError: If this machine, or this build of torch, lacks it.
+    """
     available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.mps.is_available()}
     if not available.get(device):
         usable = " or ".join(name for name, present in available.items() if present)
@@ -91,13 +103,22 @@ def check_device(device: str) -> None:
 
 
 def training_precision(model: torch.nn.Module, device: torch.device) -> AbstractContextManager[Any]:
-    """A context that autocasts to `mixed_precision` in training mode, and so never in an export."""
-    precision = mixed_precision(device) if model.training else torch.float32
-    return nullcontext() if precision == torch.float32 else torch.autocast(device.type, precision)
+    """A context in which a model multiplies in `mixed_precision` while it trains.
+
+    Args:
+        model: In evaluation mode, and so in an export, the context does nothing.
+        device: Where the model runs.
+    """
+    if not model.training:
+        return nullcontext()
+    precision = mixed_precision(device)
+    if precision == torch.float32:
+        return nullcontext()
+    return torch.autocast(device.type, precision)
 
 
 def mixed_precision(device: torch.device) -> torch.dtype:
-    """The type to multiply in: bfloat16 where the hardware has it, which nearly halves the time."""
+    """The type to multiply in: bfloat16 if `device` has it in hardware, and otherwise float32."""
     if device.type == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -12,7 +12,7 @@ from mentionary.training.core.encoder import mixed_precision
 from mentionary.training.core.loop import as_tensors
 from mentionary.utils.onnx import Graph
 
-_GPU_BATCH_TOKENS = 32_768
+_GPU_BATCH_TOKENS = 8192  # each core's thread may have a batch on the GPU at once
 
 
 class LiveGraph(Graph):
@@ -27,8 +27,10 @@ class LiveGraph(Graph):
         self._device = torch.device(device)
         self._network = deepcopy(model).eval().to(self._device)
         self._network.get_submodule("encoder").to(mixed_precision(self._device))
-        if self._device.type != "cpu":
-            self.batch_tokens = _GPU_BATCH_TOKENS
+
+    @property
+    def batch_tokens(self) -> int:
+        return super().batch_tokens if self._device.type == "cpu" else _GPU_BATCH_TOKENS
 
     def __call__(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
         with torch.no_grad():

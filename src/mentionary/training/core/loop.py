@@ -1,11 +1,10 @@
-"""The one training loop: seeded, resumable, and the same for every model."""
+"""The training loop that every model uses. It is seeded and resumable."""
 
 import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -24,7 +23,7 @@ _TIMED_BATCHES = 9
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """What every training shares, whatever it trains.
+    """The options of a training run that do not depend on the model.
 
     Attributes:
         seed: Decides all that is random.
@@ -57,20 +56,32 @@ class Objective(ABC, Generic[Batch]):
 
     @abstractmethod
     def batches(self, rng: np.random.Generator) -> Sequence[Batch]:
-        """The batches of one epoch, always equally many."""
+        """The batches of one epoch, in an order that `rng` decides. Every epoch has as many."""
 
     @abstractmethod
     def loss(self, batch: Batch, elapsed: float, rng: np.random.Generator) -> Tensor:
         """The scalar loss of a batch.
 
         Args:
-            batch: One of `batches`.
+            batch: One of `batches`, or one of its `micro_batches`.
             elapsed: The share of the steps that are done, from 0 to 1.
             rng: For sampling and augmentation. It is seeded by the step's number.
         """
 
+    def micro_batches(self, batch: Batch) -> Sequence[Batch]:
+        """Split a batch into parts that fit in memory. A step adds up their gradients.
+
+        Args:
+            batch: One of `batches`. By default it is not split.
+        """
+        return [batch]
+
     def rate(self, elapsed: float) -> float:
-        """The factor on the optimiser's learning rates, with the share `elapsed` of steps done."""
+        """The factor on the optimiser's learning rates.
+
+        Args:
+            elapsed: The share of the steps that are done, from 0 to 1.
+        """
         return 1.0 if self.warm_up is None else linear_schedule(elapsed, self.warm_up)
 
     def validate(self) -> float | None:
@@ -87,7 +98,10 @@ def linear_schedule(elapsed: float, warm_up: float, *, overall: float | None = N
         overall: In place of `elapsed` for the decay, where several runs share one decay.
     """
     decay = 1 - (elapsed if overall is None else overall)
-    return min(elapsed / warm_up + 0.01, decay) if warm_up else decay
+    if not warm_up:
+        return decay
+    rise = elapsed / warm_up + 0.01
+    return min(rise, decay)
 
 
 def fit(
@@ -107,34 +121,37 @@ def fit(
         objective: The model, its optimiser, its batches and its loss.
         run: The seed, device, checkpoints and progress.
         task: The name under which progress is reported.
-        fingerprint: Identifies the data and settings. Only a checkpoint with the same is resumed.
-        epochs: How many at most. With a held-out score, the weights of the best are kept.
+        fingerprint: A hash of the data and settings, which names the checkpoint.
+        epochs: The most epochs. With a held-out score, the best epoch's weights are kept.
         patience: Stop after this many epochs without a better held-out score.
 
     Raises:
         MentionaryError: If the checkpoint is damaged.
     """
-    model, optimizer = objective.model.to(run.device), objective.optimizer
-    rates = [group["lr"] for group in optimizer.param_groups]
+    model = objective.model.to(run.device)
+    optimizer = objective.optimizer
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
     checkpoint = Checkpoint(run.checkpoints, f"{fingerprint}-{run.seed}", model, optimizer)
     state = checkpoint.restore()
-    per_epoch = len(objective.batches(np.random.default_rng(run.seed)))
-    total = epochs * per_epoch
+    steps_an_epoch = len(objective.batches(np.random.default_rng(run.seed)))
+    total = epochs * steps_an_epoch
     if state.step:
         run.progress.note(f"{task}: resuming at step {state.step:,} of {total:,}.")
 
     saved_at = time.monotonic()
     while state.step < total and state.stale_epochs != patience:
-        epoch, position = divmod(state.step, per_epoch)
+        epoch, position = divmod(state.step, steps_an_epoch)
         model.train()
-        for batch in objective.batches(np.random.default_rng([run.seed, 0, epoch]))[position:]:
+        epoch_rng = np.random.default_rng([run.seed, 0, epoch])
+        for batch in objective.batches(epoch_rng)[position:]:
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
                 checkpoint.save(state)
                 saved_at = time.monotonic()
-            for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                group["lr"] = rate * objective.rate(state.step / total)
-            rng = np.random.default_rng([run.seed, 1, state.step])
-            _step(objective, batch, state.step / total, rng)
+            elapsed = state.step / total
+            for group, peak_rate in zip(optimizer.param_groups, peak_rates, strict=True):
+                group["lr"] = peak_rate * objective.rate(elapsed)
+            step_rng = np.random.default_rng([run.seed, 1, state.step])
+            _step(objective, batch, elapsed, step_rng)
             state.step += 1
             run.progress.advance(task, state.step, total)
         model.eval()
@@ -157,36 +174,56 @@ def _step(
 ) -> None:
     torch.manual_seed(int(rng.integers(2**63)))
     objective.optimizer.zero_grad()
-    torch.autograd.backward(objective.loss(batch, elapsed, rng))
+    for part in objective.micro_batches(batch):
+        torch.autograd.backward(objective.loss(part, elapsed, rng))
     if objective.max_gradient_norm is not None:
         nn.utils.clip_grad_norm_(objective.model.parameters(), objective.max_gradient_norm)
     objective.optimizer.step()
 
 
 def minutes_for(objective: Objective[Batch], steps: int, run: Run) -> int:
-    """How many minutes `steps` steps should take, by `seconds_a_step`, rounded up."""
+    """Estimate how many minutes a run will take, rounded up.
+
+    Args:
+        objective: What will be trained. A few of its batches are timed.
+        steps: The length of the run.
+        run: The seed and the device.
+    """
     return math.ceil(steps * seconds_a_step(objective, run) / 60)
 
 
-def seconds_a_step(objective: Objective[Batch], run: Run) -> float:
-    """The mean time of a forward and backward pass, over a few batches. No weight changes."""
+def seconds_a_step(
+    objective: Objective[Batch], run: Run, batches: Sequence[Batch] | None = None
+) -> float:
+    """Time the forward and backward passes of a few batches, and give the mean. No weight changes.
+
+    Args:
+        objective: What will be trained. Its model is left on the device.
+        run: The seed and the device.
+        batches: The batches to time, in place of the first few of an epoch.
+    """
     rng = np.random.default_rng(run.seed)
     objective.model.to(run.device).train()
     seconds = []
-    for batch in objective.batches(rng)[:_TIMED_BATCHES]:
+    for batch in batches or objective.batches(rng)[:_TIMED_BATCHES]:
         started = time.perf_counter()
-        loss = objective.loss(batch, 0.0, rng)
-        torch.autograd.backward(loss)
-        loss.item()  # waits for a GPU
+        for part in objective.micro_batches(batch):
+            loss = objective.loss(part, 0.0, rng)
+            torch.autograd.backward(loss)
+            loss.item()  # waits for a GPU
         seconds.append(time.perf_counter() - started)
-    return float(np.mean(seconds[1:] or seconds))  # the first pass is always slow
+    if len(seconds) > 1:
+        del seconds[0]  # the first pass is always slow
+    return float(np.mean(seconds))
 
 
 def _keep_if_best(state: State, model: nn.Module, score: float) -> None:
-    state.stale_epochs += 1
     if score > state.best_score:
-        state.best_score, state.stale_epochs = score, 0
+        state.best_score = score
+        state.stale_epochs = 0
         state.best_weights = {name: value.clone() for name, value in model.state_dict().items()}
+    else:
+        state.stale_epochs += 1
 
 
 def batches_by_length(
@@ -200,13 +237,14 @@ def batches_by_length(
         rng: Jitters the lengths by a tenth, so that epochs differ, and shuffles the batches.
 
     Returns:
-        Lists of indices into `lengths`, which hold each once.
+        Lists of indices into `lengths`. Every index is in exactly one.
     """
-    order = np.argsort(np.asarray(lengths) * rng.uniform(0.9, 1.1, len(lengths))).tolist()
-    batches = [order[start:stop] for start, stop in pairwise(range(0, len(order) + size, size))]
+    jittered = np.asarray(lengths) * rng.uniform(0.9, 1.1, len(lengths))
+    order = np.argsort(jittered).tolist()
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
     return [batches[index] for index in rng.permutation(len(batches))]
 
 
 def as_tensors(arrays: Mapping[str, NDArray[Any]], device: str | torch.device) -> dict[str, Tensor]:
-    """The same arrays by name, as tensors on a device."""
+    """Turn named `arrays` into tensors of the same names on `device`."""
     return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}

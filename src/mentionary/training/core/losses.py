@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from mentionary.training.choices import Contrastive
 
-_FIXED_WEIGHT = 0.1  # of the paper's ablation
+_FIXED_WEIGHT = 0.1  # in the paper's ablation without the dynamic weight
 
 
 def tedc_loss(
@@ -24,13 +24,13 @@ def tedc_loss(
     """Cross-entropy, plus the contrastive loss at its current weight (equations 3 and 5).
 
     Args:
-        logits: (pairs,), the log odds that each pair is entailed, which is all that a two-way
-            softmax depends on.
-        labels: (pairs,), 1 or 0.
-        similarities: As for `contrastive_loss`.
-        weight: That of the contrastive loss, d.
-        temperature: As for `contrastive_loss`.
-        cross_entropy_weight: 1 in the paper.
+        logits: (pairs,), the log odds that each pair is entailed. Their sigmoid is the paper's
+            two-way softmax.
+        labels: (pairs,), 1 for a positive and 0 for a negative.
+        similarities: (positives, 1 + r), each positive's similarity and then its negatives'.
+        weight: The weight d of the contrastive loss.
+        temperature: The τ of the contrastive loss.
+        cross_entropy_weight: The weight of the cross-entropy, which is 1 in the paper.
 
     Returns:
         A scalar.
@@ -46,7 +46,7 @@ def contrastive_loss(similarities: Tensor, temperature: float) -> Tensor:
     Args:
         similarities: (positives, 1 + r), a positive and then its negatives. An absent negative
             is minus infinity.
-        temperature: τ, which divides them.
+        temperature: τ, which divides the similarities.
 
     Returns:
         A scalar, which is 0 if there is no positive.
@@ -64,9 +64,15 @@ def contrastive_weight(schedule: Contrastive, elapsed: float) -> float:
     """
     if schedule is Contrastive.DYNAMIC:
         return dynamic_weight(elapsed)
-    return _FIXED_WEIGHT if schedule is Contrastive.FIXED else 0.0
+    if schedule is Contrastive.FIXED:
+        return _FIXED_WEIGHT
+    return 0.0
 
 
 def dynamic_weight(elapsed: float) -> float:
-    """Equation 6: half a cosine wave, from 0 at the first step to 1 at the last."""
+    """Equation 6: half a cosine wave, from 0 at the first step to 1 at the last.
+
+    Args:
+        elapsed: The current step over the total, t / T.
+    """
     return max(0.0, (1 + math.cos((1 - elapsed) * math.pi)) / 2)

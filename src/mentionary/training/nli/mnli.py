@@ -1,7 +1,7 @@
 """TEDC's first phase: learning entailment from a file in MNLI's format."""
 
+import math
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import torch
@@ -17,55 +17,71 @@ from mentionary.training.core.loop import Objective, Run, batches_by_length, fit
 from mentionary.training.nli.model import Entailer
 from mentionary.utils.progress import counted
 
-_MOST_TOKENS = 512
-_BATCH_SIZE, _RATE, _WARM_UP = 32, 1e-5, 0.06  # RoBERTa's recipe for MNLI (Liu et al. 2019)
+_MOST_TOKENS = 512  # the paper's limit, and the encoders' number of positions
+# RoBERTa's recipe for MNLI (Liu et al. 2019).
+_BATCH_SIZE = 32
+_LEARNING_RATE = 1e-5
+_WARM_UP = 0.06
 
 
-def pretrain(entailer: Entailer, inferences: Sequence[Inference], run: Run) -> str:
+def pretrain(entailer: Entailer, inferences: Sequence[Inference], run: Run) -> None:
     """Train the encoder and its two-way head in place, for one epoch of cross-entropy.
 
     Args:
         entailer: The model.
-        inferences: Labelled pairs. Those of over 512 tokens are left out, with a note.
+        inferences: Labelled sentence pairs. Any of over 512 tokens are left out, with a note.
         run: The seed, device, checkpoints and progress.
-
-    Returns:
-        A fingerprint of this phase, which ties the next one's checkpoint to it.
     """
     objective = _MnliObjective(entailer, inferences)
-    if too_long := len(inferences) - len(objective.pairs):
+    too_long = len(inferences) - len(objective.pairs)
+    if too_long:
         run.progress.note(f"Left out {counted(too_long, 'pair')} of over {_MOST_TOKENS} tokens.")
-    steps = len(objective.batches(np.random.default_rng(0)))
+    if not objective.pairs:
+        return
+    steps = math.ceil(len(objective.pairs) / _BATCH_SIZE)
     run.progress.note(
         f"Pre-training on {counted(len(objective.pairs), 'pair')} should take about "
         f"{minutes_for(objective, steps, run):,} min."
     )
-    history = fingerprint(entailer.encoder_name, inferences)
-    fit(objective, run, task="Pre-training", fingerprint=history, epochs=1)
-    return history
+    name = fingerprint(entailer.encoder_name, inferences)
+    fit(objective, run, task="Pre-training", fingerprint=name, epochs=1)
 
 
 class _MnliObjective(Objective[list[int]]):
+    """Cross-entropy on whether each pair is entailed. A batch holds indices into `pairs`."""
+
     warm_up = _WARM_UP
 
     def __init__(self, entailer: Entailer, inferences: Sequence[Inference]) -> None:
-        self.model, self._entailer = entailer.model, entailer
-        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=_RATE, fused=True)
-        pairs = ((_pair(each, entailer.hypotheses.subwords), each.entailed) for each in inferences)
-        self.pairs = [(pair, label) for pair, label in pairs if len(pair.tokens) <= _MOST_TOKENS]
+        self.model = entailer.model
+        self.optimizer = torch.optim.Adam(self.model.parameters(), lr=_LEARNING_RATE, fused=True)
+        self.pairs: list[Pair] = []
+        self._is_entailed: list[bool] = []
+        self._entailer = entailer
+        for inference in inferences:
+            pair = _tokenised_pair(inference, entailer.hypotheses.subwords)
+            if len(pair.tokens) <= _MOST_TOKENS:
+                self.pairs.append(pair)
+                self._is_entailed.append(inference.entailed)
 
     def batches(self, rng: np.random.Generator) -> list[list[int]]:
-        return batches_by_length([len(pair.tokens) for pair, _ in self.pairs], _BATCH_SIZE, rng)
+        lengths = [len(pair.tokens) for pair in self.pairs]
+        return batches_by_length(lengths, _BATCH_SIZE, rng)
 
     def loss(self, batch: list[int], elapsed: float, rng: np.random.Generator) -> Tensor:
-        pairs, labels = zip(*(self.pairs[index] for index in batch), strict=True)
-        logits, _ = self._entailer.heads(pairs)
-        return functional.binary_cross_entropy_with_logits(logits, logits.new_tensor(labels))
+        logits, _ = self._entailer.heads([self.pairs[index] for index in batch])
+        labels = logits.new_tensor([self._is_entailed[index] for index in batch])
+        return functional.binary_cross_entropy_with_logits(logits, labels)
 
 
-def _pair(inference: Inference, subwords: SubwordTokenizer) -> Pair:
-    premise, hypothesis = (
-        list(chain.from_iterable(map(subwords.of, word_forms(text)))) for text in inference[:2]
-    )
-    first = subwords.prefix + premise + subwords.separator
-    return Pair(np.array(first + hypothesis + subwords.suffix), len(first))
+def _tokenised_pair(inference: Inference, subwords: SubwordTokenizer) -> Pair:
+    premise = subwords.prefix + _token_ids(inference.premise, subwords) + subwords.separator
+    hypothesis = _token_ids(inference.hypothesis, subwords) + subwords.suffix
+    return Pair(np.array(premise + hypothesis), len(premise))
+
+
+def _token_ids(text: str, subwords: SubwordTokenizer) -> list[int]:
+    ids = []
+    for word in word_forms(text):
+        ids += subwords.of(word)
+    return ids

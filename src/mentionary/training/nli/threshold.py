@@ -7,7 +7,6 @@ long before its scores pass 0.5.
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 from mentionary.document import Document
 from mentionary.find.nli import EntailmentFinder
@@ -17,9 +16,12 @@ from mentionary.text.words import split_words
 from mentionary.training.data.labels import Sentence
 from mentionary.training.nli.objective import positives_of
 
-# Not tuned: these leave most of the data to train on, and bound the time that scoring takes.
-_SENTENCE_SHARE, _MOST_SENTENCES = 0.1, 200
-_NAME_SHARE, _FEWEST_NAMES = 0.2, 3
+# These limits are not tuned. They leave most of the data to train on, and bound the time that
+# tagging the held-out sentences takes.
+_MOST_SENTENCES = 200
+_MOST_SENTENCE_SHARE = 0.1  # of the sentences that have a positive
+_MOST_NAME_SHARE = 0.2  # of the names that matched
+_FEWEST_NAMES = 3
 _LEAST_SCORE = 1e-4  # scores are rounded to four places
 
 
@@ -33,27 +35,34 @@ def hold_out_names(
     Args:
         sentences: The training text, labelled by lookup.
         max_width: The most words of a positive.
-        seed: Decides which names.
+        seed: Decides which names are held out.
 
     Returns:
         The sentences to train on, and the held-out ones in random order. None is held out where
         too few names matched.
     """
-    uses: defaultdict[str, set[int]] = defaultdict(set)
-    for index, number in positives_of(sentences, max_width):
-        start, stop, _ = sentences[index].labels[number]
-        uses[name_key(split_words(sentences[index].text).surface(start, stop))].add(index)
-    room = min(_SENTENCE_SHARE * len(set().union(*uses.values())), _MOST_SENTENCES)
-    rng, names = random.Random(seed), 0
+    sentences_by_name: defaultdict[str, set[int]] = defaultdict(set)
+    matched_sentences = set()
+    for index, claim in positives_of(sentences, max_width):
+        name = split_words(sentences[index].text).surface(claim.start, claim.stop)
+        sentences_by_name[name_key(name)].add(index)
+        matched_sentences.add(index)
+    most_sentences = min(_MOST_SENTENCE_SHARE * len(matched_sentences), _MOST_SENTENCES)
+    most_names = int(_MOST_NAME_SHARE * len(sentences_by_name))
+
+    rng = random.Random(seed)
     held_out: set[int] = set()
-    for indices in rng.sample(list(uses.values()), len(uses)):
-        if len(held_out | indices) <= room and names + 1 <= _NAME_SHARE * len(uses):
+    held_out_names = 0
+    for indices in rng.sample(list(sentences_by_name.values()), len(sentences_by_name)):
+        if held_out_names < most_names and len(held_out | indices) <= most_sentences:
             held_out |= indices
-            names += 1
-    if names < _FEWEST_NAMES:
+            held_out_names += 1
+    if held_out_names < _FEWEST_NAMES:
         return list(sentences), []
+
     training = [sentence for index, sentence in enumerate(sentences) if index not in held_out]
-    return training, [sentences[index] for index in rng.sample(sorted(held_out), len(held_out))]
+    shuffled = rng.sample(sorted(held_out), len(held_out))
+    return training, [sentences[index] for index in shuffled]
 
 
 def held_out_threshold(finder: EntailmentFinder, sentences: Sequence[Sentence]) -> float | None:
@@ -64,19 +73,22 @@ def held_out_threshold(finder: EntailmentFinder, sentences: Sequence[Sentence]) 
         sentences: Held out by `hold_out_names`.
 
     Returns:
-        As `best_threshold`.
+        The threshold, or None if the finder proposes none of the listed names.
     """
     listed = set()
-    for index, number in positives_of(sentences, finder.max_width):
-        start, stop, (type,) = sentences[index].labels[number]
-        listed.add((index, *split_words(sentences[index].text).offsets(start, stop), type))
-    proposed = finder.propose([Document(sentence.text) for sentence in sentences], _LEAST_SCORE)
-    # With no bonus for words, or a long span that the threshold will reject could hide a name.
-    return best_threshold(
-        (mention.score, (index, mention.start, mention.end, mention.type) in listed)
-        for index, mentions in enumerate(proposed)
-        for mention in keep_likeliest(mentions)
-    )
+    for index, claim in positives_of(sentences, finder.max_width):
+        start, end = split_words(sentences[index].text).offsets(claim.start, claim.stop)
+        listed.add((index, start, end, claim.type))
+
+    documents = [Document(sentence.text) for sentence in sentences]
+    predictions = []
+    for index, mentions in enumerate(finder.propose(documents, _LEAST_SCORE)):
+        # Overlaps are settled by score alone. With the finder's bonus for each word, a long span
+        # that the threshold will reject could hide a name.
+        for mention in keep_likeliest(mentions):
+            is_listed = (index, mention.start, mention.end, mention.type) in listed
+            predictions.append((mention.score, is_listed))
+    return best_threshold(predictions)
 
 
 def best_threshold(predictions: Iterable[tuple[float, bool]]) -> float | None:
@@ -94,10 +106,15 @@ def best_threshold(predictions: Iterable[tuple[float, bool]]) -> float | None:
         predicted.
     """
     ranked = sorted(predictions, reverse=True)
-    scores = [score for score, _ in ranked] + [0.0]
-    hits = list(accumulate(int(is_positive) for _, is_positive in ranked))
-    cuts = [last for last in range(len(ranked)) if hits[last] and scores[last] > scores[last + 1]]
-    if not cuts:
-        return None
-    best = max(cuts, key=lambda last: hits[last] ** 2 / (last + 1))
-    return (scores[best] + scores[best + 1]) / 2
+    threshold = None
+    best_quality = 0.0
+    hits = 0
+    for accepted, (score, is_positive) in enumerate(ranked, 1):
+        hits += is_positive
+        next_score = ranked[accepted][0] if accepted < len(ranked) else 0.0
+        quality = hits**2 / accepted
+        can_cut_here = score > next_score  # no threshold parts equal scores
+        if can_cut_here and quality > best_quality:
+            best_quality = quality
+            threshold = (score + next_score) / 2
+    return threshold
