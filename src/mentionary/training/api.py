@@ -93,19 +93,19 @@ def train(
     check_count("steps", steps, 1)
     _check_seed(seed)
     if minutes is not None and not minutes > 0:
-        raise ArgumentError(f"`minutes` must be a number above 0, not {minutes}.")
+        raise ArgumentError(f"--minutes must be a number above 0, not {minutes}.")
     if epochs and steps:
-        raise ArgumentError("Give either `epochs` or `steps`.")
+        raise ArgumentError("Give either --epochs or --steps.")
     gold = list(as_documents(labels))
     if method == Method.TEDC and (gold or preset != Preset.BALANCED):
         raise MentionaryError("The method tedc takes no labels and no preset. Use the method span.")
     has_tedc_options = mnli or epochs or steps or minutes or contrastive != Contrastive.DYNAMIC
     if method != Method.TEDC and has_tedc_options:
         raise ArgumentError(
-            "`mnli`, `contrastive`, `epochs`, `steps` and `minutes` need the method tedc."
+            "--mnli, --contrastive, --epochs, --steps and --minutes need the method tedc."
         )
     if preset == Preset.INSTANT and encoder:
-        raise ArgumentError("The preset instant trains no encoder. Leave out `encoder`.")
+        raise ArgumentError("The preset instant trains no encoder. Leave out --encoder.")
 
     if budget is None:
         budget = _WHOLE_TEXT if method == Method.TEDC else DEFAULT_BUDGET
@@ -206,7 +206,7 @@ def _with_linker(
 def _check_seed(seed: int) -> None:
     check_count("seed", seed)
     if seed > _LARGEST_SEED:
-        raise ArgumentError(f"`seed` must be a number from 0 to {_LARGEST_SEED}, not {seed}.")
+        raise ArgumentError(f"--seed must be a number from 0 to {_LARGEST_SEED}, not {seed}.")
 
 
 def _start_run(
