@@ -96,7 +96,7 @@ def test_the_people_model_needs_no_torch(people):
 import sys
 sys.modules.update(torch=None, transformers=None)
 import mentionary
-print(mentionary.load("people")("Ines: I sent it.").mentions[0].entities[0].id)
+print(mentionary.load("people")("Ines: I sent it.").mentions[0].entities[0].name)
 """
     assert python(code, HF_HUB_OFFLINE="1") == "Ines"
 

@@ -16,7 +16,6 @@ from mentionary.dialogue.people.resolver import Resolver
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
 from mentionary.find.lookup import LookupFinder
-from mentionary.formats.conversation.transcript import parse_transcript
 from mentionary.formats.lexicon.files import ListSource, read_lexicon
 from mentionary.formats.objects import Text, TextColumn, Texts, as_documents
 from mentionary.lexicon import Entry, Lexicon
@@ -205,6 +204,10 @@ class Pipeline:
 
         It reads up to 4,096 texts ahead, and two such groups for each worker process.
 
+        A dialogue model reads a text that has no turns as a transcript, and its result's text is
+        then the speech alone. Rows with a speaker column are turns, and give one result for each
+        conversation.
+
         Args:
             texts: Strings, records, documents, or a pandas or Polars frame or column.
             text_column: The column or field that holds the text, in place of "text".
@@ -227,8 +230,7 @@ class Pipeline:
         options = _Options(given_mentions, threshold, link_threshold, candidates, assertions)
         check_count("workers", workers, least=1)
         check_device(self._device)
-        parse = parse_transcript if self.is_dialogue else Document
-        documents = as_documents(texts, parse, text_column=text_column)
+        documents = as_documents(texts, text_column=text_column, dialogue=self.is_dialogue)
         if given_mentions:
             documents = map(_check_labelled, documents)
         if self._is_for_people_only:

@@ -21,7 +21,11 @@ def combined():
 
 
 def links(document):
-    return [(m.text, m.type, e.id, e.match) for m in document.mentions for e in m.entities]
+    return [
+        (m.text, m.type, e.id.partition("@")[0], e.match)
+        for m in document.mentions
+        for e in m.entities
+    ]
 
 
 @pytest.mark.parametrize("entries", [PRODUCTS, BOTH], ids=["products", "both"])

@@ -10,7 +10,11 @@ from mentionary import Document, Entry, Lexicon, Mention, Turn
 
 
 def links(document):
-    return [(m.text, *sorted(entity.id for entity in m.entities)) for m in document.mentions]
+    """Each mention with its entities' ids, less the part that names the conversation."""
+    return [
+        (m.text, *sorted(entity.id.partition("@")[0] for entity in m.entities))
+        for m in document.mentions
+    ]
 
 
 def test_speakers_who_are_never_named(people):

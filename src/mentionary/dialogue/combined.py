@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from mentionary.component import Component, Finder, Linker, LinkOptions
 from mentionary.dialogue.english import PERSON_TYPES, THING_TYPES, plain
+from mentionary.dialogue.identity.mishearing import misheard_things, with_misheard_links
 from mentionary.dialogue.people.resolver import Resolver
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon import Lexicon
@@ -36,6 +37,7 @@ class CombinedFinder(Finder):
         cast = cast_matcher(matcher)
         found = self.prose.find(documents, matcher, threshold)
         for document, named in zip(documents, found, strict=True):
+            named = [*named, *misheard_things(document, named, matcher.lexicon)]
             things = [mention for mention in named if not _is_person(mention, cast)]
             [people] = self.people.find([document], cast, threshold)
             yield keep_longest([*named, *_apart_from(things, people)])
@@ -73,6 +75,7 @@ class CombinedLinker(Linker):
             return replace(document, mentions=[m for m, side in pairs if side == people])
 
         things = self.prose.link(part(False), matcher, options)
+        things = with_misheard_links(document, things, matcher.lexicon, options.threshold)
         named = replace(document, mentions=things)
         references = self.people.references_to_things(named, matcher.lexicon, options.threshold)
         by_end = {reference.end: reference for reference in references}

@@ -1,62 +1,73 @@
-"""Direct speech within a turn, where "I" is not the speaker."""
+"""Direct speech within a turn, where "I" is not the speaker: the verbs that introduce it."""
 
 from mentionary.dialogue import english
 from mentionary.dialogue.scene import Reference, Scene
 
-_LONGEST_QUOTATION = 100  # words
+_LONGEST_UNMARKED = 100  # words of direct speech that has no quotation marks
 _LONGEST_TAG = 4  # words, as in: said Dr Greta Lind
+_WORDS_FROM_VERB_TO_MARK = 3  # as in: told me, "
 _FORMS_OF_BE = ("was", "were", "is", "'s", "'m", "'re")
+_NOT_REPORTING = frozenset(["as", "like", "that", "what"])  # "as you said,", "that said,"
 
 
 def verb_of_saying(scene: Scene, reference: Reference) -> int | None:
-    """The index of the verb that opens the direct speech around a reference, or else None.
+    """Find the verb that opens the direct speech around a reference: `said, "…` or `was like, "…`.
 
-    That is `said, "…` or `was like, "…`. Speech recognisers write no quotation marks, so a comma
-    after the verb opens a quotation too.
+    Speech recognisers write no quotation marks, so a comma after the verb opens a quotation too.
+
+    Args:
+        scene: The conversation.
+        reference: One of its references.
+
+    Returns:
+        The index of the verb, or None if there is none.
     """
-    within = (
-        scene.turns[reference.turn] if reference.is_quoted else scene.sentences[reference.sentence]
-    )
-    before = range(reference.start - 1, max(within.start, reference.start - _LONGEST_QUOTATION), -1)
-    if reference.is_quoted:
-        opening = next((at for at in before if scene.forms[at] in ('"', "“")), within.start)
-        opens_sentence = scene.form(opening - 1, reference.turn) in (".", "!", "?")
+    quotation = scene.quotation_at(reference.start)
+    if quotation:
+        opens_sentence = scene.form(quotation.start - 1, reference.turn) in (".", "!", "?")
         if opens_sentence and tag_after(scene, reference):
             return None  # the verb before it belongs to an earlier quotation
-        places = [opening - 1, opening - 2, opening - 3]
+        places = [quotation.start - step for step in range(1, _WORDS_FROM_VERB_TO_MARK + 1)]
     else:
-        places = [at - 1 for at in before if scene.forms[at] in (",", ":")]
-    for at in places:
-        verb, previous = scene.form(at, reference.turn), scene.form(at - 1, reference.turn)
-        if (
-            verb == "like"
-            and previous in _FORMS_OF_BE
-            and scene.form(at - 2, reference.turn) != "it"
-        ):
-            return at
-        if verb in english.SPEECH_VERBS and (
-            reference.is_quoted or _is_reporting(scene, at, reference)
-        ):
-            return at
+        sentence = scene.sentences[reference.sentence]
+        earliest = max(sentence.start, reference.start - _LONGEST_UNMARKED)
+        backwards = range(reference.start - 1, earliest, -1)
+        places = [index - 1 for index in backwards if scene.forms[index] in (",", ":")]
+    for index in places:
+        if _opens_speech(scene, index, reference.turn, has_marks=bool(quotation)):
+            return index
     return None
 
 
 def tag_after(scene: Scene, reference: Reference) -> range:
-    """The words after a reference's quotation, if they say who spoke it: `…," said Greta`."""
-    turn = reference.turn
-    ahead = range(reference.stop, reference.stop + _LONGEST_QUOTATION)
-    closing = next((at for at in ahead if scene.form(at, turn) in ('"', "”")), None)
-    if closing is None or scene.form(closing - 1, turn) == ".":
+    """The words after a reference's quotation, if they say who spoke it: `…," said Greta`.
+
+    Args:
+        scene: The conversation.
+        reference: One of its references.
+
+    Returns:
+        The indices of the words, or an empty range.
+    """
+    quotation = scene.quotation_at(reference.start)
+    if not quotation or scene.forms[quotation.stop - 2] == ".":
         return range(0)
-    after = range(closing + 1, closing + 1 + _LONGEST_TAG)
-    stop = next((at for at in after if scene.form(at, turn) in (",", ".", '"', "“")), after.stop)
-    tag = range(after.start, stop)
-    return tag if any(scene.form(at, turn) in english.SPEECH_VERBS for at in tag) else range(0)
+    stop = quotation.stop
+    while stop < quotation.stop + _LONGEST_TAG:
+        if scene.form(stop, reference.turn) in (",", ".") or scene.quotation_at(stop):
+            break
+        stop += 1
+    tag = range(quotation.stop, stop)
+    has_verb = any(scene.form(index, reference.turn) in english.SPEECH_VERBS for index in tag)
+    return tag if has_verb else range(0)
 
 
-def _is_reporting(scene: Scene, verb: int, reference: Reference) -> bool:
-    """Whether "said," opens a quotation, unlike in "as you said," or "that said,"."""
-    lead_in = [scene.form(at, reference.turn) for at in range(verb - 3, verb)]
-    return scene.forms[verb] in ("said", "says") and not {"as", "like", "that", "what"} & set(
-        lead_in
-    )
+def _opens_speech(scene: Scene, index: int, turn: int, *, has_marks: bool) -> bool:
+    """Whether the word at an index is a verb of saying. Without quotation marks, few are."""
+    word = scene.form(index, turn)
+    before = [scene.form(at, turn) for at in range(index - 3, index)]
+    if word == "like":
+        return before[-1] in _FORMS_OF_BE and before[-2] != "it"
+    if has_marks:
+        return word in english.SPEECH_VERBS
+    return word in ("said", "says") and _NOT_REPORTING.isdisjoint(before)

@@ -14,7 +14,6 @@ from mentionary.formats.conversation.embedded import with_turns
 from mentionary.formats.conversation.rows import group_records
 from mentionary.formats.conversation.transcript import parse_transcript
 from mentionary.formats.documents.records import from_fields
-from mentionary.utils.arguments import ArgumentError
 from mentionary.utils.chunks import split_head
 
 Text = str | Document | Mapping[str, Any]
@@ -24,7 +23,6 @@ TextColumn = str | Sequence[str] | None
 
 def as_documents(
     texts: Texts,
-    parse: Callable[[str], Document] = Document,
     *,
     text_column: TextColumn = None,
     dialogue: bool = False,
@@ -42,7 +40,6 @@ def as_documents(
     Raises:
         MentionaryError: `texts` is a single text, or one of them is malformed or too long.
     """
-    dialogue = dialogue or parse is not Document
     if isinstance(texts, str | bytes | Mapping | Document | PathLike) or not _has_items(texts):
         raise MentionaryError(
             "Expected many texts. Put a single one in a list, take one split of a dataset, "
@@ -98,7 +95,7 @@ def _column_names(text_column: object) -> list[str]:
         return []
     names = text_column if isinstance(text_column, list | tuple) else [text_column]
     if not all(isinstance(name, str | int) for name in names):
-        raise ArgumentError("`text_column` must be the name of a column, or a list of names.")
+        raise MentionaryError("`text_column` must be the name of a column, or a list of names.")
     return [str(name) for name in names]
 
 
@@ -110,7 +107,7 @@ def _checked(
         try:
             document = make(label, text)
         except ChoiceError as error:
-            raise ArgumentError(
+            raise MentionaryError(
                 f"Text {number} has no column or field for the text, or it is null. Give "
                 f"`text_column` one of: {', '.join(error.choices)}."
             ) from error

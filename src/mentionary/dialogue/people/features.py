@@ -112,6 +112,8 @@ def _allowed(scene: PeopleScene, read: range, view: BlockView, antecedents: Arra
 
 def _only_choices(scene: PeopleScene, index: int, present: list[Entry]) -> list[Entry] | None:
     """The few whom a mention can mean where its words leave little doubt, or else None."""
+    if index in scene.named_speakers:
+        return [scene.named_speakers[index]]
     reference = scene.references[index]
     speakers = scene.speakers[reference.turn]
     if reference.word in english.FIRST_SINGULAR:

@@ -13,6 +13,7 @@ from mentionary.dialogue import english
 from mentionary.dialogue.cast import Cast
 from mentionary.dialogue.english import kind_of, plain
 from mentionary.dialogue.finder import is_known_name, is_personal_pronoun, listed_names
+from mentionary.dialogue.identity.clues import speaker_names
 from mentionary.dialogue.people.tagger import Category, Reading, Tag, Tagger
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon.matching import Matcher
@@ -48,6 +49,7 @@ class MentionFinder(Finder):
             reading = self.tagger.read(document)
             labels = chain.from_iterable(turn.speakers for turn in document.turns)
             found = self.mentions(reading, Cast(matcher.lexicon, labels, {}), threshold)
+            found += speaker_names(document, self.tagger.gazetteer.first_names)
             yield keep_longest([*listed_names(document, matcher, reading.words, found), *found])
 
     def mentions(self, reading: Reading, cast: Cast, threshold: float | None) -> list[Mention]:

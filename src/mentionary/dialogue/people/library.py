@@ -3,11 +3,14 @@
 from collections import Counter
 
 from mentionary.dialogue.english import Kind
+from mentionary.dialogue.names import as_name
 from mentionary.dialogue.people.discourse import Determiner, noun_phrase
-from mentionary.dialogue.people.scene import PeopleScene, as_name
+from mentionary.dialogue.people.scene import PeopleScene
 from mentionary.dialogue.scores import Meant
 from mentionary.document import PERSON
 from mentionary.lexicon import Entry
+
+_MAX_OWNERS = 2  # in a description, as in "Nora's landlord's son"
 
 
 class DocumentLibrary:
@@ -16,6 +19,9 @@ class DocumentLibrary:
     An entity that a pronoun starts has no name, until a noun joins it. One that a noun starts is
     called after the noun: "the plumber", or with a known owner "Nora's landlord".
 
+    Args:
+        scene: The document's references, which are added one by one.
+
     Attributes:
         meant: Who each reference means, as far as the text was read.
     """
@@ -23,64 +29,76 @@ class DocumentLibrary:
     def __init__(self, scene: PeopleScene) -> None:
         self._scene = scene
         self.meant: list[Meant] = []
-        self._mentions: Counter[Entry] = Counter()
-        self._started: set[Entry] = set()
-        self._definite: set[Entry] = set()
-        self._renamed: dict[Entry, Entry] = {}
-        self._namesakes: Counter[str] = Counter()
+        self._mention_counts: Counter[Entry] = Counter()
+        self._unnamed: set[Entry] = set()  # those that a pronoun or a noun started
+        self._definite: set[Entry] = set()  # those that have had "the" or an owner
+        self._described: dict[Entry, Entry] = {}  # what each became when a noun joined it
+        self._name_counts: Counter[str] = Counter()  # how many entities have each name
 
     def start(self, index: int) -> Entry:
-        """The entity that a reference would start. All before it must have been `add`ed."""
+        """The entity that the reference at an `index` would start. All before it must be added."""
         reference = self._scene.references[index]
-        name = ""
+        cast = self._scene.cast
         if reference.kind == Kind.NAME:
-            return Entry(name := as_name(reference.mention.text), PERSON, name)
+            return cast.new_entry(as_name(reference.mention.text))
         if reference.kind == Kind.NOUN and not reference.is_address:
-            name = self._description(index)
-        entity = Entry(name, PERSON, name or f"#{index}")
-        self._started.add(entity)
+            entity = cast.new_entry(self._description(index), is_description=True)
+        else:
+            entity = Entry("", PERSON, f"#{index}")
+        self._unnamed.add(entity)
         return entity
 
     def add(self, meant: Meant) -> None:
-        """Record who the next reference means."""
+        """Record who is `meant` by the next reference."""
         index = len(self.meant)
         reference = self._scene.references[index]
+        _, determiner = noun_phrase(self._scene.reading, reference.start)
         for entity in meant:
-            if not entity.name and entity not in self._renamed and reference.kind == Kind.NOUN:
-                self._renamed[entity] = self.start(index)
-            entity = self._renamed.get(entity, entity)
-            if not self._mentions[entity]:
-                self._namesakes[entity.name.partition(" (")[0]] += 1
-            self._mentions[entity] += 1
-            _, determiner = noun_phrase(self._scene.reading, reference.start)
+            if not entity.name and entity not in self._described and reference.kind == Kind.NOUN:
+                self._described[entity] = self.start(index)
+            entity = self._current(entity)
+            if not self._mention_counts[entity]:
+                without_number = entity.name.partition(" (")[0]
+                self._name_counts[without_number] += 1
+            self._mention_counts[entity] += 1
             if determiner in (Determiner.DEFINITE, Determiner.POSSESSIVE):
                 self._definite.add(entity)
         self.meant.append(meant)
 
     def answers(self, scores: Meant) -> Meant:
-        """Scores under the entities' final names, without those that are nobody in particular.
+        """Some `scores` under the entities' final names, without those of nobody in particular.
 
-        That is one with no name, and a noun such as "a doctor" that nothing refers back to.
+        That is an entity with no name, or a noun such as "a doctor" that nothing refers back to.
         """
         answers: Meant = {}
         for entity, score in scores.items():
-            mentions = self._mentions[entity := self._renamed.get(entity, entity)]
-            is_particular = mentions > 1 or entity in self._definite or entity not in self._started
-            if entity.name and is_particular:
+            entity = self._current(entity)
+            is_passing = self._mention_counts[entity] <= 1 and entity not in self._definite
+            if entity.name and not (is_passing and entity in self._unnamed):
                 answers[entity] = answers.get(entity, 0.0) + score
         return answers
 
+    def _current(self, entity: Entry) -> Entry:
+        return self._described.get(entity, entity)
+
     def _description(self, index: int) -> str:
-        scene, reference = self._scene, self._scene.references[index]
-        first, determiner = noun_phrase(scene.reading, reference.start)
-        noun = " ".join(scene.words.surface(first, reference.stop).split())
-        if determiner == Determiner.POSSESSIVE and index:
-            owners = [self._renamed.get(owner, owner) for owner in self.meant[index - 1]]
-            is_before = scene.references[index - 1].stop in (first, first - 1)
-            if is_before and len(owners) == 1 and owners[0].name and owners[0].name.count("'") < 2:
-                return f"{owners[0].name}'s {noun}"
+        """The name for an entity that the noun at an index starts."""
+        reference = self._scene.references[index]
+        first, determiner = noun_phrase(self._scene.reading, reference.start)
+        noun = " ".join(self._scene.words.surface(first, reference.stop).split())
+        owner = self._owner(index, first) if determiner == Determiner.POSSESSIVE else ""
+        if owner:
+            return f"{owner}'s {noun}"
         if determiner == Determiner.NONE and noun[0].isupper():
             return noun  # "Mom"
         name = f"the {noun}"
-        is_another = determiner == Determiner.INDEFINITE and self._namesakes[name]
-        return f"{name} ({self._namesakes[name] + 1})" if is_another else name
+        if determiner == Determiner.INDEFINITE and self._name_counts[name]:
+            return f"{name} ({self._name_counts[name] + 1})"  # "a plumber" is another one
+        return name
+
+    def _owner(self, index: int, first_word: int) -> str:
+        """The name of the one person whom the reference just before a noun phrase means, or ""."""
+        if index == 0 or self._scene.references[index - 1].stop not in (first_word, first_word - 1):
+            return ""
+        names = [self._current(owner).name for owner in self.meant[index - 1]]
+        return names[0] if len(names) == 1 and names[0].count("'") < _MAX_OWNERS else ""

@@ -7,6 +7,7 @@ from typing import Any, Self
 from mentionary.component import Linker, LinkOptions
 from mentionary.dialogue import english
 from mentionary.dialogue.features import BlockSizes
+from mentionary.dialogue.identity.voices import with_quoted_voices
 from mentionary.dialogue.people.discourse import decode
 from mentionary.dialogue.people.features import people_blocks
 from mentionary.dialogue.people.library import DocumentLibrary
@@ -90,7 +91,7 @@ class Resolver(Linker):
             linked[index] = with_links(
                 linked[index], chosen, others, options, scene.cast.is_reported
             )
-        return linked
+        return with_quoted_voices(scene, linked)
 
     def references_to_things(
         self, document: Document, lexicon: Lexicon, threshold: float | None
