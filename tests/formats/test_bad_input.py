@@ -41,7 +41,7 @@ def test_a_malformed_record_is_named_and_may_be_skipped(read, name, content, lin
         read(name, content)
     errors = []
     assert [document.text for document in read(name, content, on_error=errors.append)] == ["a", "b"]
-    assert list(map(str, errors)) == [raised.value.for_command()]
+    assert list(map(str, errors)) == [str(raised.value)]
 
 
 @pytest.mark.parametrize("dialogue", [False, True])

@@ -21,49 +21,67 @@ _TEAMS_TURN = re.compile(rf"\s*+(?:{CLOCK} --> {CLOCK}|.{{1,100}}?\s\s{CLOCK}) *
 
 
 def read_json(lines: Lines, *, by_line: bool = False) -> Iterator[Document]:
-    """Read records, Label Studio's tasks, doccano's, a recogniser's segments or Emory's episodes.
+    """Read records, exports of Label Studio or doccano, recognised speech, or Emory's episodes.
 
     Args:
         lines: The file.
-        by_line: Whether it is JSON Lines, and not one value.
+        by_line: Whether the file is JSON Lines. Otherwise it is one JSON value.
 
     Raises:
-        MentionaryError: The file is not JSON, or an item is malformed.
+        MentionaryError: If the file is not JSON, or an item is malformed.
     """
-    tasks, spans = label_studio.Export(lines), doccano.Export(lines)
-    for item in json_lines(lines) if by_line else json_items(lines):
+    label_studio_export = label_studio.Export(lines)
+    doccano_export = doccano.Export(lines)
+    items = json_lines(lines) if by_line else json_items(lines)
+    for item in items:
         with lines.record():
-            if label_studio.is_task(item) or (not by_line and label_studio.is_minimal_task(item)):
-                tasks.add(item)
-            elif lines.options.text_columns or not isinstance(item, dict):
-                yield spans.document(item) or from_fields(item, lines.options)
-            elif isinstance(item.get("episodes"), list) and "text" not in item:
-                lines.kind = "Emory JSON"
-                yield from speech_json.from_emory(item)
+            is_minimal_task = not by_line and label_studio.is_minimal_task(item)
+            if label_studio.is_task(item) or is_minimal_task:
+                label_studio_export.add(item)
             else:
-                document = speech_json.from_recogniser(item, lines) or spans.document(item)
-                yield document or from_fields(item, lines.options)
-    yield from tasks.documents()
-    spans.warn_of_unlabelled()
+                yield from _item_documents(item, doccano_export, lines)
+    yield from label_studio_export.documents()
+    doccano_export.warn_of_unlabelled()
+
+
+def _item_documents(
+    item: object, doccano_export: doccano.Export, lines: Lines
+) -> Iterator[Document]:
+    """The documents of one JSON value. A user who names the text's field means a plain record."""
+    if isinstance(item, dict) and not lines.options.text_columns:
+        if isinstance(item.get("episodes"), list) and "text" not in item:
+            lines.kind = "Emory JSON"
+            yield from speech_json.from_emory(item)
+            return
+        recording = speech_json.from_recogniser(item, lines)
+        if recording:
+            yield recording
+            return
+    yield doccano_export.document(item) or from_fields(item, lines.options)
 
 
 def read_xml(lines: Lines) -> Iterator[Document]:
     """Read PubMed's articles or BioC's documents.
 
+    Args:
+        lines: The file.
+
     Raises:
-        MentionaryError: The XML is of another kind, or malformed.
+        MentionaryError: If the XML is of another kind, or malformed.
     """
-    for root, element in xml_records(lines):
-        if root not in (pubmed.ROOT, bioc.ROOT):
+    for root_tag, element in xml_records(lines):
+        if root_tag not in (pubmed.ROOT, bioc.ROOT):
             raise lines.error(
-                f"expected <{pubmed.ROOT}> (PubMed) or <{bioc.ROOT}> (BioC), not <{root:.60}>. "
+                f"expected <{pubmed.ROOT}> (PubMed) or <{bioc.ROOT}> (BioC), not <{root_tag:.60}>. "
                 "Convert it to JSON Lines, or take it as it is with --format text."
             )
         with lines.record():
-            if root == pubmed.ROOT:
-                lines.kind, document = "PubMed", pubmed.from_article(element)
+            if root_tag == pubmed.ROOT:
+                document = pubmed.from_article(element)
+                lines.kind = "PubMed"
             else:
-                lines.kind, document = "BioC", bioc.from_document(element, lines)
+                document = bioc.from_document(element, lines)
+                lines.kind = "BioC"
             if document:
                 yield document
 
@@ -74,25 +92,37 @@ def read_word(lines: Lines) -> Iterator[Document]:
     It is a conversation if Teams wrote it, or if the caller expects dialogue and it has speakers.
     Otherwise it is prose, with a blank line between paragraphs and between the cells of a table.
 
+    Args:
+        lines: The file.
+
     Raises:
-        MentionaryError: It is no sound Word file, or it is past a limit.
+        MentionaryError: If it is no sound Word file, or is past a limit.
     """
     try:
         rows = word_rows(lines)
     except MentionaryError as error:
         lines.reject(error)
         return
-    texts = [text for row in rows for text in row if text.strip()]
-    prose = Document("\n\n".join(texts), id=lines.name)
-    turns = sum(bool(_TEAMS_TURN.match(text)) for text in texts)
-    is_teams = turns > 1 or 0 < turns == len(texts)
-    if (is_teams or lines.options.dialogue) and len(prose.text) <= MAX_CHARACTERS:
+    paragraphs: list[str] = []
+    for row in rows:
+        paragraphs += filter(str.strip, row)
+    prose = "\n\n".join(paragraphs)
+
+    may_be_conversation = lines.options.dialogue or _is_from_teams(paragraphs)
+    if may_be_conversation and len(prose) <= MAX_CHARACTERS:
+        transcript = "\n".join("\t".join(row) for row in rows)
         found = Findings()
-        conversation = parse_transcript("\n".join(map("\t".join, rows)), lines.name, found)
+        conversation = parse_transcript(transcript, lines.name, found)
         if conversation.turns:
             lines.kind = "Word transcript"
             lines.found.add(found)
             yield conversation
             return
     lines.kind = "Word"
-    yield prose
+    yield Document(prose, id=lines.name)
+
+
+def _is_from_teams(paragraphs: list[str]) -> bool:
+    """Whether two paragraphs, or the only one, are laid out as Teams writes a turn."""
+    turns = sum(1 for paragraph in paragraphs if _TEAMS_TURN.match(paragraph))
+    return turns > 1 or (turns == 1 and len(paragraphs) == 1)

@@ -16,17 +16,28 @@ class Duplicates:
         self._seen: set[int] = set()
 
     def leave_out(self, documents: Iterable[Document], found: Findings) -> Iterator[Document]:
-        """Yield those documents of one file that are new, and tell `found` of the others."""
+        """Yield the documents of one file that no earlier file had.
+
+        Args:
+            documents: The documents of the file.
+            found: Counts the documents that are left out.
+        """
         keys = []
-        first_numbers = {0, 1}  # those from which the ids so far count the rows
+        # Ids number the rows for as long as they count up from 0 or from 1.
+        first_numbers = {0, 1}
         for position, document in enumerate(documents):
             first_numbers = {n for n in first_numbers if document.id == str(n + position)}
-            spans = [(mention.start, mention.end, mention.type) for mention in document.mentions]
-            content = (document.id, document.text, *spans)
-            with_id, with_number = hash((content, "id")), hash((content, "row number"))
-            keys.append(with_number if first_numbers else with_id)
-            is_seen = with_id in self._seen or (with_number in self._seen and not first_numbers)
-            if document.id and is_seen:
+            spans = tuple((each.start, each.end, each.type) for each in document.mentions)
+            id_key = hash((document.id, document.text, spans, "id"))
+            row_number_key = hash((document.id, document.text, spans, "row number"))
+            if first_numbers:
+                keys.append(row_number_key)
+                is_duplicate = id_key in self._seen
+            else:
+                keys.append(id_key)
+                is_duplicate = id_key in self._seen or row_number_key in self._seen
+
+            if document.id and is_duplicate:
                 found.skip("document| with the same id and text in an earlier file")
             else:
                 yield document

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mentionary import MentionaryError, read_documents
+from mentionary import MentionaryError, read_documents, read_lexicon
 
 ASCII = "a plain line\n" * 6000
 
@@ -21,6 +21,7 @@ ASCII = "a plain line\n" * 6000
         "name,type\nMüller,Brand\nJOSÉ’S,Brand\n",  # with two bytes that pass for UTF-8
         "Sign here ………… aspirin",
         "a\xa0b",
+        "Le «\xa0café\xa0» und der „Fuß“ für NESTLÉ®",  # three more that pass
     ],
 )
 def test_windows_1252_is_read_with_a_warning(read, caplog, before, text):
@@ -63,9 +64,17 @@ def test_a_byte_past_the_sample_names_its_line_and_the_flag(read):
     assert read("a.txt", content, encoding="cp1252")[0].text.endswith("Müller")
 
 
-def test_a_stray_byte_does_not_overrule_a_mark_or_a_name(read):
+@pytest.mark.parametrize("reader", [read_documents, read_lexicon])
+@pytest.mark.parametrize("name", ["Köln", "Crohn’s", "Łódź", "α-tocopherol", "10 µg"])
+def test_utf_8_with_a_stray_byte_is_an_error_at_that_byte(write, reader, name):
+    path = write("a.txt", f"{name}\nplain\n".encode() + b"caf\xe9 noir\n")
+    with pytest.raises(MentionaryError, match=r"a\.txt, line 3: .* 'caf. noir'.* type it again"):
+        list(reader(path))
+
+
+def test_a_line_with_a_stray_byte_may_be_skipped(read):
     content = "Köln is a large city\n".encode() + b"bad \xe9 byte\nlast"
-    for start, encoding in [(b"\xef\xbb\xbf", None), (b"", "utf-8")]:
+    for start, encoding in [(b"\xef\xbb\xbf", None), (b"", "utf-8"), (b"", None)]:
         options = {"format": "lines", "encoding": encoding, "on_error": lambda error: None}
         texts = [document.text for document in read("a.txt", start + content, **options)]
         assert texts == ["Köln is a large city", "last"]

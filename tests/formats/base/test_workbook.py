@@ -103,6 +103,6 @@ def test_escapes_and_truth_values(shown):
 
 
 def test_a_sheet_of_gaps_is_refused(shown, monkeypatch):
-    monkeypatch.setattr(workbook, "_MAX_GAPS", 40_000)
+    monkeypatch.setattr(workbook, "MAX_GAPS", 40_000)
     with pytest.raises(MentionaryError, match="row 3: the sheet has over 40,000 empty"):
         shown([{"XFD": "x"}] * 5)

@@ -211,8 +211,8 @@ def test_a_large_saved_model_loads_without_folding_or_checking_each_name(tmp_pat
     entries = (Entry(f"part {n}", "Part", str(n), (f"p{n}",)) for n in range(3000))
     lookup(Lexicon(entries)).save(tmp_path / "model")
     monkeypatch.delattr("mentionary.lexicon.matching.name_key")
-    for slow in ("_separator", "_refuse_false_overrides", "with_overrides", "clear_placeholders"):
-        monkeypatch.delattr(f"mentionary.formats.lexicon.rows.{slow}")
+    for slow in ("rows.with_overrides", "tables.clear_placeholders", "tables.mend_names"):
+        monkeypatch.delattr(f"mentionary.formats.lexicon.{slow}")
     assert len(load(tmp_path / "model").lexicon) == 3000
 
 

@@ -19,6 +19,6 @@ def test_patterns_may_not_spell_out_too_many_names(entries, monkeypatch):
 
     with pytest.raises(MentionaryError, match="line 1: the pattern has over 1,000 spellings"):
         entries("a.jsonl", pattern(10))
-    monkeypatch.setattr(entity_ruler, "_MAX_ADDED", 20)
+    monkeypatch.setattr(entity_ruler, "MAX_FILE_SPELLINGS", 20)
     with pytest.raises(MentionaryError, match="line 3: the patterns have over 20 spellings"):
         entries("a.jsonl", f"{pattern(3)}\n" * 5)

@@ -1,1 +1,1 @@
-"""What the readers share: lines, tables, workbooks, JSON and XML."""
+"""What the readers share: decoding, numbered lines, tables, workbooks, JSON and XML."""

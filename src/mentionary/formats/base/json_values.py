@@ -1,4 +1,4 @@
-"""JSON as readers need it: with lines in its errors, and holding only what JSON can."""
+"""Reading JSON with line numbers in its errors, and converting values to what JSON can hold."""
 
 import json
 import math
@@ -14,48 +14,71 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines
 
 _MAX_DEPTH = 100
-_SPACE = re.compile(r"[ \t\r\n]*")
+_BEFORE_AN_ITEM = re.compile(r"[ \t\r\n]*[\[,][ \t\r\n]*")
 
 
 def json_lines(lines: Lines) -> Iterator[Any]:
-    """Stream the value on each line that is not blank. One that is no JSON is rejected."""
+    """Stream the values of a JSON Lines file.
+
+    Args:
+        lines: The file. Blank lines are passed over, and a line that is not JSON is rejected.
+    """
     for line in lines.readable():
+        if line.isspace():
+            continue
         try:
-            if not line.isspace():
-                yield json.loads(line.removeprefix("\ufeff"))
+            yield json.loads(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             problem = getattr(error, "msg", "too large or nested too deeply")
             lines.reject(lines.error(f"not JSON ({problem}). Write one object on each line."))
 
 
 def json_items(lines: Lines) -> Iterator[Any]:
-    """The items of a file's list, or its one other value. `lines.number` is where each starts.
+    """Yield the items of a JSON file's list, or its one value if that is no list.
+
+    Args:
+        lines: The file. Its `number` is set to the line on which each item starts.
 
     Raises:
-        MentionaryError: If the file is no JSON, or too large.
+        MentionaryError: If the file is not JSON, or is too large.
     """
-    text, decoder = lines.rest(), json.JSONDecoder()
+    text = lines.rest()
+    decoder = json.JSONDecoder()
     try:
         content = decoder.decode(text)
     except json.JSONDecodeError as error:
-        raise lines.error(
-            f"not JSON ({error.msg}). For one record a line, use --format jsonl.", error.lineno
-        ) from error
+        problem = f"not JSON ({error.msg}). For one record a line, use --format jsonl."
+        raise lines.error(problem, error.lineno) from error
     except (ValueError, RecursionError) as error:
         raise lines.error("the JSON is too large or nested too deeply.", 1) from error
-    lines.number, counted, end = 1, 0, 0
+
+    lines.number = 1
     if not isinstance(content, list):
         yield content
         return
+
+    # The decoder keeps no positions, so each item is decoded again to find where it ends.
+    start = 0
+    end = 0
     for item in content:
-        start = _after_space(text, _after_space(text, end) + 1)  # a bracket or a comma
-        lines.number += text.count("\n", counted, start)
-        counted, end = start, decoder.raw_decode(text, start)[1]
+        separator = _BEFORE_AN_ITEM.match(text, end)
+        assert separator, "a list that was decoded has a bracket or a comma before each item"
+        lines.number += text.count("\n", start, separator.end())
+        start = separator.end()
+        _, end = decoder.raw_decode(text, start)
         yield item
 
 
 def plain_value(value: Any, depth: int = 0) -> Any:
-    """A cell or field as JSON can hold it. Dates become ISO text, and NaN becomes null."""
+    """Convert a cell or a field to what JSON can hold. Dates become ISO text, and NaN null.
+
+    Args:
+        value: Any value, also one of NumPy or pandas.
+        depth: How many lists and mappings enclose it.
+
+    Raises:
+        MentionaryError: If it is nested too deeply.
+    """
     if depth > _MAX_DEPTH:
         raise MentionaryError(f"a field is nested over {_MAX_DEPTH} deep. Leave it out.")
     if value is None or isinstance(value, str | int):
@@ -81,16 +104,15 @@ def plain_value(value: Any, depth: int = 0) -> Any:
 def expecting(what: str) -> Iterator[None]:
     """Wrap code that picks another tool's JSON apart, so that a wrong shape gets a message.
 
+    Args:
+        what: The shape that the code expects, such as "a Label Studio task".
+
     Raises:
-        MentionaryError: "expected `what`, but ...", in place of a `KeyError` and the like.
+        MentionaryError: In place of a `KeyError`, a `TypeError` and the like.
     """
     try:
         yield
+    except KeyError as error:
+        raise MentionaryError(f"expected {what}, but {error} is missing.") from error
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        problem = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise MentionaryError(f"expected {what}, but {problem}.") from error
-
-
-def _after_space(text: str, offset: int) -> int:
-    space = _SPACE.match(text, offset)
-    return space.end() if space else offset
+        raise MentionaryError(f"expected {what}, but {error}.") from error

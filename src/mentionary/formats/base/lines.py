@@ -1,58 +1,68 @@
-"""The lines of a file: decoded, numbered, bounded, and with their ends as written."""
+"""An open input file: its lines, decoded and numbered, and the errors and warnings about them."""
 
 import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from mentionary.document import MAX_CHARACTERS
 from mentionary.errors import MentionaryError
-from mentionary.formats.base import decoding
+from mentionary.formats.base.decoding import UNDECODED, WINDOWS_1252, open_text
 from mentionary.formats.base.notes import Findings
 from mentionary.formats.base.options import ReadOptions
 from mentionary.formats.base.unpacking import STDIN, format_suffix, open_bytes
+from mentionary.utils.arguments import ArgumentError
 
 MAX_RECORD = 10 * MAX_CHARACTERS  # a record holds its text, escaped, and its mentions
 _MAX_RECORD_LINES = 2_000_000
-_MAX_PEEK = 1000  # blank lines
+_MAX_PEEKED_LINES = 1000
 _HEAD_BYTES = 2**16
 _ACCENTED_WORD = re.compile(r"\S{0,20}[^\0-\x7f]\S{0,20}")
-Block = list[tuple[int, str]]
+_BINARY_FIX = "Save the file as UTF-8, or name its encoding with --encoding."
+
+Block = list[tuple[int, str]]  # the number and the text of each line of a record
 
 
 class Lines:
-    """An iterator of lines that knows where it is, so that errors can say so.
+    """An iterator over a file's lines that keeps count, so that errors can name their line.
+
+    The lines keep their ends as written.
+
+    Args:
+        binary: The open file. A reader of a binary format reads this, and takes no line.
+        path: The file's path, or "-" for standard input.
+        options: What the caller said about reading.
 
     Attributes:
-        binary: The file. A reader of a binary format takes this, and reads no line.
-        path: Where it lies, or "-".
-        options: What the caller said about reading.
         name: What messages call the file.
-        stem: Its name without extensions.
-        suffix: The extension that tells its format, in lower case.
-        head: Its first bytes, up to 64 KB.
+        stem: The file's name without extensions.
+        suffix: The extension that tells the file's format, in lower case.
+        head: The file's first 64 KB.
         unit: What `number` counts in messages: "line", or "row" in a workbook.
         number: The line that was read last, from 1.
-        kind: What the file is read as, such as "csv". Files of one kind share a note, and one
+        kind: What the file is read as, such as "csv". Files of one kind share a note, and a file
             with no kind gets none.
-        found: What the reader has to say for that note.
-        reject: Raises the error of a bad record, or hands it to the caller's `on_error`.
+        found: What the reader has to say in that note.
     """
 
     def __init__(self, binary: io.BufferedReader, path: Path, options: ReadOptions) -> None:
-        self.binary, self.path, self.options = binary, path, options
-        self.name = "standard input" if path == STDIN else str(path)
-        self.stem = "stdin" if path == STDIN else Path(path.name.removesuffix(".gz")).stem
+        self.binary = binary
+        self.path = path
+        self.options = options
+        if path == STDIN:
+            self.name = "standard input"
+            self.stem = "stdin"
+        else:
+            self.name = str(path)
+            self.stem = Path(path.name.removesuffix(".gz")).stem
         self.suffix = format_suffix(path)
         self.head = binary.peek()[:_HEAD_BYTES]
         self.unit = "line"
         self.number = 0
         self.kind = ""
         self.found = Findings()
-        self.reject = options.reject
         self._lines = self._decode()
         self._warned: set[str] = set()
 
@@ -67,7 +77,7 @@ class Lines:
         return line
 
     def readable(self) -> Iterator[str]:
-        """The lines, where each is a record, so that one with a bad byte may be skipped."""
+        """Yield the lines of a file of one record a line. One with a bad byte is rejected."""
         for line in self._lines:
             self.number += 1
             if isinstance(line, MentionaryError):
@@ -76,21 +86,26 @@ class Lines:
                 yield line
 
     def peek(self) -> str:
-        """The next line that is not blank, which is left to be read."""
-        seen, first = [], ""
+        """The next line that is not blank, stripped. It is left to be read."""
+        seen = []
+        text = ""
         for line in self._lines:
             seen.append(line)
-            first = line.strip() if isinstance(line, str) else ""
-            if first or len(seen) > _MAX_PEEK:
+            if isinstance(line, str):
+                text = line.strip()
+            if text or len(seen) > _MAX_PEEKED_LINES:
                 break
         self._lines = chain(seen, self._lines)
-        return first
+        return text
 
     def rest(self, limit: int = MAX_RECORD) -> str:
-        """All that is left, as one string.
+        """Read all the lines that are left, as one string.
+
+        Args:
+            limit: The most characters to accept.
 
         Raises:
-            MentionaryError: If that is over `limit` characters.
+            MentionaryError: If there are more.
         """
         text = io.StringIO(newline="")
         for line in self:
@@ -103,7 +118,7 @@ class Lines:
         return text.getvalue()
 
     def blocks(self, opens: Callable[[str], object] | None = None) -> Iterator[Block]:
-        """Group the lines that are not blank into records, as pairs of number and text.
+        """Group the lines that are not blank into records.
 
         Args:
             opens: Whether a line starts a record. Without it, blank lines part the records.
@@ -111,73 +126,120 @@ class Lines:
         Raises:
             MentionaryError: If a record passes the size limits.
         """
+        ends_record = opens or str.isspace
         block: Block = []
-        size = 0
+        characters = 0
         for line in self:
-            if block and (opens(line) if opens else line.isspace()):
+            if block and ends_record(line):
                 yield block
-                block, size = [], 0
+                block = []
+                characters = 0
             if not line.isspace():
                 block.append((self.number, line.rstrip("\r\n")))
-                size += len(line)
-            if size > MAX_RECORD or len(block) > _MAX_RECORD_LINES:
+                characters += len(line)
+            if characters > MAX_RECORD or len(block) > _MAX_RECORD_LINES:
                 limits = f"{MAX_RECORD:,} characters or {_MAX_RECORD_LINES:,} lines"
-                raise self.error(f"the record has over {limits}. Split it.", block[0][0])
+                first_line, _ = block[0]
+                raise self.error(f"the record has over {limits}. Split it.", first_line)
         if block:
             yield block
 
     @contextmanager
     def record(self, number: int | None = None) -> Iterator[None]:
-        """Wrap the parsing of one record, so that an error in it can be skipped.
+        """Wrap the parsing of one record, so that a `MentionaryError` rejects only that record.
 
-        A `MentionaryError` in the block gets the file's name and the line `number`, by default the
-        one read last, and goes to `reject`.
+        Args:
+            number: The line for an error that names none. By default, the line read last.
         """
         try:
             yield
+        except _LineError as error:
+            self.reject(error)
         except MentionaryError as error:
-            self.reject(error if isinstance(error, _Placed) else self.error(str(error), number))
+            self.reject(self.error(error.for_command(), number))
+
+    def reject(self, error: MentionaryError) -> None:
+        """Raise the `error` of a bad record, or hand it to the caller's `on_error` and go on."""
+        self.options.reject(error)
 
     def error(self, problem: str, number: int | None = None) -> MentionaryError:
-        """An error at a line, by default the one that was read last."""
-        return _Placed(f"{self._place(number)}: {problem}")
+        """Make an error that names this file and a line.
+
+        Args:
+            problem: What is wrong, and the fix.
+            number: The line. By default, the line read last.
+        """
+        return _LineError(f"{self._place(number)}: {problem}")
 
     def warn_once(self, problem: str, number: int | None = None) -> None:
-        """Warn of a problem at a line, unless this file has had the same warning."""
+        """Warn of a problem at a line, unless this file has had the same warning.
+
+        Args:
+            problem: What is in doubt, and the fix.
+            number: The line. By default, the line read last.
+        """
         if problem not in self._warned:
             self._warned.add(problem)
             self.options.summary.warn(problem, self._place(number))
+
+    def warn(self, problem: str) -> None:
+        """Warn of a `problem` with the file as a whole."""
+        self.options.summary.warn(problem, self.name)
 
     def _place(self, number: int | None) -> str:
         return f"{self.name}, {self.unit} {number or self.number or 1}"
 
     def _decode(self) -> Iterator[str | MentionaryError]:
-        # The stream is kept, as one that is collected closes the file under it.
-        self._stream = stream = decoding.open_text(self.binary, self.options.encoding)
-        name = stream.encoding.removesuffix("-sig").replace("_", "-").upper()
-        is_guess = stream.encoding == decoding.WESTERN and not self.options.encoding
-        for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD + 1), ""), 1):
+        """Yield each line. In place of one that is not text, yield its error."""
+        # The stream is kept, since one that is garbage-collected closes the file under it.
+        self._stream = open_text(self.binary, self.options.encoding)
+        encoding = self._stream.encoding.removesuffix("-sig").replace("_", "-").upper()
+        must_warn = self._stream.encoding == WINDOWS_1252 and not self.options.encoding
+        number = 0
+        while line := self._stream.readline(MAX_RECORD + 1):
+            number += 1
             if "\0" in line:
-                yield self.error(f"this is a binary file. {decoding.FIX}", number)
+                yield self.error(f"this is a binary file. {_BINARY_FIX}", number)
             elif len(line) > MAX_RECORD:
                 raise self.error(f"the line has over {MAX_RECORD:,} characters. Split it.", number)
-            elif decoding.UNDECODED in line:
-                yield self.error(f"this is not {name}. {decoding.FIX}", number)
+            elif UNDECODED in line:
+                yield self._undecoded_error(line, number, encoding)
             else:
-                if is_guess and not line.isascii():
-                    is_guess, word = False, _ACCENTED_WORD.findall(line)[0]
-                    guess = f"this is not UTF-8: reading it as Windows-1252, as in {word!r}."
-                    self.warn_once(f"{guess} If that is wrong, pass --encoding.", number)
+                if must_warn and not line.isascii():
+                    self._warn_of_windows_1252(line, number)
+                    must_warn = False
                 yield line
 
+    def _undecoded_error(self, line: str, number: int, encoding: str) -> MentionaryError:
+        position = line.index(UNDECODED)
+        context = line[max(position - 20, 0) : position + 20]
+        shown = context.replace(UNDECODED, "\N{REPLACEMENT CHARACTER}").strip()
+        return self.error(
+            f"this is not {encoding}, at {shown!r}. If only that is damaged, type it again. "
+            "Otherwise save the file as UTF-8, or name its encoding with --encoding.",
+            number,
+        )
 
-class _Placed(MentionaryError):
-    """An error that names its file already."""
+    def _warn_of_windows_1252(self, line: str, number: int) -> None:
+        word = _ACCENTED_WORD.findall(line)[0]
+        self.warn_once(
+            f"this is not UTF-8: reading it as Windows-1252, as in {word!r}. "
+            "If that is wrong, pass --encoding.",
+            number,
+        )
+
+
+class _LineError(ArgumentError):
+    """An error that already names its file and line."""
 
 
 @contextmanager
 def open_lines(path: Path, options: ReadOptions | None = None) -> Iterator[Lines]:
-    """Open a file, or standard input for "-". On leaving, its findings go to the summary.
+    """Open a file for reading. When it is closed, its findings go to the options' summary.
+
+    Args:
+        path: The file, or "-" for standard input.
+        options: What the caller said about reading.
 
     Raises:
         MentionaryError: If the file cannot be opened.

@@ -1,4 +1,4 @@
-"""The names that flags take, apart from their readers so that they import quickly."""
+"""The values of `--format` and `--scope`, apart from the readers so that they import quickly."""
 
 from enum import StrEnum
 

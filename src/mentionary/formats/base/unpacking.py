@@ -15,17 +15,24 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.decoding import SAMPLE_BYTES
 
 STDIN = Path("-")
-_ANY_RATIO_UP_TO = 4_000_000  # bytes
+ZIP_MAGIC = b"PK\x03\x04"  # the first bytes of a workbook or a Word file
+_GZIP_MAGIC = b"\x1f\x8b"
+_HARMLESS_BYTES = 4_000_000  # a file may unpack to this size at any ratio
 _MAX_RATIO = 200  # prose packs about 4 times and a spreadsheet 10, but a bomb 1,000
 
 
 def check_unpacked(name: object, packed: int, unpacked: int) -> None:
-    """Refuse the file `name` if it grows from `packed` to `unpacked` bytes as a zip bomb does.
+    """Refuse a file that grows as a zip bomb does.
+
+    Args:
+        name: What the error calls the file.
+        packed: Its size in bytes, or the bytes that were read so far.
+        unpacked: The bytes that those unpack to.
 
     Raises:
-        MentionaryError: If it does.
+        MentionaryError: If it grows too much.
     """
-    if unpacked > max(_ANY_RATIO_UP_TO, packed * _MAX_RATIO):
+    if unpacked > max(_HARMLESS_BYTES, packed * _MAX_RATIO):
         raise MentionaryError(
             f"{name} unpacks to over {_MAX_RATIO} times its size, as a zip bomb does. "
             "If you trust it, give it unpacked, or as CSV."
@@ -33,16 +40,21 @@ def check_unpacked(name: object, packed: int, unpacked: int) -> None:
 
 
 def format_suffix(path: Path) -> str:
-    """The extension that tells the format: ".csv" for "Notes.CSV.gz"."""
+    """The extension that tells the format of a `path`: ".csv" for "Notes.CSV.gz"."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
 def expecting_archive(name: str, kind: str, fix: str) -> Iterator[None]:
-    """Wrap the reading of an Office file, which raises whatever its damage leads to.
+    """Wrap the reading of an Office file, in which damage can lead to any exception.
+
+    Args:
+        name: What the error calls the file.
+        kind: What the file should be, such as "Word".
+        fix: What the user can do, without a full stop.
 
     Raises:
-        MentionaryError: "`name` is no sound `kind` file", with the cause and the `fix`.
+        MentionaryError: In place of any other exception.
     """
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, and what saving would lose
@@ -57,9 +69,13 @@ def expecting_archive(name: str, kind: str, fix: str) -> Iterator[None]:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """Open a file, or standard input for "-". Gzip is known by its first bytes, and unpacked.
+    """Open a file for reading. Gzip is recognised by its first bytes, and unpacked.
 
-    Its `peek` gives the first `SAMPLE_BYTES`, however slowly a pipe delivers them.
+    Args:
+        path: The file, or "-" for standard input.
+
+    Yields:
+        The file. Its `peek` gives the first `SAMPLE_BYTES`, however slowly a pipe delivers them.
 
     Raises:
         MentionaryError: If the file cannot be opened. Reading raises it for a damaged gzip file.
@@ -68,35 +84,43 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         raise MentionaryError("Standard input is closed. Open it, or name a file.")
     try:
         source = sys.stdin.fileno() if path == STDIN else path
-        raw: Any = _WholeHead(source, closefd=path != STDIN)
+        raw: Any = _PatientFile(source, closefd=path != STDIN)
     except OSError as error:
         raise MentionaryError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     with io.BufferedReader(raw, SAMPLE_BYTES) as file:
-        is_gzip = file.peek().startswith(b"\x1f\x8b")
-        yield io.BufferedReader(_Unpacked(file, path), SAMPLE_BYTES) if is_gzip else file
+        if file.peek().startswith(_GZIP_MAGIC):
+            yield io.BufferedReader(_GzipContent(file, path), SAMPLE_BYTES)
+        else:
+            yield file
 
 
-class _WholeHead(io.FileIO):
-    """A file whose first read fills the buffer. The loop is in Python, where Ctrl-C can end it."""
+class _PatientFile(io.FileIO):
+    """A file whose first read waits until the buffer is full, even from a pipe.
+
+    The loop is in Python, where Ctrl-C can end it.
+    """
 
     _is_first_read = True
 
     def readinto(self, buffer: Any) -> int:
-        size = last = super().readinto(buffer) or 0
-        while self._is_first_read and last and not self.isatty():
-            last = super().readinto(memoryview(buffer)[size:]) or 0
-            size += last
+        received = super().readinto(buffer) or 0
+        total = received
+        while self._is_first_read and received and not self.isatty():
+            received = super().readinto(memoryview(buffer)[total:]) or 0
+            total += received
         self._is_first_read = False
-        return size
+        return total
 
 
-class _Unpacked(io.RawIOBase):
+class _GzipContent(io.RawIOBase):
     """A gzip file's content. It counts the packed bytes, since a pipe cannot tell its size."""
 
     def __init__(self, file: io.BufferedReader, path: Path) -> None:
-        self.name, self._file, self._packed = path, file, 0
-        counted_file: Any = SimpleNamespace(read=self._read_packed)
-        self._gzip = gzip.GzipFile(fileobj=counted_file, mode="rb")
+        self.name = path
+        self._file = file
+        self._packed_bytes = 0
+        counting_file: Any = SimpleNamespace(read=self._read_packed)
+        self._gzip = gzip.GzipFile(fileobj=counting_file, mode="rb")
 
     def readable(self) -> bool:
         return True
@@ -107,10 +131,10 @@ class _Unpacked(io.RawIOBase):
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             problem = f"{self.name} is damaged or cut short ({error}). Copy it again."
             raise MentionaryError(problem) from error
-        check_unpacked(self.name, self._packed, self._gzip.tell())
+        check_unpacked(self.name, self._packed_bytes, self._gzip.tell())
         return size
 
     def _read_packed(self, size: int) -> bytes:
         data = self._file.read(size)
-        self._packed += len(data)
+        self._packed_bytes += len(data)
         return data

@@ -3,8 +3,8 @@
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, repeat
 from typing import Literal, get_args
 
 import regex
@@ -14,15 +14,12 @@ from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import MAX_RECORD, Lines
 
 Span = tuple[int, int]
-Unit = Literal["UTF-16", "bytes", "CR LF as one", "graphemes"]
-_CLUSTER = regex.compile(r"\X")  # what shows as one character
-_WIDTHS: dict[Unit, Callable[[str], Iterable[int]]] = {
-    "UTF-16": lambda text: (1 + (character > "\uffff") for character in text),
-    "bytes": lambda text: (len(character.encode(errors="replace")) for character in text),
-    "CR LF as one": lambda text: (pair != ("\r", "\n") for pair in pairwise(f" {text}")),
-    "graphemes": lambda text: (not n for c in _CLUSTER.findall(text) for n in range(len(c))),
-}
+Unit = Literal["code points", "UTF-16", "bytes", "CR LF as one", "graphemes"]  # in order of trial
 ASSERTIONS: dict[str, Assertion] = {name: name for name in get_args(Assertion)}
+
+_GRAPHEME = regex.compile(r"\X")  # what shows as one character
+_NOT_SPACE = re.compile(r"\S")
+_MESH_PREFIX = "MESH:"
 _NO_ID = ("", "-", "-1", "None")
 _BETWEEN_IDS = re.compile(r"\||(?<=\d)\+(?=\w)")
 _CODE = re.compile(r"(?:[A-Za-z]\w{0,20}:)?[A-Za-z_]{0,10}\d+(?:\(\w+:\d+\))?|-1?")
@@ -44,7 +41,7 @@ class Locator:
         self._covered = 0
 
     def locate(self, span: Span, quoted: str | None = None, base: int = 0) -> Span:
-        """A span in code points. Where it misses the text that it quotes, other units are tried.
+        """Find a span in code points. If it misses the text that it quotes, try other units.
 
         Args:
             span: The start and end as the tool wrote them.
@@ -52,17 +49,18 @@ class Locator:
             base: The code point from which the tool counts.
 
         Raises:
-            MentionaryError: In no unit is it a span of the text that reads as quoted.
+            MentionaryError: If in no unit it is a span of the text that reads as quoted.
         """
-        (start, end), text = span, self.text
-        units: list[Unit | None] = [None, *_WIDTHS] if quoted else [None]
-        for unit in units if 0 <= start < end else []:
-            first, last = self.convert(span, unit, base)
-            if first < last <= len(text):
-                self._covered += last - first
-                check_coverage(self._covered)
-                if not quoted or text[first:last].split() == quoted.split():
-                    return first, last
+        start, end = span
+        text = self.text
+        if 0 <= start < end:
+            for candidate_start, candidate_end in self._readings(span, quoted, base):
+                if not candidate_start < candidate_end <= len(text):
+                    continue
+                self.count_covered(candidate_end - candidate_start)
+                if not quoted or text[candidate_start:candidate_end].split() == quoted.split():
+                    return candidate_start, candidate_end
+
         if quoted and 0 <= start < end <= len(text):
             raise MentionaryError(
                 f"the mention {quoted!r:.60} has the offsets {start} to {end}, where the text has "
@@ -72,29 +70,59 @@ class Locator:
             f"the offsets {start} to {end} are no span of a text of {len(text)} characters."
         )
 
-    def convert(self, span: Span, unit: Unit | None, base: int = 0) -> Span:
-        """A span that is counted in `unit` from the code point `base`, in code points."""
-        if unit is None:
-            return base + span[0], base + span[1]
+    def convert(self, span: Span, unit: Unit, base: int = 0) -> Span:
+        """Convert a span to code points. An end past the text stays past it.
+
+        Args:
+            span: The start and end.
+            unit: What they count.
+            base: The code point from which they count.
+        """
+        start, end = span
+        if unit == "code points":
+            return base + start, base + end
         if unit not in self._offsets:
-            self._offsets[unit] = array("q", accumulate(_WIDTHS[unit](self.text), initial=0))
+            self._offsets[unit] = unit_offsets(self.text, unit)
         offsets = self._offsets[unit]
-        start, end = (bisect_right(offsets, offsets[base] + edge) - 1 for edge in span)
-        overshoot = max(offsets[base] + span[1] - offsets[-1], 0)  # which stays past the text
-        return start, end + overshoot
+        start += offsets[base]
+        end += offsets[base]
+        overshoot = max(end - offsets[-1], 0)
+        return bisect_right(offsets, start) - 1, bisect_right(offsets, end) - 1 + overshoot
 
     def trimmed(self, span: Span) -> Span:
-        """A span without the white space that a drag of the mouse often takes along."""
-        words = self.text[slice(*span)].strip()
-        start = self.text.index(words, span[0])
-        return (start, start + len(words)) if words else span
+        """A `span` without the white space that a drag of the mouse often takes along."""
+        start, end = span
+        words = self.text[start:end].strip()
+        if not words:
+            return span
+        start = self.text.index(words, start)
+        return start, start + len(words)
+
+    def count_covered(self, characters: int) -> None:
+        """Add a span of so many `characters` to the total that `check_coverage` limits."""
+        self._covered += characters
+        check_coverage(self._covered)
+
+    def _readings(self, span: Span, quoted: str | None, base: int) -> Iterator[Span]:
+        yield self.convert(span, "code points", base)
+        if quoted:  # nothing else could show that another unit is meant
+            for unit in get_args(Unit)[1:]:
+                yield self.convert(span, unit, base)
+
+
+def unit_offsets(text: str, unit: Unit) -> Sequence[int]:
+    """The offset of each code point of a `text`, and of its end, counted in another `unit`."""
+    return array("q", accumulate(_widths(text, unit), initial=0))
 
 
 def check_coverage(characters: int) -> None:
-    """Refuse mentions whose lengths add up to `characters`, if copying them would fill memory.
+    """Refuse a document's mentions if copies of their texts would fill the memory.
+
+    Args:
+        characters: The sum of their lengths.
 
     Raises:
-        MentionaryError: They pass the limit of a record.
+        MentionaryError: If that passes the limit of a record.
     """
     if characters > MAX_RECORD:
         raise MentionaryError(
@@ -115,42 +143,81 @@ def whole_span(text: str, pieces: Sequence[Span], lines: Lines, number: int) -> 
         One span, or None for a discontinuous mention, which is left out.
     """
     pieces = sorted(pieces)
-    if any(re.compile(r"\S").search(text, end, start) for (_, end), (start, _) in pairwise(pieces)):
-        lines.warn_once("a mention in several pieces is left out, as are any after it.", number)
-        lines.found.skip("discontinuous mention")
-        return None
-    return pieces[0][0], max(end for _, end in pieces)
+    for (_, gap_start), (gap_end, _) in pairwise(pieces):
+        if _NOT_SPACE.search(text, gap_start, gap_end):
+            lines.warn_once("a mention in several pieces is left out, as are any after it.", number)
+            lines.found.skip("discontinuous mention")
+            return None
+    start, _ = pieces[0]
+    return start, max(end for _, end in pieces)
 
 
 def parse_ids(written: str) -> list[Entity]:
-    """The entities of a cell of ids as NCBI writes them, without `MESH:`.
+    """Read a cell of ids as NCBI writes them.
 
-    A bar or a plus parts ids. So does a comma or a semicolon between codes, but not inside a name
-    that serves as an id. A mutation such as p|SUB|V|600|E is one id.
+    Args:
+        written: The cell. A bar or a plus parts ids. So does a comma or a semicolon between codes,
+            but not inside a name that serves as an id. A mutation such as p|SUB|V|600|E is one id.
+
+    Returns:
+        An entity for each distinct id, without `MESH:`.
     """
     parts = [part.strip() for part in re.split("[,;]", written)]
-    is_list = all(_MUTATION.match(p) or all(map(_CODE.fullmatch, p.split("|"))) for p in parts if p)
-    ids = [
-        bare_id(identifier.strip())
-        for part in (parts if is_list and not _MUTATION_FACT.search(written) else [written.strip()])
-        for identifier in ([part] if _MUTATION.match(part) else _BETWEEN_IDS.split(part))
-    ]
+    is_list_of_codes = all(map(_holds_only_codes, parts)) and not _MUTATION_FACT.search(written)
+    if not is_list_of_codes:
+        parts = [written.strip()]
+
+    ids = []
+    for part in parts:
+        if _MUTATION.match(part):
+            ids.append(part)
+        else:
+            ids += [bare_id(piece.strip()) for piece in _BETWEEN_IDS.split(part)]
     return [Entity(each, each) for each in dict.fromkeys(ids) if each not in _NO_ID]
 
 
 def bare_id(identifier: str) -> str:
-    """An id without the prefix `MESH:`, which corpora and vocabularies write or omit at will."""
-    return identifier[5:] if identifier[:5].upper() == "MESH:" else identifier
+    """An `identifier` without the prefix `MESH:`, which corpora write or omit at will."""
+    if identifier.upper().startswith(_MESH_PREFIX):
+        return identifier[len(_MESH_PREFIX) :]
+    return identifier
 
 
 def joined_ids(mention: Mention) -> str:
-    """The ids of a mention's entities in one cell, as `parse_ids` reads them."""
+    """The ids of the entities of a `mention` in one cell, as `parse_ids` reads them."""
     ids = [entity.id for entity in mention.entities]
-    return (";" if any(map(_MUTATION.match, ids)) else "|").join(ids)
+    separator = ";" if any(map(_MUTATION.match, ids)) else "|"
+    return separator.join(ids)
 
 
 def title_end(document: Document) -> int | None:
-    """The offset of the space between a title and its abstract, if a reader recorded one."""
+    """The offset of the space after the title of a `document`, if its reader recorded one."""
     end = document.meta.get("title_end")
-    is_sound = type(end) is int and end >= 0 and document.text[end : end + 1] == " "
-    return end if is_sound else None
+    if type(end) is int and end >= 0 and document.text[end : end + 1] == " ":
+        return end
+    return None
+
+
+def _widths(text: str, unit: Unit) -> Iterator[int]:
+    """How many units each code point of a text takes."""
+    if unit == "UTF-16":
+        for character in text:
+            yield 2 if character > "\uffff" else 1
+    elif unit == "bytes":
+        for character in text:
+            yield len(character.encode(errors="replace"))
+    elif unit == "CR LF as one":
+        for previous, character in pairwise(f" {text}"):
+            yield 0 if previous == "\r" and character == "\n" else 1
+    elif unit == "graphemes":
+        for grapheme in _GRAPHEME.findall(text):
+            yield 1
+            yield from repeat(0, len(grapheme) - 1)
+    else:
+        yield from repeat(1, len(text))
+
+
+def _holds_only_codes(part: str) -> bool:
+    if not part or _MUTATION.match(part):
+        return True
+    return all(map(_CODE.fullmatch, part.split("|")))

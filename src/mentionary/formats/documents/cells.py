@@ -12,10 +12,10 @@ from mentionary.formats.base.typed_text import typed_value
 from mentionary.text.sentences import short_sentences
 from mentionary.text.words import split_words
 
-_KEPT_BY_READERS = ("title_end", "tokenised", "text_columns")  # under `meta`, and not the user's
+EMPTY = (None, "")  # cells that have no value
+_READERS_FIELDS = ("title_end", "tokenised", "text_columns")  # under `meta`, and not the user's
 _CELL_TYPES = (bool, int, float, datetime, date, time)  # a subclass before its base
-EMPTY = (None, "")
-_INTEGER_LIMIT = 2**63
+_INT64_LIMIT = 2**63
 
 
 class Instant(datetime):
@@ -38,9 +38,10 @@ class Sentences:
 
     def around(self, mention: Mention) -> str:
         """The sentence or sentences that hold a `mention`, on one line."""
-        start = self.bounds[self.number_at(mention.start)]
-        end = self.bounds[self.number_at(mention.end - 1) + 1]
-        return " ".join(self._document.text[start:end].split())
+        first = self.number_at(mention.start)
+        last = self.number_at(mention.end - 1)
+        text = self._document.text[self.bounds[first] : self.bounds[last + 1]]
+        return " ".join(text.split())
 
     @cached_property
     def bounds(self) -> list[int]:
@@ -53,16 +54,17 @@ class Sentences:
 
 def speakers_of(mention: Mention, document: Document) -> list[str]:
     """Who speaks the turn of a `document` in which a `mention` starts. Empty if nobody is known."""
-    begun = bisect_right(document.turns, mention.start, key=lambda turn: turn.start)
-    if begun and mention.start < document.turns[begun - 1].end:
-        return document.turns[begun - 1].speakers
-    return []
+    turns_begun = bisect_right(document.turns, mention.start, key=lambda turn: turn.start)
+    if turns_begun == 0:
+        return []
+    turn = document.turns[turns_begun - 1]
+    return turn.speakers if mention.start < turn.end else []
 
 
 def user_fields(document: Document) -> dict[str, Any]:
-    """The fields that a document came with, without those that a reader added."""
+    """The fields under `meta` that a `document` came with, without any that a reader added."""
     fields: dict[str, Any] = plain_value(document.meta)
-    return {name: value for name, value in fields.items() if name not in _KEPT_BY_READERS}
+    return {name: value for name, value in fields.items() if name not in _READERS_FIELDS}
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
@@ -73,13 +75,16 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 
 def cell_type(cell: Any) -> type:
-    """The type of a column for this cell alone: a number, a truth value, a date, or else `str`."""
+    """The type of a column for one `cell` alone: a number, a truth value, a date, or else `str`."""
     value = typed_value(cell)
-    if isinstance(value, int) and not -_INTEGER_LIMIT <= value < _INTEGER_LIMIT:
+    if isinstance(value, int) and not -_INT64_LIMIT <= value < _INT64_LIMIT:
         return str
     if isinstance(value, datetime) and value.tzinfo:
         return Instant
-    return next((kind for kind in _CELL_TYPES if isinstance(value, kind)), str)
+    for kind in _CELL_TYPES:
+        if isinstance(value, kind):
+            return kind
+    return str
 
 
 def common_type(types: Collection[type]) -> type:
@@ -95,10 +100,16 @@ def column_type(cells: Iterable[Any]) -> type:
 
 
 def cell_value(cell: Any, kind: type) -> Any:
-    """A `cell` as a value of its column's type, `kind`. "7" stays text in a column of text."""
+    """Convert a cell to its column's type. "7" is 7 in a column of numbers, and else stays text.
+
+    Args:
+        cell: The cell, which may be a `TypedText`.
+        kind: The column's type.
+    """
     if kind is not str:
         return None if cell in EMPTY else typed_value(cell)
     if not isinstance(cell, TypedText):
         return cell
-    is_read_from_text = isinstance(cell.value, _CELL_TYPES)
-    return str(cell) if is_read_from_text else cell.value  # such as the tuple of a MultiIndex
+    if isinstance(cell.value, _CELL_TYPES):
+        return str(cell)
+    return cell.value  # a label of a data frame, such as the tuple of a MultiIndex

@@ -4,91 +4,131 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from mentionary.document import Document, Mention
 from mentionary.formats.base.lines import Block, Lines
+from mentionary.formats.documents.annotations import Span
 from mentionary.text.overlaps import keep_longest
 from mentionary.text.sentences import split_sentences
 from mentionary.text.words import split_words
 
-_TAG = re.compile(r"O|([BIESLU])-(.+)")
+_TAG = re.compile(r"O|(?P<prefix>[BIESLU])-(?P<type>.+)")
+_CONTINUES_MENTION = ("I", "E", "L")  # inside, end, last
+_LEAVES_MENTION_OPEN = ("B", "I")  # beginning, inside
+
+
+class _Token(NamedTuple):
+    """A token, and the prefix and the type of its tag. Both are empty outside a mention."""
+
+    text: str
+    prefix: str
+    type: str
 
 
 def read_bio(lines: Lines) -> Iterator[Document]:
     """Read each sentence as a labelled document, its tokens joined by spaces.
 
-    The tags stand in the last column, in BIO, IOB1, BIOES or BILOU.
+    Args:
+        lines: The file. Its tags stand in the last column, in BIO, IOB1, BIOES or BILOU.
 
     Raises:
-        MentionaryError: A line has no tag.
+        MentionaryError: If a line has no tag.
     """
     for block in lines.blocks():
+        first_line, _ = block[0]
         with lines.record():
-            if tokens := list(_tokens(block, lines)):
-                yield _sentence(tokens, f"{lines.name}:{block[0][0]}")
+            tokens = list(_read_tokens(block, lines))
+            if tokens:
+                yield _sentence(tokens, f"{lines.name}:{first_line}")
 
 
 def write_bio(documents: Iterable[Document], file: BinaryIO) -> None:
-    """Write a token and its BIO tag on each line.
+    """Write a token and its BIO tag on each line. Of mentions that overlap, the longer is written.
 
-    Of mentions that overlap, the longer is written. Text read from CoNLL keeps its tokens.
+    Args:
+        documents: The documents. One that was read from CoNLL keeps its tokens.
+        file: Where to write.
     """
     for document in documents:
-        tokens, breaks = _split(document)
-        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
-        tags = ["O"] * len(tokens)
-        for mention in keep_longest(document.mentions):
-            covered = range(bisect_right(ends, mention.start), bisect_left(starts, mention.end))
-            for index in covered if covered and tags[covered[0]] == "O" else ():
-                tags[index] = f"{'BI'[index > covered[0]]}-{'_'.join(mention.type.split())}"
-        rows = [
-            "\n" * (start in breaks and tag[0] != "I") + f"{document.text[start:end]}\t{tag}\n"
-            for (start, end), tag in zip(tokens, tags, strict=True)
-        ]
-        file.write("".join([*rows, "\n"] if rows else []).encode(errors="replace"))
+        tokens, sentence_starts = _tokenise(document)
+        if not tokens:
+            continue
+        rows = []
+        for (start, end), tag in zip(tokens, _bio_tags(tokens, document.mentions), strict=True):
+            if start in sentence_starts and not tag.startswith("I"):  # a mention stays whole
+                rows.append("\n")
+            rows.append(f"{document.text[start:end]}\t{tag}\n")
+        rows.append("\n")
+        file.write("".join(rows).encode(errors="replace"))
 
 
-def _split(document: Document) -> tuple[list[tuple[int, int]], set[int]]:
+def _tokenise(document: Document) -> tuple[list[Span], set[int]]:
     """The spans of the tokens, and the offsets at which a further sentence starts."""
     if document.meta.get("tokenised") is True:
         return [token.span() for token in re.finditer(r"\S+", document.text)], set()
+
+    starts = {mention.start for mention in document.mentions}
+    ends = {mention.end for mention in document.mentions}
+    mention_edges = sorted(starts | ends)
     words = split_words(document.text)
-    edges = sorted({edge for mention in document.mentions for edge in (mention.start, mention.end)})
-    tokens = [
-        token
-        for start, end in zip(words.starts, words.ends, strict=True)
-        for token in pairwise(
-            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
-        )
-    ]
+    tokens: list[Span] = []
+    for start, end in zip(words.starts, words.ends, strict=True):
+        # A mention that starts or ends inside a word cuts it.
+        first_cut = bisect_right(mention_edges, start)
+        cuts = mention_edges[first_cut : bisect_left(mention_edges, end)]
+        tokens += pairwise([start, *cuts, end])
+
     sentences = split_sentences(words, document.turns)
     return tokens, {words.starts[sentence.start] for sentence in sentences[1:]}
 
 
-def _tokens(block: Block, lines: Lines) -> Iterator[tuple[str, str, str]]:
-    """Each token with its tag's prefix and type, which are empty outside a mention."""
-    for number, row in block:
-        cells = [cell.strip() for cell in row.strip().split("\t" if "\t" in row.strip() else None)]
+def _bio_tags(tokens: list[Span], mentions: list[Mention]) -> list[str]:
+    starts = [start for start, _ in tokens]
+    ends = [end for _, end in tokens]
+    tags = ["O"] * len(tokens)
+    for mention in keep_longest(mentions):
+        first = bisect_right(ends, mention.start)
+        stop = bisect_left(starts, mention.end)
+        if first >= stop or tags[first] != "O":  # two mentions may share a token of CoNLL input
+            continue
+        entity_type = "_".join(mention.type.split())
+        tags[first] = f"B-{entity_type}"
+        for index in range(first + 1, stop):
+            tags[index] = f"I-{entity_type}"
+    return tags
+
+
+def _read_tokens(block: Block, lines: Lines) -> Iterator[_Token]:
+    for number, line in block:
+        row = line.strip()
+        delimiter = "\t" if "\t" in row else None  # with tabs, a token may hold a space
+        cells = [cell.strip() for cell in row.split(delimiter)]
         tag = _TAG.fullmatch(cells[-1]) if len(cells) > 1 else None
-        if cells[0] == "-DOCSTART-" or (tag is None and row.startswith("# ")):
+        is_comment = tag is None and line.startswith("# ")
+        if is_comment or cells[0] == "-DOCSTART-":
             continue
         if tag is None:
-            raise lines.error(
-                f"expected a token and then O, B-Type or I-Type, not {row.strip()!r:.60}.", number
-            )
-        yield cells[0], tag[1] or "", tag[2] or ""
+            problem = f"expected a token and then O, B-Type or I-Type, not {row!r:.60}."
+            raise lines.error(problem, number)
+        yield _Token(cells[0], tag["prefix"] or "", tag["type"] or "")
 
 
-def _sentence(tokens: list[tuple[str, str, str]], identifier: str) -> Document:
-    text = " ".join(token for token, _, _ in tokens)
+def _sentence(tokens: list[_Token], document_id: str) -> Document:
     spans: list[tuple[int, int, str]] = []
-    offset, open_type = 0, ""
-    for token, prefix, name in tokens:
-        if name:
-            continues = name == open_type and prefix in "IEL"
-            spans.append((spans.pop()[0] if continues else offset, offset + len(token), name))
-        open_type = name if prefix in ("B", "I") else ""
-        offset += len(token) + 1
-    mentions = [Mention(start, end, text[start:end], name) for start, end, name in spans]
-    return Document(text, id=identifier, mentions=mentions, labelled=True, meta={"tokenised": True})
+    open_type = ""  # of the mention that the next token may continue
+    start = 0
+    for token in tokens:
+        end = start + len(token.text)
+        if token.type == open_type and token.prefix in _CONTINUES_MENTION:
+            mention_start, _, _ = spans.pop()
+            spans.append((mention_start, end, token.type))
+        elif token.type:
+            spans.append((start, end, token.type))
+        open_type = token.type if token.prefix in _LEAVES_MENTION_OPEN else ""
+        start = end + 1
+
+    text = " ".join(token.text for token in tokens)
+    mentions = [Mention(start, end, text[start:end], kind) for start, end, kind in spans]
+    meta = {"tokenised": True}
+    return Document(text, id=document_id, mentions=mentions, labelled=True, meta=meta)

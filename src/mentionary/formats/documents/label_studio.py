@@ -1,5 +1,10 @@
-"""Label Studio: tasks with predictions out, and its JSON and JSON-MIN exports back in."""
+"""Label Studio: writing tasks with predictions, and reading its JSON and JSON-MIN exports.
 
+A task has data, which holds the text, and annotations. An annotation is a list of results, and a
+result that marks a span is a region.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO, NamedTuple
@@ -14,14 +19,22 @@ from mentionary.formats.documents.fields import find_column
 from mentionary.formats.documents.records import from_fields, json_line, to_record
 from mentionary.utils.progress import counted
 
+# The fields that JSON-MIN adds to a task's data.
 _BOOKKEEPING = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 # What may give a region its type, in order of preference. The last two often only add to a label.
 _LABEL_KEYS = ("labels", "hypertextlabels", "paragraphlabels", "taxonomy", "choices")
-_WHOLE_TEXT = ("", "/text()[1]")  # the XPath of a text that has no markup
+_WHOLE_TEXT_XPATHS = ("", "/text()[1]")  # of a text that has no markup
 
 
 class _Task(NamedTuple):
-    """A task's line, its fields, and the results of its annotation, or None if it has none."""
+    """A task, from either kind of export.
+
+    Attributes:
+        line: The line on which it starts.
+        data: Its fields, with its id.
+        results: The results of the annotation that counts, or None if nobody annotated it.
+        updated_at: When it was last changed, as ISO text.
+    """
 
     line: int
     data: dict[str, Any]
@@ -34,7 +47,7 @@ class _Task(NamedTuple):
 
 
 class Export:
-    """Gathers the tasks of a file, since which field was labelled shows only in some of them.
+    """Gathers all tasks of a file first, since only some may show which field was labelled.
 
     Args:
         lines: The file.
@@ -43,175 +56,265 @@ class Export:
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
         self._tasks: dict[str, _Task] = {}
-        self._targets: dict[str, None] = {}
+        self._targets: set[str] = set()  # the `to_name` of every region
 
     def add(self, item: Any) -> None:
-        """Take in a task of a JSON or JSON-MIN export.
+        """Take in one task.
+
+        Args:
+            item: A task of a JSON or JSON-MIN export.
 
         Raises:
-            MentionaryError: It is malformed.
+            MentionaryError: If it is malformed.
         """
         with expecting("a Label Studio task"):
-            data, results = _full(item) if is_task(item) else _minimal(item)
-            data = {"id": item.get("id"), **data}
-            task = _Task(self._lines.number, data, results, str(item.get("updated_at") or ""))
-            self._targets |= dict.fromkeys(str(r.get("to_name", "")) for r in task.regions())
+            data, results = _read_task(item) if is_task(item) else _read_minimal_task(item)
+            task = _Task(
+                line=self._lines.number,
+                data={"id": item.get("id"), **data},
+                results=results,
+                updated_at=str(item.get("updated_at") or ""),
+            )
+            for region in task.regions():
+                self._targets.add(str(region.get("to_name", "")))
+
         # JSON-MIN repeats a task for each of its annotations, of which the latest counts.
-        key = f"id {item['id']}" if "id" in item and not is_task(item) else str(len(self._tasks))
-        if task.updated_at > self._tasks.setdefault(key, task).updated_at:
+        may_repeat = "id" in item and not is_task(item)
+        key = f"id {item['id']}" if may_repeat else str(len(self._tasks))
+        if key not in self._tasks or task.updated_at > self._tasks[key].updated_at:
             self._tasks[key] = task
         self._lines.kind = "Label Studio"
 
     def documents(self) -> Iterator[Document]:
-        """The annotated tasks, or all if none is. A file to import is labelled by its predictions.
+        """Yield the annotated tasks, or all tasks if none is annotated.
+
+        A file of tasks to import is labelled by its predictions.
 
         Raises:
-            MentionaryError: A region has no label, or its place in the text is not known.
+            MentionaryError: If a region has no label, or its place in the text is not known.
         """
-        lines, tasks = self._lines, list(self._tasks.values())
+        lines = self._lines
+        tasks = list(self._tasks.values())
         if not self._targets and any(task.results for task in tasks):
             lines.warn_once("no annotation marks a span, so the tasks are read as unlabelled.", 1)
             tasks = [task._replace(results=None) for task in tasks]
-        done = [task for task in tasks if task.results is not None] or tasks
-        if left := len(tasks) - len(done):
-            problem = f"leaving out {counted(left, 'task')} without labels."
-            lines.options.summary.warn(problem, lines.name)
-        for task in done:
+
+        annotated = [task for task in tasks if task.results is not None]
+        if 0 < len(annotated) < len(tasks):
+            left_out = counted(len(tasks) - len(annotated), "task")
+            lines.warn(f"leaving out {left_out} without labels.")
+        for task in annotated or tasks:
             with lines.record(task.line), expecting("a Label Studio task"):
                 yield self._document(task)
 
     def _document(self, task: _Task) -> Document:
-        options = self._options(task.data)
+        options = self._options_for(task.data)
         document = from_fields(task.data, options)
         if task.results is None:
             return document
-        names = [find_column(name, task.data, "text_columns") for name in options.text_columns]
-        starts = dict.fromkeys(names or ["text"], 0)
-        if len(starts) > 1:
-            starts = {name: span[0] for name, span in document.meta["text_columns"].items()}
-        self._lines.found.remark(f"text from {' and '.join(map(repr, starts))}")
-        locator, regions = Locator(document.text), dict[Span, list[Any]]()
+        field_starts = _field_starts(document, task.data, options)
+        self._lines.found.remark(f"text from {_listed(field_starts)}")
+
+        locator = Locator(document.text)
+        regions_by_span = defaultdict(list)
         for region in task.regions():
-            base = self._base(region.get("to_name"), starts, task.data)
-            span = locator.trimmed(_span(region["value"], locator, base))
-            regions.setdefault(span, []).append(region)
-        mentions = [m for span in sorted(regions) for m in _mentions(span, regions[span], locator)]
+            field_start = self._field_start(region.get("to_name"), field_starts, task.data)
+            span = _region_span(region["value"], locator, field_start)
+            regions_by_span[locator.trimmed(span)].append(region)
+        mentions: list[Mention] = []
+        for span in sorted(regions_by_span):
+            mentions += _span_mentions(span, regions_by_span[span], document.text)
         return replace(document, mentions=mentions, labelled=True, partial=False)
 
-    def _options(self, data: dict[str, Any]) -> ReadOptions:
-        """The text is in the fields that the user names, or the regions do, or the only one."""
+    def _options_for(self, data: dict[str, Any]) -> ReadOptions:
+        """The text is in the fields that the user names, or the regions do, or in the only one."""
         options = self._lines.options
-        texts = [name for name, value in data.items() if isinstance(value, str) and name != "id"]
-        named = [name for name in texts if name in self._targets]
-        if "text" not in data and not named and len(texts) == 1:
-            named = texts
-        return options if options.text_columns else replace(options, text_columns=named)
+        if options.text_columns:
+            return options
+        fields = [name for name, value in data.items() if isinstance(value, str) and name != "id"]
+        text_fields = [name for name in fields if name in self._targets]
+        if not text_fields and "text" not in data and len(fields) == 1:
+            text_fields = fields
+        return replace(options, text_columns=text_fields)
 
-    def _base(self, target: str | None, starts: dict[str, int], data: dict[str, Any]) -> int:
-        """`to_name` names a tag of the project's layout, which mostly has its field's name."""
-        if target in starts:
-            return starts[target]
-        if len(starts) > 1 or len(self._targets) > 1 or isinstance(data.get(target or ""), str):
+    def _field_start(
+        self, target: str | None, field_starts: dict[str, int], data: dict[str, Any]
+    ) -> int:
+        """The offset in the text from which a region counts, given its `to_name` as `target`.
+
+        That names a tag of the project's layout, which mostly has the name of its field.
+        """
+        if target in field_starts:
+            return field_starts[target]
+        is_on_another_field = isinstance(data.get(target or ""), str)
+        if len(field_starts) > 1 or len(self._targets) > 1 or is_on_another_field:
             raise MentionaryError(
-                f"a region is on {target!r}, but the text is {' and '.join(map(repr, starts))}. "
+                f"a region is on {target!r}, but the text is {_listed(field_starts)}. "
                 "Pass --text-column with each labelled field, and name its tag after it."
             )
         return 0
 
 
 def is_task(item: object) -> bool:
-    """Whether a JSON value is a task of the full export, or of a file to import."""
+    """Whether a JSON `item` is a task of the full export, or of a file to import."""
     return isinstance(item, dict) and isinstance(item.get("data"), dict) and "text" not in item
 
 
 def is_minimal_task(item: object) -> bool:
-    """Whether a JSON value is a task of the JSON-MIN export."""
+    """Whether a JSON `item` is a task of the JSON-MIN export."""
     return isinstance(item, dict) and "annotation_id" in item
 
 
 def write_tasks(documents: Iterable[Document], file: BinaryIO) -> None:
-    """Write tasks with the mentions as predictions, for Label Studio's template for entities."""
+    """Write a JSON list of tasks for Label Studio's template for named entities.
+
+    Args:
+        documents: The documents, whose mentions become predictions.
+        file: Where to write.
+    """
     file.write(b"[")
-    for position, document in enumerate(documents):
-        prediction = {
-            "model_version": "mentionary",
-            "score": min((mention.score for mention in document.mentions), default=1.0),
-            "result": [_result(*numbered) for numbered in enumerate(document.mentions, 1)],
-        }
+    separator = b"\n"
+    for document in documents:
+        results = [_result(mention, number) for number, mention in enumerate(document.mentions, 1)]
+        lowest_score = min((mention.score for mention in document.mentions), default=1.0)
+        prediction = {"model_version": "mentionary", "score": lowest_score, "result": results}
         data = to_record(replace(document, mentions=[], labelled=False, partial=False))
         task = json_line({"data": data, "predictions": [prediction]}).rstrip()
-        file.write((b",\n" if position else b"\n") + task)
+        file.write(separator + task)
+        separator = b",\n"
     file.write(b"\n]\n")
 
 
-def _full(task: Any) -> tuple[Any, Any]:
-    """Of several annotations, the ground truth counts, or else the latest."""
-    versions = task.get("annotations", task.get("completions", task.get("predictions"))) or []
-    versions = [version for version in versions if not isinstance(version, int)]
-    versions = [v for v in versions if not (v.get("was_cancelled") or v.get("skipped"))]
-    versions.sort(key=lambda v: (bool(v.get("ground_truth")), v.get("updated_at") or ""))
-    return task["data"], list(versions[-1].get("result") or []) if versions else None
-
-
-def _minimal(task: Any) -> tuple[Any, Any]:
-    data, results = {}, []
-    for name, value in task.items():
-        if isinstance(value, list) and any(map(_is_region, value)):
-            results += [{"value": region} for region in value]
-        elif name not in _BOOKKEEPING:
-            data[name] = value
-    return data, results if task["annotation_id"] else None
-
-
-def _is_region(value: object) -> bool:
-    return isinstance(value, dict) and not value.keys().isdisjoint(_LABEL_KEYS)
-
-
-def _span(value: Mapping[str, Any], locator: Locator, base: int) -> Span:
-    """A region of hypertext has XPaths for its ends, and offsets into the nodes that they name."""
-    edges, quoted = (value["start"], value["end"]), value.get("text")
-    quoted = quoted if isinstance(quoted, str) else None  # a list is a comment on the region
-    if "startOffset" in value and all(edge in _WHOLE_TEXT for edge in edges):
-        edges = value["startOffset"], value["endOffset"]
-    elif "startOffset" in value:
-        if not quoted or locator.text.count(quoted) != 1:
-            raise MentionaryError(
-                f"the region at {value['start']!r:.60} has no certain place in the text. "
-                "Label plain text, with the tags <Text> and <Labels>."
-            )
-        base, edges = locator.text.index(quoted), (0, len(quoted))
-    start, end = map(int, edges)
-    if quoted and not locator.text.startswith(quoted, base + start):
-        quoted = quoted.replace("\\n", "\n")  # as its editor saves a line break
-    return locator.locate((start, end), quoted, base)
-
-
-def _mentions(span: Span, regions: Sequence[Any], locator: Locator) -> Iterator[Mention]:
-    """One for each label of the results on a span. A taxonomy's label is the last of its path."""
-    text = locator.text[slice(*span)]
-    key = next((key for key in _LABEL_KEYS if any(r["value"].get(key) for r in regions)), None)
-    if key is None:
-        raise MentionaryError(f"the region {text!r:.60} has no label. Give it one, or delete it.")
-    for region in regions:
-        notes = (region.get("meta") or {}).get("text") or []
-        ids = [part.strip() for note in notes for part in note.split("|") if part.strip()]
-        entities = [Entity(each, each) for each in ids]
-        assertion = ASSERTIONS.get(region["value"].get("assertion"))
-        for label in region["value"].get(key) or []:
-            name = str(label[-1] if isinstance(label, list) else label)
-            yield Mention(*span, text, name, entities=entities, assertion=assertion)
-
-
-def _result(number: int, mention: Mention) -> dict[str, Any]:
-    span = {"start": mention.start, "end": mention.end, "text": mention.text}
-    judged = {"assertion": mention.assertion} if mention.assertion else {}
+def _result(mention: Mention, number: int) -> dict[str, Any]:
+    value = {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "labels": [mention.type],
+    }
+    if mention.assertion:
+        value["assertion"] = mention.assertion
     result = {
         "id": f"m{number}",
         "from_name": "label",
         "to_name": "text",
         "type": "labels",
         "score": mention.score,
-        "value": span | {"labels": [mention.type]} | judged,
+        "value": value,
     }
-    ids = [entity.id for entity in mention.entities]
-    return result | {"meta": {"text": ids}} if ids else result
+    if mention.entities:
+        result["meta"] = {"text": [entity.id for entity in mention.entities]}
+    return result
+
+
+def _read_task(task: Any) -> tuple[Any, list[Any] | None]:
+    """A task's data, and the results of its ground truth, or else of its latest annotation."""
+    # Old exports say "completions", and a file to import has only predictions.
+    written = task.get("annotations", task.get("completions", task.get("predictions")))
+    annotations = []
+    for annotation in written or []:
+        if isinstance(annotation, int):  # only its id was exported
+            continue
+        if not annotation.get("was_cancelled") and not annotation.get("skipped"):
+            annotations.append(annotation)
+    if not annotations:
+        return task["data"], None
+    annotations.sort(key=_precedence)
+    return task["data"], list(annotations[-1].get("result") or [])
+
+
+def _precedence(annotation: Any) -> tuple[bool, str]:
+    return bool(annotation.get("ground_truth")), annotation.get("updated_at") or ""
+
+
+def _read_minimal_task(task: Any) -> tuple[Any, list[Any] | None]:
+    """The data and the results of a task in JSON-MIN, where they are fields side by side."""
+    data = {}
+    results = []
+    for name, value in task.items():
+        if isinstance(value, list) and any(map(_is_region, value)):
+            results += [{"value": region} for region in value]
+        elif name not in _BOOKKEEPING:
+            data[name] = value
+    is_annotated = bool(task["annotation_id"])
+    return data, (results if is_annotated else None)
+
+
+def _is_region(value: object) -> bool:
+    return isinstance(value, dict) and any(key in value for key in _LABEL_KEYS)
+
+
+def _field_starts(document: Document, data: dict[str, Any], options: ReadOptions) -> dict[str, int]:
+    """Where each field that makes up a document's text starts in it."""
+    names = {find_column(name, data, "text_columns") for name in options.text_columns}
+    if len(names) > 1:
+        return {name: start for name, (start, _) in document.meta["text_columns"].items()}
+    return dict.fromkeys(names or ["text"], 0)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return " and ".join(map(repr, names))
+
+
+def _region_span(value: Mapping[str, Any], locator: Locator, field_start: int) -> Span:
+    """The span in the text of a region's `value`."""
+    start = value["start"]
+    end = value["end"]
+    quoted = value.get("text")
+    if not isinstance(quoted, str):  # a list is a comment on the region
+        quoted = None
+
+    # A region of hypertext has XPaths for its ends, and offsets into the nodes that they name.
+    base = field_start
+    if "startOffset" in value:
+        if start in _WHOLE_TEXT_XPATHS and end in _WHOLE_TEXT_XPATHS:
+            start = value["startOffset"]
+            end = value["endOffset"]
+        elif quoted and locator.text.count(quoted) == 1:
+            base = locator.text.index(quoted)
+            start = 0
+            end = len(quoted)
+        else:
+            raise MentionaryError(
+                f"the region at {start!r:.60} has no certain place in the text. "
+                "Label plain text, with the tags <Text> and <Labels>."
+            )
+
+    span = (int(start), int(end))
+    if quoted and not locator.text.startswith(quoted, base + span[0]):
+        quoted = quoted.replace("\\n", "\n")  # as the editor saves a line break
+    return locator.locate(span, quoted, base)
+
+
+def _span_mentions(span: Span, regions: Sequence[Any], text: str) -> Iterator[Mention]:
+    """A mention for each label that the regions on one span have."""
+    start, end = span
+    label_key = _label_key(regions)
+    if label_key is None:
+        problem = f"the region {text[start:end]!r:.60} has no label. Give it one, or delete it."
+        raise MentionaryError(problem)
+    for region in regions:
+        entities = _region_entities(region)
+        assertion = ASSERTIONS.get(region["value"].get("assertion"))
+        for label in region["value"].get(label_key) or []:
+            name = label[-1] if isinstance(label, list) else label  # a taxonomy gives a path
+            yield Mention(
+                start, end, text[start:end], str(name), entities=entities, assertion=assertion
+            )
+
+
+def _label_key(regions: Sequence[Any]) -> str | None:
+    for key in _LABEL_KEYS:
+        if any(region["value"].get(key) for region in regions):
+            return key
+    return None
+
+
+def _region_entities(region: Any) -> list[Entity]:
+    """The entities whose ids stand in a region's meta text."""
+    meta = region.get("meta") or {}
+    entities = []
+    for note in meta.get("text") or []:
+        ids = [part.strip() for part in note.split("|")]
+        entities += [Entity(entity_id, entity_id) for entity_id in ids if entity_id]
+    return entities

@@ -1,30 +1,31 @@
-"""Parquet, a batch of rows at a time."""
+"""Documents as the rows of a Parquet file, which is read a batch at a time."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, time
-from typing import Any, BinaryIO
+from typing import Any
 
 from mentionary.document import Document, TypedText
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.lines import Lines
 from mentionary.formats.base.unpacking import check_unpacked
-from mentionary.formats.documents.cells import Instant, cell_value
 from mentionary.formats.documents.fields import describe_columns
 from mentionary.formats.documents.records import SPAN_FIELDS, from_columns
-from mentionary.utils.chunks import chunked
 from mentionary.utils.extras import require
 
-MAGIC = b"PAR1"
-_READ_ROWS, _WRITTEN_ROWS = 64, 20_000
+MAGIC = b"PAR1\x15"  # with the first byte of a page header, as a text may start with "PAR1"
+_BATCH_ROWS = 64
 
 
 def read_parquet(lines: Lines) -> Iterator[Document]:
     """Read each row of a Parquet file as a document.
 
+    Args:
+        lines: The file.
+
     Raises:
-        MentionaryError: pyarrow is missing, the file is damaged, or no column holds the text.
+        MentionaryError: If pyarrow is missing, the file is damaged, or no column holds the text.
     """
     lines.unit = "row"
     for row, plain_fields in _rows(lines):
@@ -34,65 +35,28 @@ def read_parquet(lines: Lines) -> Iterator[Document]:
             yield replace(document, id=document.id or f"{lines.name}:{lines.number}")
 
 
-def write_rows(columns: Mapping[str, type], rows: Iterable[Sequence[Any]], file: BinaryIO) -> None:
-    """Write a table as Parquet.
-
-    Args:
-        columns: Each column's name and its type, as `Table` has them.
-        rows: The cells, in the order of the columns. A cell may be None.
-        file: Where to write.
-    """
-    import pyarrow as pa  # type: ignore[import-untyped]
-    import pyarrow.parquet as pq  # type: ignore[import-untyped]
-
-    arrow_types = {
-        str: pa.string(),
-        int: pa.int64(),
-        float: pa.float64(),
-        bool: pa.bool_(),
-        date: pa.date32(),
-        time: pa.time64("us"),
-        datetime: pa.timestamp("us"),
-        Instant: pa.timestamp("us", "UTC"),
-    }
-    schema = pa.schema({name: arrow_types[kind] for name, kind in columns.items()})
-    with pq.ParquetWriter(file, schema) as writer:
-        for batch in chunked(rows, _WRITTEN_ROWS):
-            cells_by_column = zip(*batch, strict=True)
-            arrays = list(map(_values, cells_by_column, columns.values()))
-            writer.write_table(pa.table(arrays, schema=schema))
-
-
-def _values(cells: Iterable[Any], kind: type) -> list[Any]:
-    """One column's cells as Arrow takes them. Half an emoji is no UTF-8, and becomes "?"."""
-    if kind is str:
-        return [None if cell is None else str(cell).encode(errors="replace") for cell in cells]
-    values = [cell_value(cell, kind) for cell in cells]
-    if kind is float:
-        return [None if value is None else float(value) for value in values]
-    return values
-
-
 def _rows(lines: Lines) -> Iterator[tuple[dict[str, Any], list[str]]]:
     """Each row, and the columns that are named like a record's spans but hold something else."""
     require("parquet", "Parquet")
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    import pyarrow as pa  # type: ignore[import-untyped]
+    import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
     try:
         file = pq.ParquetFile(lines.binary)
-        # Not by column: pyarrow aborts the process when asked about a damaged one.
+        packed = lines.binary.seek(0, os.SEEK_END)
+        # Sizes are asked by row group: pyarrow aborts the process if asked about a damaged column.
         groups = map(file.metadata.row_group, range(file.num_row_groups))
-        packed = lines.binary.seek(0, 2)
-        check_unpacked(lines.name, packed, sum(g.total_byte_size for g in groups))
+        check_unpacked(lines.name, packed, sum(group.total_byte_size for group in groups))
+
         names = file.schema_arrow.names
         describe_columns(names, lines)
-        plain_fields = [field.name for field in file.schema_arrow if _is_no_span_field(field)]
+        plain_fields = [field.name for field in file.schema_arrow if _is_false_span_field(field)]
         unpacked = 0
-        for batch in file.iter_batches(_READ_ROWS, use_threads=False):
-            unpacked += batch.nbytes  # the metadata counts a repeated value once
+        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            unpacked += batch.nbytes  # checked again, as the metadata counts a repeated value once
             check_unpacked(lines.name, packed, unpacked)
-            for cells in zip(*map(_cells, batch.columns), strict=True):
+            columns = [_python_values(column) for column in batch.columns]
+            for cells in zip(*columns, strict=True):
                 yield dict(zip(names, cells, strict=True)), plain_fields
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise MentionaryError(
@@ -101,46 +65,60 @@ def _rows(lines: Lines) -> Iterator[tuple[dict[str, Any], list[str]]]:
         ) from error
 
 
-def _is_no_span_field(field: Any) -> bool:
+def _is_false_span_field(field: Any) -> bool:
+    """Whether a column such as "mentions" holds lists of something else, such as handles."""
     import pyarrow as pa
 
-    item = getattr(field.type, "value_type", pa.null())
-    if field.name not in SPAN_FIELDS or pa.types.is_null(item):
+    item_type = getattr(field.type, "value_type", pa.null())
+    if field.name not in SPAN_FIELDS or pa.types.is_null(item_type):
         return False
-    keys = {key.name for key in item} if pa.types.is_struct(item) else set()
+    if not pa.types.is_struct(item_type):
+        return True
+    keys = {key.name for key in item_type}
     return not SPAN_FIELDS[field.name] <= keys
 
 
-def _cells(column: Any) -> list[Any]:
-    """Python's times stop at microseconds, and pyarrow needs pandas to give finer ones."""
+def _python_values(column: Any) -> list[Any]:
+    """A column's cells. Python's times stop at microseconds, and finer ones would need pandas."""
     import pyarrow as pa
 
-    if "[ns" not in str(column.type):
+    if not _has_nanoseconds(column.type):
         return list(column.to_pylist())
-    coarse = column.cast(_in_microseconds(column.type), safe=False).to_pylist()
+    rounded = column.cast(_in_microseconds(column.type), safe=False).to_pylist()
     if not pa.types.is_timestamp(column.type):
-        return list(coarse)
-    return list(map(_iso_time, coarse, column.cast(pa.int64()).to_pylist()))
+        return list(rounded)
+    nanoseconds = column.cast(pa.int64()).to_pylist()
+    return list(map(_exact_time, rounded, nanoseconds))
 
 
-def _iso_time(moment: Any, nanoseconds: int | None) -> Any:
-    if not nanoseconds or not nanoseconds % 1000:
-        return moment
-    coarse = moment.isoformat(timespec="microseconds")
-    return TypedText(re.sub(r"\.\d+", f".{nanoseconds % 10**9:09}", coarse), moment)
+def _exact_time(rounded: Any, nanoseconds: int | None) -> Any:
+    """A time that was rounded to microseconds. If that lost digits, ISO text that has them all."""
+    if nanoseconds is None or nanoseconds % 1000 == 0:
+        return rounded
+    fraction = f".{nanoseconds % 10**9:09}"
+    text = re.sub(r"\.\d+", fraction, rounded.isoformat(timespec="microseconds"))
+    return TypedText(text, rounded)
 
 
-def _in_microseconds(kind: Any) -> Any:
+def _has_nanoseconds(arrow_type: Any) -> bool:
+    return "[ns" in str(arrow_type)  # as in "list<item: timestamp[ns]>"
+
+
+def _in_microseconds(arrow_type: Any) -> Any:
+    """An Arrow type with microseconds in place of nanoseconds, at any depth."""
     import pyarrow as pa
 
-    if "[ns" not in str(kind):
-        return kind
-    if pa.types.is_struct(kind):
-        return pa.struct([field.with_type(_in_microseconds(field.type)) for field in kind])
-    if pa.types.is_map(kind):
-        return pa.map_(_in_microseconds(kind.key_type), _in_microseconds(kind.item_type))
-    if hasattr(kind, "value_type"):  # a list of any kind
-        return pa.large_list(_in_microseconds(kind.value_type))
-    if pa.types.is_timestamp(kind):
-        return pa.timestamp("us", kind.tz)
-    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
+    if not _has_nanoseconds(arrow_type):
+        return arrow_type
+    if pa.types.is_struct(arrow_type):
+        return pa.struct([field.with_type(_in_microseconds(field.type)) for field in arrow_type])
+    if pa.types.is_map(arrow_type):
+        key_type = _in_microseconds(arrow_type.key_type)
+        return pa.map_(key_type, _in_microseconds(arrow_type.item_type))
+    if hasattr(arrow_type, "value_type"):  # a list of any kind
+        return pa.large_list(_in_microseconds(arrow_type.value_type))
+    if pa.types.is_timestamp(arrow_type):
+        return pa.timestamp("us", arrow_type.tz)
+    if pa.types.is_duration(arrow_type):
+        return pa.duration("us")
+    return pa.time64("us")

@@ -1,6 +1,6 @@
-"""The fields of a record and their kinds. They check what is read, and describe the API."""
+"""The fields of a record and their types. They check what is read, and describe the HTTP API."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,6 +10,7 @@ from mentionary.document import Assertion, MatchKind, Source, as_id
 from mentionary.errors import MentionaryError
 from mentionary.formats.base.options import ChoiceError
 
+# What a field must be, by the code of pydantic's error.
 _EXPECTED = {
     "string_type": "a string",
     "int_type": "an integer",
@@ -23,18 +24,20 @@ _EXPECTED = {
 
 
 class _Fields(BaseModel):
+    """Strict fields, which still accept what exports of tables do to JSON."""
+
     model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _as_tables_export_it(cls, written: Any) -> Any:
+    def _undo_table_export(cls, written: Any) -> Any:
         """Null counts as absent, an id may be a number, and an offset may be written as 3.0."""
         if not isinstance(written, dict | Mapping):
             return written
         fields = {name: value for name, value in written.items() if value is not None}
         if isinstance(fields.get("id"), Real) and not isinstance(fields["id"], bool):
-            written_id = as_id(fields["id"])
-            fields["id"] = written_id and str(written_id)
+            typed_id = as_id(fields["id"])
+            fields["id"] = None if typed_id is None else str(typed_id)
         for name in ("start", "end"):
             if isinstance(fields.get(name), float) and fields[name].is_integer():
                 fields[name] = int(fields[name])
@@ -90,21 +93,36 @@ class Record(_Fields):
 
 
 def check_record(written: Mapping[str, Any]) -> Record:
-    """Check that a record has the fields that it needs, each of the right kind.
+    """Check that a record has the fields that it needs, each of the right type.
+
+    Args:
+        written: The record as JSON gave it.
 
     Raises:
-        MentionaryError: It names the first field that is wrong, as in "mentions[2].start".
+        ChoiceError: If it has no text, which another field may hold.
+        MentionaryError: For the first other field that is wrong, such as "mentions[2].start".
     """
     try:
         return Record.model_validate(written)
     except ValidationError as error:
-        first = error.errors(include_url=False)[0]
-    path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"]).lstrip(".")
-    if first["type"] != "missing":
-        expected = _EXPECTED.get(first["type"]) or first["msg"].removeprefix("Input should be ")
-        raise MentionaryError(f'"{path}" must be {expected}, not {first["input"]!r:.60}.')
-    present = list(map(str, written if path == "text" else first["input"]))
+        fault = error.errors(include_url=False)[0]
+
+    path = _field_path(fault["loc"])
+    if fault["type"] != "missing":
+        expected = _EXPECTED.get(fault["type"]) or fault["msg"].removeprefix("Input should be ")
+        raise MentionaryError(f'"{path}" must be {expected}, not {fault["input"]!r:.60}.')
+
+    enclosing_object = written if path == "text" else fault["input"]
+    present = [str(name) for name in enclosing_object]
     problem = f'"{path}" is missing or null; the object has: {", ".join(present) or "nothing"}.'
     if path == "text":
         raise ChoiceError(f"{problem} Add it, or pass --text-column.", "text_columns", present)
     raise MentionaryError(f"{problem} Add it.")
+
+
+def _field_path(steps: Sequence[int | str]) -> str:
+    """Such as "mentions[2].start" for ("mentions", 2, "start")."""
+    path = ""
+    for step in steps:
+        path += f"[{step}]" if isinstance(step, int) else f".{step}"
+    return path.lstrip(".")

@@ -1,7 +1,7 @@
 """Writing tables as the sheets of an Excel workbook, a row at a time."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
 from pathlib import Path
@@ -13,12 +13,12 @@ from xlsxwriter.exceptions import FileCreateError
 
 from mentionary.formats.base.typed_text import typed_value
 from mentionary.formats.documents.cells import Instant
-from mentionary.formats.documents.mention_table import Table
+from mentionary.formats.documents.output_table import Table
 from mentionary.utils.progress import counted, logger
 
 # Excel's limits.
 MOST_ROWS = 1_048_575  # under the header
-_LONGEST_CELL = 32_767  # UTF-16 units
+_LONGEST_CELL = 32_767  # UTF-16 units, of two bytes each
 _LARGEST_EXACT_INTEGER = 10**15
 _EARLIEST_YEAR = 1900
 
@@ -28,6 +28,7 @@ _NUMBER_FORMATS: dict[type, str] = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     time: "hh:mm:ss",
 }
+_HEADER_STYLE = {"bold": True, "bg_color": "#E8ECF1", "bottom": 1}
 _ROWS_TO_MEASURE = 100
 _WIDEST_COLUMN = 70  # characters
 _FILTER_BUTTON_WIDTH = 4
@@ -60,7 +61,7 @@ class _Book:
     def __init__(self, workbook: Any) -> None:
         self._workbook = workbook
         self._workbook.set_properties({"created": _CREATED})
-        self._header = workbook.add_format({"bold": True, "bg_color": "#E8ECF1", "bottom": 1})
+        self._header_format = workbook.add_format(_HEADER_STYLE)
         self._formats = {
             kind: workbook.add_format({"num_format": code})
             for kind, code in _NUMBER_FORMATS.items()
@@ -70,7 +71,8 @@ class _Book:
     def add_table(self, name: str, table: Table) -> None:
         rows = iter(table.rows)
         self._add_sheet(name, table.columns, rows)
-        for number, first_row in enumerate(rows, 2):  # each sheet reads on in the same rows
+        # A sheet consumes the rows that fit in it, so each row that is left starts a new sheet.
+        for number, first_row in enumerate(rows, 2):
             logger.warning(
                 f"A sheet holds {MOST_ROWS:,} rows, so {name!r} goes on in '{name} {number}'. "
                 "For one table, write .csv or .parquet."
@@ -93,26 +95,29 @@ class _Book:
     ) -> None:
         sheet = self._workbook.add_worksheet(name)
         rows = islice(rows, MOST_ROWS)
-        head = list(islice(rows, _ROWS_TO_MEASURE))
+        first_rows = list(islice(rows, _ROWS_TO_MEASURE))
         for column, title in enumerate(columns):
-            lengths = [len(str(row[column])) for row in head if row[column] is not None]
-            width = max([len(title) + _FILTER_BUTTON_WIDTH, *lengths]) + 1
-            sheet.set_column(column, column, min(width, _WIDEST_COLUMN))
-            self._write_text(sheet, 0, column, title, self._header)
-        writers = [self._writer(kind) for kind in columns.values()]
-        last_row = 0
-        for last_row, cells in enumerate(chain(head, rows), 1):
-            for column, cell in enumerate(cells):
-                if cell is not None and cell != "":
-                    writers[column](sheet, last_row, column, cell)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, last_row, len(columns) - 1)
+            width = _column_width(title, [row[column] for row in first_rows])
+            sheet.set_column(column, column, width)
+            self._write_text(sheet, 0, column, title, self._header_format)
 
-    def _writer(self, kind: type) -> Callable[[Any, int, int, Any], None]:
-        """A sheet has no time zones, so such a time is written as text."""
-        return self._write_text if kind in (str, Instant) else self._write_value
+        # A sheet has no time zones, so an `Instant` is written as text.
+        holds_text = [kind in (str, Instant) for kind in columns.values()]
+        row_number = 0
+        for cells in chain(first_rows, rows):
+            row_number += 1
+            for column, cell in enumerate(cells):
+                if cell is None or cell == "":
+                    continue
+                if holds_text[column]:
+                    self._write_text(sheet, row_number, column, cell)
+                else:
+                    self._write_value(sheet, row_number, column, cell)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, row_number, len(columns) - 1)
 
     def _write_value(self, sheet: Any, row: int, column: int, cell: Any) -> None:
+        """Write a number, a truth value or a date. One that Excel cannot hold becomes text."""
         value = typed_value(cell)
         if isinstance(value, bool):
             sheet.write_boolean(row, column, value)
@@ -129,11 +134,21 @@ class _Book:
             self._write_text(sheet, row, column, cell)
 
     def _write_text(self, sheet: Any, row: int, column: int, cell: Any, style: Any = None) -> None:
-        units = str(cell).encode("utf-16-le", "replace")  # half an emoji becomes "?"
-        self._shortened_cells += len(units) > 2 * _LONGEST_CELL
-        text = units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
+        encoded = str(cell).encode("utf-16-le", "replace")  # half an emoji becomes "?"
+        if len(encoded) > 2 * _LONGEST_CELL:
+            encoded = encoded[: 2 * _LONGEST_CELL]
+            self._shortened_cells += 1
+        text = encoded.decode("utf-16-le", "ignore")
         if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would copy such a string in as markup, but it escapes the pieces of one.
             sheet.write_rich_string(row, column, text[0], text[1], text[2:])
         else:
             sheet.write_string(row, column, text, style)
+
+
+def _column_width(title: str, cells: Sequence[Any]) -> int:
+    width = len(title) + _FILTER_BUTTON_WIDTH
+    for cell in cells:
+        if cell is not None:
+            width = max(width, len(str(cell)))
+    return min(width + 1, _WIDEST_COLUMN)

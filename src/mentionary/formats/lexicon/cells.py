@@ -5,10 +5,10 @@ import re
 import warnings
 from collections.abc import Iterable
 
-_ITEM = re.compile(r"(?:\\[\\|]|[^|])++")
+_ITEM = re.compile(r"(?:\\[\\|]|[^|])++")  # up to the next bar that has no backslash before it
 _ESCAPED = re.compile(r"\\([\\|])")
 _STRING = re.compile(r"""'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+\"""")
-_LITERAL = re.compile(rf"(?:c?\(|[\[{{])\s*+(?:(?:{_STRING.pattern})[,\s]*+)*+[\])}}]")
+_LIST_LITERAL = re.compile(rf"(?:c?\(|[\[{{])\s*+(?:(?:{_STRING.pattern})[,\s]*+)*+[\])}}]")
 
 
 def split_items(cell: str, separator: str | None = None) -> tuple[str, ...]:
@@ -16,39 +16,48 @@ def split_items(cell: str, separator: str | None = None) -> tuple[str, ...]:
 
     Args:
         cell: The cell.
-        separator: A further mark to split at. With one, a list as pandas, NumPy, R or JSON write
-            it gives its items too.
+        separator: A further mark to split at. With any separator, a list as pandas, NumPy, R or
+            JSON write it gives its items too.
+
+    Returns:
+        The items that are not empty, without the spaces around them.
     """
-    if separator and cell[-1:] in "])}" and is_literal(cell):
-        cell = "\n".join(map(_string, _STRING.findall(cell)))
-    elif separator and separator != "|":
-        cell = cell.replace(separator, "\n")
-    if "|" not in cell and "\\" not in cell and cell.isprintable():  # one name, as in most cells
-        return (name,) if (name := cell.strip()) else ()
+    if separator:
+        if cell.endswith(("]", ")", "}")) and is_list_literal(cell):
+            cell = "\n".join(map(_unquoted, _STRING.findall(cell)))
+        elif separator != "|":
+            cell = cell.replace(separator, "\n")
+
     if "\\" in cell:
-        parts = [_ESCAPED.sub(r"\1", p) for line in cell.splitlines() for p in _ITEM.findall(line)]
-    else:
-        parts = cell.replace("|", "\n").splitlines()
-    return tuple(filter(None, map(str.strip, parts)))
+        items = []
+        for line in cell.splitlines():
+            items += [_ESCAPED.sub(r"\1", item) for item in _ITEM.findall(line)]
+    elif "|" in cell or not cell.isprintable():
+        items = cell.replace("|", "\n").splitlines()
+    else:  # one name, as in most cells
+        name = cell.strip()
+        return (name,) if name else ()
+    return tuple(filter(None, map(str.strip, items)))
 
 
 def join_items(items: Iterable[str]) -> str:
-    """The cell that `split_items` reads as these items."""
-    return "|".join([item.replace("\\", "\\\\").replace("|", "\\|") for item in items])
+    """Join `items` into a cell that `split_items` splits into them again."""
+    escaped = [item.replace("\\", "\\\\").replace("|", "\\|") for item in items]
+    return "|".join(escaped)
 
 
-def is_literal(cell: str) -> bool:
-    """Whether a cell is a list of strings as a program prints it, such as ['ASA', 'Bayer']."""
-    return bool(_LITERAL.fullmatch(cell))
+def is_list_literal(cell: str) -> bool:
+    """Whether a `cell` is a list of strings as a program prints it, such as ['ASA', 'Bayer']."""
+    return bool(_LIST_LITERAL.fullmatch(cell))
 
 
-def _string(quoted: str) -> str:
-    """One item at a time, as Python would join the items of NumPy's ['a' 'b']."""
-    if "\\" not in quoted:
-        return quoted[1:-1]
+def _unquoted(string_literal: str) -> str:
+    """The text of one item. The list is not parsed whole, as Python joins NumPy's ['a' 'b']."""
+    if "\\" not in string_literal:
+        return string_literal[1:-1]
     try:
         with warnings.catch_warnings(action="ignore"):  # of an escape that means nothing
-            text: str = ast.literal_eval(quoted.replace("\\/", "/"))
+            text: str = ast.literal_eval(string_literal.replace("\\/", "/"))
         return text.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON halves an emoji
     except (SyntaxError, ValueError):
-        return quoted[1:-1]
+        return string_literal[1:-1]

@@ -1,4 +1,7 @@
-"""What the words of a lexicon's header mean."""
+"""Which role each header of a lexicon names: the name, the type, the id and so on.
+
+Headers are compared as keys, without case, spaces, punctuation or a final number.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +9,8 @@ from collections.abc import Sequence
 from mentionary.formats.base.table import squeeze
 from mentionary.text.normalisation import name_key
 
-_WORDS = {
+# Mentionary writes its tables in this order of columns.
+_KEYS_BY_ROLE = {
     "id": {"id", "identifier", "entityid", "conceptid", "cui", "code"},
     "name": {"name", "names", "term", "preferredname", "preferredterm", "entity", "entityname"},
     "type": {"type", "category", "class", "kind", "entitytype"},
@@ -20,14 +24,15 @@ _WORDS = {
     "parent": {"parent", "parents", "parentid", "parentids", "parentname", "isa", "broader"},
     "match_case": {"matchcase", "casesensitive"},
 }
-ROLES = tuple(_WORDS)
+ROLES = tuple(_KEYS_BY_ROLE)
 MAX_COLUMNS = 16_384  # as in Excel
-_LONGEST = 200  # characters of a header that are looked at
-OVERRIDES = ("force", "block")
-_ALSO_NAMES = (*OVERRIDES, "never", "parent")
 PART_NUMBER = re.compile(r"(?:part|article|item|catalog|catalogue)(?:number|no|nr)")
+
+_MAX_HEADER_LENGTH = 200  # characters that are looked at
+_EVERYDAY_WORD_ROLES = ("force", "block", "never", "parent")  # a list may have these as names
+_PARTS_OF_A_NAME = ("firstname", "lastname", "surname")
 _LANGUAGE = "english|german|french|spanish|italian|dutch|portuguese|polish|chinese|japanese|latin"
-_FURTHER_NAMES = re.compile(
+_OTHER_SYNONYM_KEYS = re.compile(
     rf"""  .*(?:synonyms?|aliases) | (?:synonyms?|alias|name)(?:en|de|fr|es|it|nl|pt|pl|zh|ja)
          | (?:name)?(?:{_LANGUAGE}|deutsch|englisch)(?:name)? | (?:alternative|short|brand)names?
          | (?:alt|alternate)names? | aka | alsoknownas
@@ -35,16 +40,18 @@ _FURTHER_NAMES = re.compile(
     """,
     re.VERBOSE,
 )
+
 # As in preferredLabel, altLabels and skos:prefLabel@en.
 _SKOS_LABEL = re.compile(
-    r"(?:.*skos(?:core)?)?(?:(pref|preferred)|alt|alternative|alternate|hidden)"
+    r"(?:.*skos(?:core)?)?(?:(?P<preferred>pref|preferred)|alt|alternative|alternate|hidden)"
     r"labels?(?:[a-z]{2}){0,2}"
 )
 _SKOS_IDS = ("id", "concepturi", "uri", "iri", "conceptiri", "classid", "concept", "skosconcept")
 _SKOS_CODES = ("notation", "skosnotation")
-_TITLE = re.compile(r"(?i:list of .+|\w+_names?)|[A-Z].* (?i:list|names?)")
+
+_LIST_TITLE = re.compile(r"(?i:list of .+|\w+_names?)|[A-Z].* (?i:list|names?)")
 # Words for kinds of things, as they head a column, and words that may stand beside them.
-_KINDS = frozenset(
+_KIND_WORDS = frozenset(
     name_key(
         """accessory allergen animal asset attendee brand character chemical city client company
         competitor component condition contact country customer device diagnosis diagnoses disease
@@ -56,7 +63,7 @@ _KINDS = frozenset(
         artikel begriff bezeichnung namen naam nazwa nom nombre nome terme"""
     ).split()
 )
-_FILLERS = frozenset(
+_FILLER_WORDS = frozenset(
     name_key(
         """all and approved common current find for full important key known main master my of our
         required spare technical the to top & / ( ) s"""
@@ -65,75 +72,101 @@ _FILLERS = frozenset(
 
 
 def header_roles(cells: Sequence[str]) -> list[str | None]:
-    """The role that each cell of a header names, or None.
+    """Find the role of each column from its header.
 
-    Without a `name`, "DiseaseName" is it, and "DiseaseID" is then the id.
+    Args:
+        cells: The header row.
+
+    Returns:
+        For each cell, one of `ROLES`, or None if it names no role.
     """
-    words = list(map(_word, cells))
-    roles = list(map(_role, words))
+    keys = [_header_key(cell) for cell in cells]
+    roles = [_role(key) for key in keys]
     if is_skos(cells):
-        roles = _with_skos_roles(words, roles)
-    names = [w for w, role in zip(words, roles, strict=True) if w.endswith("name") and not role]
-    if "name" in roles or len(names) != 1 or names[0] in ("firstname", "lastname", "surname"):
-        return roles
-    thing = names[0].removesuffix("name")
-    endings = {"name": "name", "id": "id", "type": "type", "symbol": "synonyms"}
-    theirs = {thing + word: role for word, role in endings.items()}
-    theirs[f"alt{thing}ids"] = "alt_ids"
-    taken = set(roles) - {"synonyms"}
-    return [
-        role or (None if theirs.get(word) in taken else theirs.get(word))
-        for word, role in zip(words, roles, strict=True)
-    ]
-
-
-def is_skos(cells: Sequence[str]) -> bool:
-    """Whether a header names SKOS labels, as ESCO's and other taxonomies' do."""
-    return any(_SKOS_LABEL.fullmatch(_word(cell)) for cell in cells)
-
-
-def is_header(cells: Sequence[str]) -> bool:
-    """Whether a row names two columns or more, and one of them by a word that leaves no doubt."""
-    cells = cells[:MAX_COLUMNS]
-    roles = list(filter(None, header_roles(cells)))
-    return len(roles) > 1 and (any(map(is_header_word, cells)) or {"name", "id"} <= {*roles})
-
-
-def is_header_word(cell: str) -> bool:
-    """Whether a cell surely names a role. "Block" and "English" do not: they are as often names."""
-    word = _word(cell)
-    is_plain = any(word in words for role, words in _WORDS.items() if role not in _ALSO_NAMES)
-    return is_plain or bool(PART_NUMBER.fullmatch(word) or _SKOS_LABEL.fullmatch(word))
-
-
-def names_a_kind(text: str) -> bool:
-    """Whether a cell says what a list holds: "Medications", "Spare parts" or "List of birds"."""
-    words = [
-        word for word in name_key(text[:_LONGEST].replace("_", " ")).split() if not word.isdecimal()
-    ]
-    return bool(_TITLE.fullmatch(text)) or (
-        not _KINDS.isdisjoint(words) and set(words) <= _KINDS | _FILLERS
-    )
-
-
-def _word(cell: str) -> str:
-    return squeeze(cell[:_LONGEST]).rstrip("0123456789")
-
-
-def _with_skos_roles(words: list[str], roles: list[str | None]) -> list[str | None]:
-    """The first preferred label is the name, and the URI is the id, before any code."""
-    roles = roles.copy()
-    for column, word in enumerate(words):
-        if label := _SKOS_LABEL.fullmatch(word):
-            roles[column] = "name" if label[1] and "name" not in roles else "synonyms"
-    ids = [words.index(word) for word in _SKOS_IDS if word in words]
-    ids += [c for c, word in enumerate(words) if roles[c] == "id" or word in _SKOS_CODES]
-    roles = [None if role == "id" else role for role in roles]
-    if ids:
-        roles[ids[0]] = "id"
+        _add_skos_roles(keys, roles)
+    if "name" not in roles:
+        _add_prefixed_roles(keys, roles)
     return roles
 
 
-def _role(word: str) -> str | None:
-    fallback = "synonyms" if _FURTHER_NAMES.fullmatch(word) else None
-    return next((role for role, words in _WORDS.items() if word in words), fallback)
+def is_skos(cells: Sequence[str]) -> bool:
+    """Whether the `cells` of a header name SKOS labels, as ESCO's and other taxonomies' do."""
+    return any(_SKOS_LABEL.fullmatch(_header_key(cell)) for cell in cells)
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row's `cells` name two roles or more, and one by a word that leaves no doubt."""
+    cells = cells[:MAX_COLUMNS]
+    roles = [role for role in header_roles(cells) if role]
+    if len(roles) < 2:
+        return False
+    return any(map(is_header_word, cells)) or ("name" in roles and "id" in roles)
+
+
+def is_header_word(cell: str) -> bool:
+    """Whether a `cell` surely names a role. "Block" and "English" do not, as they may be names."""
+    key = _header_key(cell)
+    for role, keys in _KEYS_BY_ROLE.items():
+        if key in keys and role not in _EVERYDAY_WORD_ROLES:
+            return True
+    return bool(PART_NUMBER.fullmatch(key) or _SKOS_LABEL.fullmatch(key))
+
+
+def names_a_kind(text: str) -> bool:
+    """Whether a `text` says what a list holds: "Medications", "Spare parts" or "List of birds"."""
+    if _LIST_TITLE.fullmatch(text):
+        return True
+    normalised = name_key(text[:_MAX_HEADER_LENGTH].replace("_", " "))
+    words = {word for word in normalised.split() if not word.isdecimal()}
+    return bool(words & _KIND_WORDS) and words <= _KIND_WORDS | _FILLER_WORDS
+
+
+def _header_key(cell: str) -> str:
+    return squeeze(cell[:_MAX_HEADER_LENGTH]).rstrip("0123456789")
+
+
+def _role(key: str) -> str | None:
+    for role, keys in _KEYS_BY_ROLE.items():
+        if key in keys:
+            return role
+    return "synonyms" if _OTHER_SYNONYM_KEYS.fullmatch(key) else None
+
+
+def _add_skos_roles(keys: list[str], roles: list[str | None]) -> None:
+    """The first preferred label is the name, and other labels are synonyms. One id is chosen."""
+    for column, key in enumerate(keys):
+        label = _SKOS_LABEL.fullmatch(key)
+        if label:
+            is_name = label["preferred"] and "name" not in roles
+            roles[column] = "name" if is_name else "synonyms"
+
+    # A URI goes before any code.
+    id_columns = [keys.index(key) for key in _SKOS_IDS if key in keys]
+    for column, key in enumerate(keys):
+        if roles[column] == "id" or key in _SKOS_CODES:
+            id_columns.append(column)
+        if roles[column] == "id":
+            roles[column] = None
+    if id_columns:
+        roles[id_columns[0]] = "id"
+
+
+def _add_prefixed_roles(keys: list[str], roles: list[str | None]) -> None:
+    """Take the one header such as "DiseaseName" for the name, and then "DiseaseID" for the id."""
+    unknown_keys = [key for key, role in zip(keys, roles, strict=True) if role is None]
+    name_keys = [key for key in unknown_keys if key.endswith("name")]
+    if len(name_keys) != 1 or name_keys[0] in _PARTS_OF_A_NAME:
+        return
+    prefix = name_keys[0].removesuffix("name")
+    prefixed_roles = {
+        f"{prefix}name": "name",
+        f"{prefix}id": "id",
+        f"{prefix}type": "type",
+        f"{prefix}symbol": "synonyms",
+        f"alt{prefix}ids": "alt_ids",
+    }
+    taken_roles = set(roles) - {"synonyms"}
+    for column, key in enumerate(keys):
+        role = prefixed_roles.get(key)
+        if roles[column] is None and role not in taken_roles:
+            roles[column] = role

@@ -1,86 +1,142 @@
-"""The bullets and numbers that people put before the items of a list.
+"""The markers before the items of a list: bullets, numbers and letters.
 
 "1. FC Köln", "2 inch pipe" and "C. difficile" start like items, so the list as a whole decides.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from string import ascii_lowercase
 
 # Arrows, shapes, dingbats and emoji, and the private codes of Word's Symbol and Wingdings bullets.
 _SYMBOLS = "•‣⁃∙·\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\uf000-\uf0ff\U0001f300-\U0001faff"
 _CHECKBOX = r"\[[ xX]?\]\s+"
 _MARKER = re.compile(
-    rf"""(?: (?P<bullet> (?:[{_SYMBOLS}]\ufe0f?\s* | [-*+–—]\s+ | o\t) (?:{_CHECKBOX})?
+    rf"""(?: # As in "• elm", "- elm" and "- [x] elm".
+             (?P<bullet> (?:[{_SYMBOLS}]\ufe0f?\s* | [-*+–—]\s+ | o\t) (?:{_CHECKBOX})?
                        | {_CHECKBOX} )
-           | (?P<tight> [-–—](?=[^\W\d]) | \*(?=[^*]+$) | [>o]\s+ )
+             # As in "-elm" and "o elm", which may also be how a name starts.
+           | (?P<doubtful_bullet> [-–—](?=[^\W\d]) | \*(?=[^*]+$) | [>o]\s+ )
+             # As in "1. elm" and "(1.2) elm", or with no stop in "1 elm" and "1 - elm".
            | [(\[\#]? (?P<number> \d{{1,7}} (?:\.\d{{1,3}}){{0,5}} )
              (?: (?P<stop> \.?[.):\]] (?:\s+|(?=[^\W\d])) | 、\s* ) | \s+ (?:[-–—]\s+)? )
+             # As in "a) elm" and "iv. elm".
            | \(? (?P<letter> [a-zA-Z] | [ivx]{{2,6}} | [IVX]{{2,6}} ) [.)]\s+
          ) (?=\S)""",
     re.VERBOSE,
 )
-_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = ["x" * tens + unit for tens in range(4) for unit in _UNITS]
-_NEXT_LETTERS = {*pairwise(ascii_lowercase), *pairwise(_ROMAN)}
+_ROMAN_TENS = ("", "x", "xx", "xxx")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN_NUMERALS = [tens + units for tens, units in product(_ROMAN_TENS, _ROMAN_UNITS)]
+_CONSECUTIVE_LETTERS = set(pairwise(ascii_lowercase)) | set(pairwise(_ROMAN_NUMERALS))
+_FIRST_LETTERS = ("a", "i")
+_INITIAL = re.compile(r"[A-Z]\.")
 _SPECIES = re.compile(r"[A-Z]\. [a-z]+(?:[aei]|us|is|um|[ae]ns|es)\b")
-_Marked = dict[int, re.Match[str]]
+
+_MIN_RUN = 3  # two numbers or initials are too often in order by chance
+# The share of the numbers that must be in order. A number with no stop is more often in a name.
+_MIN_ORDERED_WITH_STOP = 0.6
+_MIN_ORDERED_WITHOUT_STOP = 0.8
+
+_Markers = dict[int, re.Match[str]]  # by the index of their line
 
 
 def marker_lengths(texts: Sequence[str]) -> dict[int, int]:
-    """Find the items that start with a bullet, a number or a letter that only counts them.
+    """Find the items that start with a bullet, or with a number or letter that only counts them.
 
     Args:
         texts: The lines of a list, in order.
 
     Returns:
-        For each such item's index, how many characters the marker takes.
+        For each such item's index, how many characters its marker takes.
     """
-    found = {index: match for index, match in enumerate(map(_MARKER.match, texts)) if match}
-    bullets, tight, numbers, letters = (
-        {index: match for index, match in found.items() if match[kind]}
-        for kind in ("bullet", "tight", "number", "letter")
-    )
-    marked = bullets if len(bullets) > 1 or len(texts) <= 2 else {}
-    if len(tight) > 1 and 3 * len(tight) >= 2 * len(texts):  # "-itis" alone is a name
-        marked |= tight
-    if _is_lettered(letters):
-        marked |= letters
-    marked |= _counting(numbers, len(texts) - len(marked))
-    return {index: match.end() for index, match in marked.items()}
+    bullets: _Markers = {}
+    doubtful_bullets: _Markers = {}
+    numbers: _Markers = {}
+    letters: _Markers = {}
+    for index, match in enumerate(map(_MARKER.match, texts)):
+        if match is None:
+            continue
+        if match["bullet"]:
+            bullets[index] = match
+        elif match["doubtful_bullet"]:
+            doubtful_bullets[index] = match
+        elif match["number"]:
+            numbers[index] = match
+        else:
+            letters[index] = match
+
+    markers: _Markers = {}
+    if len(bullets) > 1 or len(texts) <= 2:
+        markers |= bullets
+    if len(doubtful_bullets) > 1 and 3 * len(doubtful_bullets) >= 2 * len(texts):
+        markers |= doubtful_bullets  # only on two thirds of the lines, as "-itis" is a name
+    if _letters_count_items(letters):
+        markers |= letters
+    markers |= _numbers_that_count_items(numbers, unmarked_lines=len(texts) - len(markers))
+    return {index: match.end() for index, match in markers.items()}
 
 
-def _counting(numbers: _Marked, lines: int) -> _Marked:
-    """Those of the numbers that count items. One with no stop after it must keep strict order."""
-    stopped = {index: match for index, match in numbers.items() if match["stop"]}
+def _numbers_that_count_items(numbers: _Markers, unmarked_lines: int) -> _Markers:
+    """All the numbers, or only those with a stop after them, or none."""
+    # In "1 inch pipe, 2 inch pipe" the same word follows each number, which is then in the name.
     next_words = {match.string[match.end() :].split()[0] for match in numbers.values()}
-    in_order = _in_order(numbers) >= max(3, 0.8 * len(numbers))
-    if in_order and 2 * len(numbers) >= lines and 2 * len(next_words) > len(numbers):
+    has_varied_words = len(next_words) > len(numbers) / 2
+    is_on_most_lines = len(numbers) >= unmarked_lines / 2
+    if has_varied_words and is_on_most_lines and _are_in_order(numbers, _MIN_ORDERED_WITHOUT_STOP):
         return numbers
-    if len({match["number"] for match in stopped.values()}) == 1:  # Markdown allows 1. 1. 1.
-        is_list = lines == 1 or (len(stopped) >= max(3, lines - 1) and len(next_words) > 1)
+
+    with_stop = {index: match for index, match in numbers.items() if match["stop"]}
+    distinct_numbers = {match["number"] for match in with_stop.values()}
+    if len(distinct_numbers) == 1:  # Markdown allows "1." before every item
+        is_on_every_line = len(with_stop) >= max(_MIN_RUN, unmarked_lines - 1)  # but a heading
+        are_markers = unmarked_lines == 1 or (is_on_every_line and len(next_words) > 1)
     else:
-        is_list = 2 * len(stopped) >= lines or _in_order(stopped) >= max(3, 0.6 * len(stopped))
-    return stopped if is_list else {}
+        is_on_most_lines = len(with_stop) >= unmarked_lines / 2
+        are_markers = is_on_most_lines or _are_in_order(with_stop, _MIN_ORDERED_WITH_STOP)
+    return with_stop if are_markers else {}
 
 
-def _in_order(numbers: _Marked) -> int:
-    """How many numbers follow the one before, as 2 follows 1, and 1.1 or 2 follows 1.0."""
-    labels = [[0], *([int(part) for part in m["number"].split(".")] for m in numbers.values())]
-    return sum(
-        label[:depth] == [*before[: depth - 1], [*before, 0][depth - 1] + 1]
-        and set(label[depth:]) <= {1}
-        for before, label in pairwise(labels)
-        for depth in range(1, len(before) + 2)
-    )
+def _are_in_order(numbers: _Markers, min_share: float) -> bool:
+    """Whether at least `min_share` of the numbers follow the number before them."""
+    in_order = 0
+    previous = [0]
+    for match in numbers.values():
+        levels = [int(level) for level in match["number"].split(".")]
+        if _follows(levels, previous):
+            in_order += 1
+        previous = levels
+    return in_order >= max(_MIN_RUN, min_share * len(numbers))
 
 
-def _is_lettered(letters: _Marked) -> bool:
+def _follows(levels: list[int], previous: list[int]) -> bool:
+    """Whether a number comes next in an outline: 1.2 is followed by 1.3, 1.2.1, 2 or 2.1.
+
+    Args:
+        levels: The parts of the number, such as [1, 3] for "1.3".
+        previous: The parts of the number before it.
+    """
+    counters = [*previous, 0]  # a deeper level starts from 0
+    for depth, (level, counter) in enumerate(zip(levels, counters, strict=False)):
+        if level != counter:
+            # The first level that changes must go up by one, and deeper levels restart.
+            restarts = all(deeper == 1 for deeper in levels[depth + 1 :])
+            return level == counter + 1 and restarts
+    return False
+
+
+def _letters_count_items(letters: _Markers) -> bool:
     """Whether the letters run a, b, c or i, ii, iii, and are no initials of people or genera."""
-    labels = [match["letter"].lower() for match in letters.values()]
-    steps = sum(pair in _NEXT_LETTERS or pair[1] in ("a", "i") for pair in pairwise(labels))
-    initials = [m.string for m in letters.values() if re.match(r"[A-Z]\.", m.string)]
-    if len(initials) == len(labels) and (len(labels) < 3 or all(map(_SPECIES.match, initials))):
+    texts = [match.string for match in letters.values()]
+    are_initials = all(map(_INITIAL.match, texts))
+    if are_initials and (len(texts) < _MIN_RUN or all(map(_SPECIES.match, texts))):
         return False
-    return len(set(labels)) > 1 and labels[0] in ("a", "i") and steps == len(labels) - 1
+
+    labels = [match["letter"].lower() for match in letters.values()]
+    if len(set(labels)) < 2 or labels[0] not in _FIRST_LETTERS:
+        return False
+    for previous, label in pairwise(labels):
+        starts_again = label in _FIRST_LETTERS
+        if (previous, label) not in _CONSECUTIVE_LETTERS and not starts_again:
+            return False
+    return True

@@ -11,40 +11,67 @@ from mentionary.text.normalisation import name_key
 
 
 def with_overrides(entry: Entry, force: str, block: str, match_case: str) -> Entry:
-    """Apply a row's cells. `force` and `block` list names, or say yes for all of the row's.
+    """Apply a row's override cells to its entry.
+
+    Args:
+        entry: The entry of the row.
+        force: Names that always count, or a yes for all names of the row.
+        block: Names that never count, or a yes for all names of the row.
+        match_case: A yes, a no, or nothing.
 
     Returns:
-        The entry with those names. A forced name that it lacked is now a synonym.
+        The entry with those overrides. A forced name that it lacked is now a synonym.
 
     Raises:
         MentionaryError: If a name is both forced and blocked, or `match_case` is no yes or no.
     """
-    forced, blocked = (_meant(split_items(cell), entry.names) for cell in (force, block))
-    if both := sorted({*forced} & {*blocked}):
-        raise MentionaryError(f"{both[0]!r} is both forced and blocked. Keep one.")
+    forced = _names_meant(force, entry.names)
+    blocked = _names_meant(block, entry.names)
+    both = set(forced) & set(blocked)
+    if both:
+        raise MentionaryError(f"{min(both)!r} is both forced and blocked. Keep one.")
     needs_case = as_answer(match_case)
     if match_case and needs_case is None:
         raise MentionaryError(f"match_case is {match_case!r:.40}. Write yes or no, or nothing.")
     listed = set(entry.names)
-    synonyms = (*entry.synonyms, *(name for name in forced if name not in listed))
+    new_names = tuple(name for name in forced if name not in listed)
+    synonyms = entry.synonyms + new_names
     return replace(entry, synonyms=synonyms, forced=forced, blocked=blocked, match_case=needs_case)
 
 
 def unrelated_value(cells: Iterable[str], names: Iterable[str]) -> str | None:
-    """A value that shows a column to be about something else, such as newtons or buildings.
+    """Check whether a column "Force" or "Block" is about something else, such as newtons.
+
+    Yes and no aside, at least half of a real override's values are a listed name or hold one.
 
     Args:
-        cells: The column.
-        names: The listed names. Yes and no aside, half of an override's values are or hold one.
+        cells: The cells of the column.
+        names: The listed names.
+
+    Returns:
+        A value that is no name if the column fails that test, and otherwise None.
     """
-    values = {v for cell in cells for v in split_items(cell) if as_answer(v) is None}
-    listed = set(map(name_key, names)) if values else set()
-    unlisted = [v for v in values if listed.isdisjoint([name_key(v), *name_key(v).split()])]
-    return min(unlisted) if 2 * len(unlisted) > len(values) else None
+    values: set[str] = set()
+    for cell in cells:
+        values.update(item for item in split_items(cell) if as_answer(item) is None)
+    if not values:
+        return None
+
+    listed_keys = set(map(name_key, names))
+    unlisted = []
+    for value in values:
+        key = name_key(value)
+        if key not in listed_keys and listed_keys.isdisjoint(key.split()):
+            unlisted.append(value)
+    return min(unlisted) if len(unlisted) > len(values) / 2 else None
 
 
-def _meant(cell: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
-    """The names that a cell means: those in it, or by a yes all of its row."""
-    if len(cell) != 1 or cell[0] in names or as_answer(cell[0]) is None:
-        return cell
-    return names if as_answer(cell[0]) else ()
+def _names_meant(cell: str, row_names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names in a cell. A yes means all names of the row, and a no means none."""
+    items = split_items(cell)
+    if len(items) != 1 or items[0] in row_names:  # "NO" may be a name, for nitric oxide
+        return items
+    answer = as_answer(items[0])
+    if answer is None:
+        return items
+    return row_names if answer else ()

@@ -1,100 +1,125 @@
-"""What people and programs write in a cell that has no value: N/A, a dash, "none"."""
+"""Placeholders: what people and programs write in a cell that has no value, such as N/A or "-"."""
 
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from mentionary.formats.base.lines import Lines
 from mentionary.formats.base.table import Row
 from mentionary.utils.progress import counted
 
 
-def _spellings(words: str) -> frozenset[str]:
-    cased = (
-        spelling
-        for word in words.split(", ")
-        for spelling in (word, word.lower(), word.upper(), word.title(), word.capitalize())
-    )
-    forms = ("{}", "{}.", "({})", "[{}]", "<{}>")
-    return frozenset(form.format(spelling) for spelling in cased for form in forms)
+def _spellings(phrases: str) -> frozenset[str]:
+    """Each of the comma-separated `phrases` in any case, bare, with a stop, and in brackets."""
+    spellings = set()
+    for phrase in phrases.split(", "):
+        for cased in (phrase, phrase.lower(), phrase.upper(), phrase.title(), phrase.capitalize()):
+            spellings |= {cased, f"{cased}.", f"({cased})", f"[{cased}]", f"<{cased}>"}
+    return frozenset(spellings)
 
 
-PLACEHOLDERS = _spellings(
+_RUNS_OF_MARKS = {mark * length for mark, length in product("-‐–—−_.?/", range(1, 6))}
+_PHRASES = _spellings(
     r"n/a, n.a, n. a, n / a, n\a, #N/A, #REF!, #VALUE!, #NAME?, \N, k.A, n/d, n.d, t.b.d, none, "
     "null, NaN, unknown, undefined, unassigned, tbd, tbc, todo, to do, none known, not applicable, "
     "not available, not assigned, not found, not known, not set, no id, no code, no alias, "
     "no synonym, no synonyms"
-) | {mark * length for mark in "-‐–—−_.?/" for length in range(1, 6)}
-# These are also real: NA is noradrenaline and Namibia, and Na sodium.
+)
+PLACEHOLDERS = _PHRASES | _RUNS_OF_MARKS
+# These may also be real values: NA is noradrenaline and Namibia. Na is always sodium.
 _DOUBTFUL = _spellings("na, nd, nil, no, tba, blank, empty, missing, pending") - {"Na", "Nd", "No."}
-_NO_CODE = re.compile(r"\D+|0+|-1|9{3,}")
-_ROLES = {
+_UNLIKE_A_CODE = re.compile(r"\D+|0+|-1|9{3,}")
+_MAX_INVENTED_PLACEHOLDERS = 2  # with more repeated ids, the ids are words and their rows merge
+_MAX_SHOWN = 5  # placeholders in a note
+
+# The roles that hold values, and what a note calls one value.
+_VALUE_NOUNS = {
     "id": "id",
     "synonyms": "synonym",
     "alt_ids": "id",
     "pronouns": "pronoun",
     "parent": "parent",
 }
+_OVERRIDE_ROLES = ("force", "block", "never", "match_case")
 
 
 def clear_placeholders(rows: Sequence[Row], columns: dict[str, list[int]], lines: Lines) -> None:
-    """Empty the cells of `rows` that only say that they are empty, and note it.
+    """Empty the cells that hold a placeholder, and note it.
 
-    Names and types are left as they are, as NULL is a gene and Unknown may be a type.
+    Names and types are left as they are, since NULL is a gene and Unknown may be a type.
 
     Args:
-        rows: The rows below the header.
+        rows: The rows below the header. They are changed in place.
         columns: The columns of each role.
         lines: The file, for the note.
     """
-    name = columns["name"][0]
-    rows = sorted(rows, key=_width)  # so that a column looks only at the rows that reach it
-    for role in (*_ROLES, "force", "block", "never", "match_case"):
+    name_column = columns["name"][0]
+    rows_by_width = sorted(rows, key=_width)
+    for role in (*_VALUE_NOUNS, *_OVERRIDE_ROLES):
         for column in columns.get(role, ()):
-            if column == name:
+            if column == name_column:
                 continue
-            filled = rows[bisect(rows, column, key=_width) :]
-            cells = [row.cells[column] for row in filled]
-            values = set(cells)
-            empty = values & PLACEHOLDERS
-            if role == "id" and len(values) < len(cells):
-                empty |= _ids_of_unrelated_rows(filled, cells, name)
-            elif role not in _ROLES:  # to block "none" is to mean it
-                empty = {cell for cell in empty if not re.search(r"\w\w", cell)}
-            if role in _ROLES and (doubtful := values & _DOUBTFUL):
-                pairs = [(c, row) for c, row in zip(cells, filled, strict=True) if c in doubtful]
-                if role != "id" or any(re.search(r"\d", cell) for cell in cells):
-                    empty |= {cell for cell, row in pairs if not _abbreviates(cell, row.cell(name))}
-            cleared = [row for row in filled if row.cells[column] in empty] if empty else []
+            # Only the rows that reach the column are looked at, so that a wide table stays fast.
+            reaching = rows_by_width[bisect(rows_by_width, column, key=_width) :]
+            placeholders = _placeholders(reaching, column, role, name_column)
+            if not placeholders:
+                continue
+            cleared = [row for row in reaching if row.cells[column] in placeholders]
             for row in cleared:
                 row.cells[column] = ""
-            if cleared:
-                listed = ", ".join(f"{value!r:.20}" for value in sorted(empty)[:5])
-                where = counted(len(cleared), "cell")
-                lines.found.remark(f"{listed} read as no {_ROLES.get(role, role)} in {where}")
+            shown = ", ".join(f"{value!r:.20}" for value in sorted(placeholders)[:_MAX_SHOWN])
+            noun = _VALUE_NOUNS.get(role, role)
+            lines.found.remark(f"{shown} read as no {noun} in {counted(len(cleared), 'cell')}")
 
 
 def _width(row: Row) -> int:
     return len(row.cells)
 
 
+def _placeholders(rows: Sequence[Row], column: int, role: str, name_column: int) -> set[str]:
+    """The values of one column that are placeholders."""
+    cells = [row.cells[column] for row in rows]
+    values = set(cells)
+    placeholders = values & PLACEHOLDERS
+    if role in _OVERRIDE_ROLES:  # a user who blocks "none" means that word
+        return {value for value in placeholders if not re.search(r"\w\w", value)}
+    if role == "id" and len(values) < len(cells):
+        placeholders |= _ids_of_unrelated_rows(rows, cells, name_column)
+
+    doubtful = values & _DOUBTFUL
+    if not doubtful:
+        return placeholders
+    if role == "id" and not re.search(r"\d", "".join(values)):  # letters, such as country codes
+        return placeholders
+    for row, cell in zip(rows, cells, strict=True):
+        if cell in doubtful and not _abbreviates(cell, row.cell(name_column)):
+            placeholders.add(cell)
+    return placeholders
+
+
 def _abbreviates(short: str, name: str) -> bool:
     """Whether a name starts with the first letter of `short`, and has the others in order."""
-    letters = iter(name.casefold())
-    short = short.casefold()
-    return next(letters, "") == short[0] and all(letter in letters for letter in short[1:])
+    first_letter, *other_letters = short.casefold()
+    name_letters = iter(name.casefold())
+    if next(name_letters, "") != first_letter:
+        return False
+    return all(letter in name_letters for letter in other_letters)  # `in` consumes the iterator
 
 
-def _ids_of_unrelated_rows(rows: Sequence[Row], ids: list[str], name: int) -> set[str]:
+def _ids_of_unrelated_rows(rows: Sequence[Row], ids: list[str], name_column: int) -> set[str]:
     """Ids such as "new" or 0 on rows of different names, where each real code has one row."""
-    counts = Counter(filter(None, ids))
-    codes = [number for key, number in counts.items() if not _NO_CODE.fullmatch(key)]
-    if len(codes) < 2 or max(codes) > 1:
+    row_counts = Counter(entry_id for entry_id in ids if entry_id)
+    codes = [entry_id for entry_id in row_counts if not _UNLIKE_A_CODE.fullmatch(entry_id)]
+    if len(codes) < 2 or any(row_counts[code] > 1 for code in codes):
         return set()
-    names: defaultdict[str, set[str]] = defaultdict(set)
-    for key, row in zip(ids, rows, strict=True):
-        if counts[key] > 1:
-            names[key].add(row.cell(name).casefold())
-    shared = {key for key, different in names.items() if len(different) > 1}
-    return shared if len(shared - PLACEHOLDERS) <= 2 else set()
+
+    names_by_id: defaultdict[str, set[str]] = defaultdict(set)
+    for entry_id, row in zip(ids, rows, strict=True):
+        if row_counts[entry_id] > 1:
+            names_by_id[entry_id].add(row.cell(name_column).casefold())
+    shared_ids = {entry_id for entry_id, names in names_by_id.items() if len(names) > 1}
+    if len(shared_ids - PLACEHOLDERS) > _MAX_INVENTED_PLACEHOLDERS:
+        return set()
+    return shared_ids
