@@ -1,4 +1,4 @@
-"""Mutated files for every parser: each must give a sound result or a clear error, and in time.
+"""Feeds mutated files to every parser. Each must give a sound result or a clear error, in time.
 
 With --growth, a stretch of each file is repeated instead, to find time that is worse than linear.
 """
@@ -15,7 +15,9 @@ import tempfile
 import time
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from mentionary import Lexicon, MentionaryError, read_documents, read_lexicon, write_documents
@@ -33,6 +35,7 @@ RECORD = from_record(
         "meta": {"title_end": 9, "relations": [["CID", "D1", "D2"]]},
     }
 )
+# Files that are made by writing RECORD. All but the last can be read back.
 WRITTEN = ("a.jsonl", "a.conll", "a.pubtator", "a.xml", "a.tasks.json", "a.parquet", "a.csv")
 DOCUMENTS = {
     "table.csv": 'Title,,\nid,text,site\n007,"Öl, ""a""\nb",Tarn\n8,c,\n',
@@ -90,50 +93,68 @@ OTHERS = {
     "decisions.json": '{"format_version": 1, "decisions": '
     '[{"action": "new", "name": "a", "type": "T", "ids": ["1"], "force": false}]}',
 }
+# For each zip file, the part inside it that is mutated.
 _MUTATED_PARTS = {"table.xlsx": "sheet1", "list.xlsx": "sheet1", "a.docx": "document.xml"}
 TARGETS = (*WRITTEN[:-1], *DOCUMENTS, "table.csv.gz", *LEXICONS, *OTHERS, *_MUTATED_PARTS)
-_HANG = 10  # seconds of CPU for one file
-_SIZE = 16_000  # bytes of repeats
-_PIECES = [
-    *(bytes([byte]) for byte in b"\n\r\t \"'\\|,;:#<>&()[]{}-0\0\xe9\x81"),
-    *(b"null", b"true", b"[]", b"{}", b'""', b"-1", b"1e999", b"9" * 30, b"9" * 5000, b"\\ud800"),
-    *(piece.encode() for piece in "²٣🔧\u2028\ufeff\x85"),
-]
+
+_TIME_LIMIT = 10  # seconds of CPU for one file
+_REPEATED_BYTES = 16_000
+_MIN_MEASURABLE = 0.01  # seconds
+_MAX_SLOWDOWN = 9  # for four times the bytes: linear time gives 4, and quadratic time 16
+
+# What a mutation may put into a file.
+_ODD_BYTES = [bytes([byte]) for byte in b"\n\r\t \"'\\|,;:#<>&()[]{}-0\0\xe9\x81"]
+_ODD_JSON = [b"null", b"true", b"[]", b"{}", b'""', b"-1", b"1e999", b"9" * 30, b"9" * 5000]
+_ODD_CHARACTERS = [character.encode() for character in "²٣🔧\u2028\ufeff\x85"]
+_ODD_TOKENS = [*_ODD_BYTES, *_ODD_JSON, b"\\ud800", *_ODD_CHARACTERS]
 
 
 class Hang(BaseException):
-    """No `Exception`, since a reader may turn any of those into a refusal."""
+    """A parser passed the time limit. It is no `Exception`, which a reader might catch."""
 
 
 def mutated(content: bytes, rng: random.Random) -> bytes:
-    """A few tokens are dropped, replaced or repeated, or in JSON a value changes its kind."""
+    """Drop, replace or repeat a few tokens of a file, or change the type of a JSON value."""
     if content.startswith((b"[", b"{")) and rng.random() < 0.5:
-        first = json.JSONDecoder().raw_decode(content.decode())[0]
-        return json.dumps(_with_odd_value(first, rng)).encode()
-    tokens = re.findall(rb'"\w*"|\w+|\W' if rng.random() < 0.5 else rb"\w+|\W", content)
-    for _ in range(rng.choice([1, 1, 2, 4])):
+        first_value, _ = json.JSONDecoder().raw_decode(content.decode())
+        return json.dumps(_with_odd_value(first_value, rng)).encode()
+
+    keeps_quoted_words = rng.random() < 0.5
+    tokens = re.findall(rb'"\w*"|\w+|\W' if keeps_quoted_words else rb"\w+|\W", content)
+    mutation_count = rng.choice([1, 1, 2, 4])
+    for _ in range(mutation_count):
         start = rng.randrange(len(tokens) + 1)
         stop = start + rng.choice([0, 1, 1, 1, 3, 20])
-        choices = [
-            [],
-            [rng.choice(_PIECES)],
-            [rng.choice(tokens or _PIECES)],
-            tokens[start:stop] * 2,
-        ]
-        tokens[start:stop] = rng.choice(choices)
+        odd_token = rng.choice(_ODD_TOKENS)
+        own_token = rng.choice(tokens or _ODD_TOKENS)
+        doubled = tokens[start:stop] * 2
+        tokens[start:stop] = rng.choice([[], [odd_token], [own_token], doubled])
     return b"".join(tokens)
 
 
 def fuzz(target: str, cases: int, seed: int, folder: Path) -> Counter[str]:
-    """How many mutations were read and how many refused. Anything else raises."""
-    rng, path, outcomes = random.Random(f"{target} {seed}"), folder / target, Counter[str]()
-    (folder / "pair.txt").write_text(RECORD.text, encoding="utf-8")
+    """Read mutations of one file. Any outcome but a sound result or a clear error raises.
+
+    Args:
+        target: One of `TARGETS`.
+        cases: How many mutations to try.
+        seed: Decides the mutations.
+        folder: An empty folder for the files.
+
+    Returns:
+        How many mutations were "read", and how many "refused".
+    """
+    rng = random.Random(f"{target} {seed}")
+    path = folder / target
     original = _original(path)
+    outcomes: Counter[str] = Counter()
     for case in range(cases):
-        path.write_bytes(_changed(target, original, lambda content: mutated(content, rng)))
+        path.write_bytes(_changed(target, original, partial(mutated, rng=rng)))
+        skips_bad_records = case % 4 == 0
+        on_error = (lambda error: None) if skips_bad_records else None
         try:
             with _time_limit():
-                _check(path, (lambda _: None) if case % 4 == 0 else None)
+                _check(path, on_error)
             outcomes["read"] += 1
         except MentionaryError:
             outcomes["refused"] += 1
@@ -144,83 +165,125 @@ def fuzz(target: str, cases: int, seed: int, folder: Path) -> Counter[str]:
 
 
 def growth(target: str, cases: int, seed: int, folder: Path) -> dict[bytes, str]:
-    """The stretches of a file for which four times the repeats take over nine times as long."""
-    rng, path, slow = random.Random(f"{target} {seed}"), folder / target, {}
-    (folder / "pair.txt").write_text(RECORD.text, encoding="utf-8")
+    """Find stretches of one file whose repeats take worse than linear time to read.
+
+    Args:
+        target: One of `TARGETS`.
+        cases: How many stretches to try.
+        seed: Decides the stretches.
+        folder: An empty folder for the files.
+
+    Returns:
+        For each such stretch, the times with its repeats and with four times as many.
+    """
+    rng = random.Random(f"{target} {seed}")
+    path = folder / target
     original = _original(path)
+    slow = {}
     for _ in range(cases):
-        place, width, stretches = rng.random(), rng.choice([1, 1, 2, 3, 5, 9, 20, 60]), []
-
-        def cost(size: int, place=place, width=width, stretches=stretches) -> float:
-            def repeat(content: bytes) -> bytes:
-                tokens = re.findall(rb"\w+|\W", content)
-                start = int(place * len(tokens))
-                stretches.append(stretch := b"".join(tokens[start : start + width]))
-                tokens.insert(start, stretch * (size // len(stretch)))
-                return b"".join(tokens)
-
-            path.write_bytes(_changed(target, original, repeat))
-            started = time.process_time()
-            with suppress(MentionaryError, Hang), _time_limit():
-                _read(path, None)
-            return time.process_time() - started
-
-        if (small := cost(_SIZE)) > 0.01 and (large := cost(4 * _SIZE)) > min(9 * small, _HANG - 1):
-            slow[stretches[0]] = f"{small:.2f} s, then {large:.2f} s"
+        place = rng.random()
+        width = rng.choice([1, 1, 2, 3, 5, 9, 20, 60])
+        stretch, short_time = _time_repeats(path, original, place, width, _REPEATED_BYTES)
+        if short_time <= _MIN_MEASURABLE:
+            continue
+        _, long_time = _time_repeats(path, original, place, width, 4 * _REPEATED_BYTES)
+        if long_time > min(_MAX_SLOWDOWN * short_time, _TIME_LIMIT - 1):
+            slow[stretch] = f"{short_time:.2f} s, then {long_time:.2f} s"
     return slow
+
+
+def _time_repeats(
+    path: Path, original: bytes, place: float, width: int, size: int
+) -> tuple[bytes, float]:
+    """Repeat `width` tokens up to `size` bytes. Give that stretch, and the time to read the file.
+
+    The stretch starts at `place`, from 0 for the file's start to 1 for its end.
+    """
+    stretch = b""
+
+    def with_repeats(content: bytes) -> bytes:
+        nonlocal stretch
+        tokens = re.findall(rb"\w+|\W", content)
+        start = int(place * len(tokens))
+        stretch = b"".join(tokens[start : start + width])
+        tokens.insert(start, stretch * (size // len(stretch)))
+        return b"".join(tokens)
+
+    path.write_bytes(_changed(path.name, original, with_repeats))
+    started = time.process_time()
+    with suppress(MentionaryError, Hang), _time_limit():
+        _read(path, on_error=None)
+    return stretch, time.process_time() - started
 
 
 @contextmanager
 def _time_limit():
     def stop(*_):
-        raise Hang(f"over {_HANG} seconds")
+        raise Hang(f"over {_TIME_LIMIT} seconds")
 
-    before = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _HANG)
+    previous_handler = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _TIME_LIMIT)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+        signal.signal(signal.SIGVTALRM, previous_handler)
 
 
 def _original(path: Path) -> bytes:
-    if path.name == "a.parquet":
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        pq.write_table(pa.table({"text": ["a", None], "id": [1, 2]}), path, store_schema=False)
+    """The sound content of a target, before any mutation."""
+    if path.suffix == ".ann":  # brat reads its text from a second file
+        path.with_suffix(".txt").write_text(RECORD.text, encoding="utf-8")
+    if path.suffix == ".docx":
+        return _word_file()
+    if path.suffix == ".gz":
+        return gzip.compress(DOCUMENTS[path.stem].encode(), mtime=0)
+    if path.suffix == ".parquet":
+        _write_parquet(path)
+    elif path.suffix == ".xlsx":
+        _write_workbook(path)
     elif path.name in WRITTEN:
         write_documents([RECORD] * 2, path)
-    elif path.suffix == ".xlsx":
-        import openpyxl
-
-        book = openpyxl.Workbook()
-        for row in (["id", "name" if path.stem == "list" else "text"], [7.1, "a"], [8, "=B2"]):
-            book.active.append(row)
-        book.active["A2"].number_format = '"P-"#,##0.00;[Red]0%'
-        book.active.merge_cells("B2:B3")
-        book.save(path)
-    elif path.suffix == ".docx":
-        return _word_file()
-    elif path.suffix == ".gz":
-        return gzip.compress(DOCUMENTS[path.stem].encode(), mtime=0)
     else:
         return (DOCUMENTS | LEXICONS | OTHERS)[path.name].encode()
     return path.read_bytes()
 
 
 def _with_odd_value(value, rng: random.Random):
-    if not isinstance(value, list | dict) or not value or rng.random() < 0.15:
+    """A JSON value with one of the values inside it, or itself, replaced by an odd one."""
+    has_items = isinstance(value, list | dict) and len(value) > 0
+    if not has_items or rng.random() < 0.15:
         return rng.choice([None, True, -1, 0, 10**400, 1.5, "", " ", "\ud800", [], [[]], {}])
     key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
     value[key] = _with_odd_value(value[key], rng)
     return value
 
 
+def _write_parquet(path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    pq.write_table(pa.table({"text": ["a", None], "id": [1, 2]}), path, store_schema=False)
+
+
+def _write_workbook(path: Path) -> None:
+    """Write a sheet with a number format, a formula and a merged cell."""
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.append(["id", "name" if path.stem == "list" else "text"])
+    sheet.append([7.1, "a"])
+    sheet.append([8, "=B2"])
+    sheet["A2"].number_format = '"P-"#,##0.00;[Red]0%'
+    sheet.merge_cells("B2:B3")
+    book.save(path)
+
+
 def _word_file() -> bytes:
-    """The least that Word opens, which reads much faster than python-docx's template."""
-    base, file = "http://schemas.openxmlformats.org", io.BytesIO()
+    """The smallest file that Word opens, which reads much faster than python-docx's template."""
+    base = "http://schemas.openxmlformats.org"
+    file = io.BytesIO()
     run = "<w:r><w:t>Ines  0:03</w:t><w:br/><w:t>Hi</w:t></w:r>"
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(
@@ -244,27 +307,32 @@ def _word_file() -> bytes:
     return file.getvalue()
 
 
-def _changed(target: str, content: bytes, change) -> bytes:
-    """A zip file is changed inside, since damage to its frame would never reach the parser."""
+def _changed(target: str, content: bytes, change: Callable[[bytes], bytes]) -> bytes:
+    """Apply a change to a file, or inside a zip file, where it reaches the parser."""
     if target not in _MUTATED_PARTS:
         return change(content)
     file = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
         for name in old.namelist():
-            is_chosen = re.search(_MUTATED_PARTS[target], name)
-            new.writestr(name, change(old.read(name)) if is_chosen else old.read(name))
+            part = old.read(name)
+            if _MUTATED_PARTS[target] in name:
+                part = change(part)
+            new.writestr(name, part)
     return file.getvalue()
 
 
 def _read(path: Path, on_error):
+    if path.stem == "decisions":
+        return DecisionFile(path).decisions
     if path.name in OTHERS:
-        return DecisionFile(path).decisions if path.stem == "decisions" else read_mnli(path)
+        return read_mnli(path)
     if path.name in (*LEXICONS, "list.xlsx"):
         return read_lexicon(path, on_error=on_error)
     return list(read_documents(path, dialogue=True, on_error=on_error))
 
 
 def _check(path: Path, on_error) -> None:
+    """Read a file, and check that what it gave is whole and can be written."""
     result = _read(path, on_error)
     if isinstance(result, Lexicon):
         assert all(entry.id and entry.type and all(entry.names) for entry in result)
@@ -279,7 +347,7 @@ def _check_documents(documents, path: Path) -> None:
             assert from_record(json.loads(to_line(document))) == document
         except MentionaryError as error:
             raise AssertionError(f"an unsound document: {error}") from error
-    name = WRITTEN[len(path.read_bytes()) % len(WRITTEN)]
+    name = WRITTEN[path.stat().st_size % len(WRITTEN)]  # any of the writers
     write_documents(documents, path.with_name(f"out-{name}"))
 
 
@@ -291,10 +359,11 @@ def main() -> None:
     parser.add_argument("--growth", action="store_true", help="look for time worse than linear")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
+    run = growth if options.growth else fuzz
     for target in options.targets:
         with tempfile.TemporaryDirectory() as folder:
-            run = growth if options.growth else fuzz
-            print(target, dict(run(target, options.cases, options.seed, Path(folder))), flush=True)
+            result = run(target, options.cases, options.seed, Path(folder))
+        print(target, dict(result), flush=True)
 
 
 if __name__ == "__main__":

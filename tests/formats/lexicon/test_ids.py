@@ -2,7 +2,7 @@
 
 import pytest
 
-from mentionary import Entry, read_lexicon
+from mentionary import Entry, MentionaryError, read_lexicon
 
 
 @pytest.mark.parametrize("ids", [("1", "2"), ("P-001", "P-002"), ("100001", "100002")])
@@ -35,7 +35,6 @@ def test_a_published_id_joins_two_languages_with_a_warning(write, told, key):
     [
         ("1,elm\n1,Ulmus\n2,oak\n", ""),
         ("1,elm\n2,oak\n1,Ulmus\n", "give each an id of its own"),
-        ("1.23E+11,elm\n1.23E+11,Ulmus\n2,oak\n", "rounded"),
     ],
 )
 def test_rows_that_merge_in_one_file_are_told(entries, told, rows, warning):
@@ -43,6 +42,13 @@ def test_rows_that_merge_in_one_file_are_told(entries, told, rows, warning):
     assert "such as 'elm' and 'Ulmus'" in told.notes[0]
     assert warning in "".join(told.warnings)
     assert bool(warning) == bool(told.warnings)
+
+
+def test_ids_that_a_spreadsheet_rounded_never_merge_rows(entries):
+    content = "id,name\n1.23E+11,elm\n1.23E+11,oak\n2,yew\n"
+    with pytest.raises(MentionaryError, match=r"a\.csv: .* rounded .* 'elm' and 'oak'.*unused"):
+        entries("a.csv", content)
+    assert len(entries("a.csv", content, columns={"unused": "id"})) == 3
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mentionary import MentionaryError
+from mentionary import Entry, MentionaryError
 
 NAMES = ["elm", "oak", "red ash"]
 
@@ -112,9 +112,6 @@ def test_a_header_protects_the_first_name(entries, told):
     [
         ("elm - a tree\nrose - a shrub\n", "each line is read as one name"),
         ("elm, Tree\nrose, Shrub\n", "each line is read as one name"),
-        ("elm (Ulmus)\noak\n", "found only with its brackets"),
-        ("elm\nN/A\n", "'N/A' is read as a name"),
-        ("elm\n<i>Ulmus</i>\n", "with its markup"),
         ("TP53\n1-Mar\nBRCA1\n", "is a date"),
     ],
 )
@@ -123,6 +120,33 @@ def test_lines_that_may_hold_more_than_a_name_are_kept_with_a_warning(
 ):
     assert names(entries("x.txt", content)) == sorted(content.splitlines())
     assert doubt in str(*told.warnings)
+
+
+@pytest.mark.parametrize(
+    ("listed", "plain"),
+    [
+        ("elm (Ulmus)", "elm"),
+        ("<i>Ulmus</i> minor", "Ulmus minor"),
+        ("\x1b[1melm\x1b[0m", "elm"),
+    ],
+)
+def test_a_name_also_counts_without_its_markup_or_qualifier(entries, told, listed, plain):
+    content = f"{listed}\noak\n"
+    assert Entry(listed, "x", listed, (plain,)) in entries("x.txt", content)
+    assert "a name also counts without its" in told.notes[0]
+    assert Entry(listed, "x", listed) in entries("x.txt", content, columns={"name": "1"})
+
+
+@pytest.mark.parametrize("content", ["lipoprotein (a)\nelm\noak\nyew\nbox\n", "Oak (red)\noak\n"])
+def test_brackets_stay_where_they_are_rare_or_tell_two_entries_apart(entries, content):
+    assert not any(entry.synonyms for entry in entries("x.txt", content))
+
+
+def test_a_placeholder_is_no_name(entries, told):
+    assert names(entries("x.txt", "elm\nN/A\n?\noak\n")) == ["elm", "oak"]
+    assert "1 row with 'N/A' for a name" in told.notes[0]
+    table = "id,name,synonyms\n1,N/A,elm|Ulmus\n2,-,\n"
+    assert entries("x.csv", table) == [Entry("elm", "x", "1", ("Ulmus",))]
 
 
 @pytest.mark.parametrize(

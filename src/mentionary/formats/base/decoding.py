@@ -35,8 +35,8 @@ def open_text(binary: io.BufferedReader, named_encoding: str | None) -> io.TextI
 
 def _encoding(head: bytes, named_encoding: str | None) -> str:
     """The encoding of a file that starts with `head`. Where none fits, the named one or UTF-8."""
-    if named_encoding and head.isascii():
-        return named_encoding
+    if head.isascii():
+        return named_encoding or "utf_8"
     candidates = list(_UNICODE)
     if not named_encoding and not head.startswith(codecs.BOM_UTF8):
         candidates.append(WINDOWS_1252)

@@ -10,6 +10,7 @@ from mentionary.formats.base.lines import Lines
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.lexicon.parents import ParentError
 from mentionary.text.normalisation import name_key
+from mentionary.utils.arguments import ArgumentError
 from mentionary.utils.progress import counted
 
 # A URI, or a code of a published vocabulary such as D001241 or HP:0001250, means one thing in every
@@ -153,10 +154,14 @@ def report_merged_rows(entries: Sequence[Entry], lines: Lines) -> None:
     Args:
         entries: The entry of each row of a table.
         lines: The file.
+
+    Raises:
+        MentionaryError: If the rows share their id only because a spreadsheet rounded it.
     """
     first_rows: dict[str, Entry] = {}
     previous_id = ""
     is_noted = False
+    is_warned = False
     for entry in entries:
         first = first_rows.setdefault(entry.id, entry)
         comes_round_again = entry.id != previous_id
@@ -165,17 +170,18 @@ def report_merged_rows(entries: Sequence[Entry], lines: Lines) -> None:
             continue
 
         example = f"{first.name!r:.60} and {entry.name!r:.60} by the id {entry.id!r:.80}"
+        if _ROUNDED_ID.fullmatch(entry.id):
+            raise ArgumentError(
+                f"{lines.name}: a spreadsheet has rounded the ids, which would merge {example}. "
+                "Export them again as text, or pass --column unused=id."
+            )
         if not is_noted:
             lines.found.remark(f"rows of one id are one entry, such as {example}")
             is_noted = True
-        if _ROUNDED_ID.fullmatch(entry.id):
-            fix = "A spreadsheet has rounded the ids: export them again as text."
-            lines.warn(f"rows are merged, such as {example}. {fix}")
-            return
-        if comes_round_again and not _PUBLISHED_ID.match(entry.id):
+        if comes_round_again and not is_warned and not _PUBLISHED_ID.match(entry.id):
             fix = "If they differ, give each an id of its own, or pass --column unused=id."
             lines.warn(f"rows are merged, such as {example}. {fix}")
-            return
+            is_warned = True
 
 
 def _with_new_ids(entry: Entry, new_ids: dict[str, str]) -> Entry:

@@ -113,7 +113,7 @@ def _read_foreign_table(
         entries = vocabularies.split_name_cells(entries, rows, layout)
     if is_skos(layout.header or []):
         return vocabularies.with_plain_labels(entries, lines)
-    return mend_names(entries, lines)
+    return entries if layout.is_name_verbatim else mend_names(entries, lines)
 
 
 def _default_type(layout: Layout, lines: Lines, options: TableOptions, *, is_ctd: bool) -> str:

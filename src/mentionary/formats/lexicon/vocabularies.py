@@ -9,7 +9,7 @@ from mentionary.formats.lexicon.cells import split_items
 from mentionary.formats.lexicon.columns import Layout
 from mentionary.lexicon import Entry
 
-QUALIFIED_NAME = re.compile(r"(?P<bare>.*\S) (?:\([^()]+\)|\[[^\[\]]+\])")
+_QUALIFIED_NAME = re.compile(r"(?P<bare>.*\S) (?:\([^()]+\)|\[[^\[\]]+\])")
 _CTD_COMMENT = re.compile(rb"(?m)^\W{0,4}# .{0,9}Comparative Toxicogenomics Database")
 _TAGGED_LABEL = re.compile(r'"?(?P<label>.+?)"?@[a-z]{2}(?:-[A-Za-z]{2,4})?')
 
@@ -68,13 +68,18 @@ def with_plain_labels(entries: list[Entry], lines: Lines) -> list[Entry]:
     plain_entries = []
     for entry in entries:
         labels = [_without_language_tag(label) for label in entry.names]
-        qualified = [QUALIFIED_NAME.fullmatch(label) for label in labels]
-        bare_labels = [match["bare"] for match in qualified if match]
-        if bare_labels:
+        bare_labels = [without_qualifier(label) for label in labels]
+        if bare_labels != labels:
             lines.found.remark("a label also counts without its qualifier in brackets")
         name, *synonyms = dict.fromkeys(labels + bare_labels)
         plain_entries.append(replace(entry, name=name, synonyms=tuple(synonyms)))
     return plain_entries
+
+
+def without_qualifier(name: str) -> str:
+    """A `name` without the words in brackets at its end: "Go" for "Go (game)"."""
+    qualified = _QUALIFIED_NAME.fullmatch(name)
+    return qualified["bare"] if qualified else name
 
 
 def _primary_names(rows: list[Row], layout: Layout) -> dict[str, str]:
