@@ -54,7 +54,8 @@ def run(*words, folder=ROOT):
 
 def install(extra, resolution, wheel, folder):
     """Make an environment in `folder`, and return its Python."""
-    uv, python = [sys.executable, "-m", "uv"], folder / "venv/bin/python"
+    uv = [sys.executable, "-m", "uv"]
+    python = folder / "venv/bin/python"
     run(*uv, "venv", "--python", sys.executable, folder / "venv")
     wanted = [*PROJECT["dependencies"], *EXTRAS.get(extra, [])]
     if extra == "train":
@@ -68,20 +69,27 @@ def install(extra, resolution, wheel, folder):
     return python
 
 
+def address_of(server):
+    """Read what a starting server says, until it names its address."""
+    said = ""
+    for line in server.stderr:
+        said += line
+        address = re.search(r"http://127\.0\.0\.1:\d+", line)
+        if address:
+            return address[0]
+    raise AssertionError(said)
+
+
 def serve(python, folder):
     words = [python, "-m", "mentionary", "serve", *LOOKUP.split(), "--port", "0"]
     with subprocess.Popen(words, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         try:
-            said = ""
-            while not (address := re.search(r"http://127\.0\.0\.1:\d+", said)):
-                line = server.stderr.readline()
-                assert line, said
-                said += line
+            address = address_of(server)
             client = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            client.open(address[0])
+            client.open(address)
             records = json.dumps([{"text": "Took aspirin."}]).encode()
             headers = {"Content-Type": "application/json"}
-            answer = client.open(urllib.request.Request(f"{address[0]}/tag", records, headers))
+            answer = client.open(urllib.request.Request(f"{address}/tag", records, headers))
             assert json.load(answer)[0]["mentions"]
         except OSError as error:
             server.terminate()

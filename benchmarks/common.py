@@ -29,7 +29,7 @@ sys.exit(bool(status))
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of resident memory, in the command's largest process
-    with_workers: float = 0  # the same in all its processes together, if there were several
+    with_workers: float = 0  # the peak in all its processes together, if there were several
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -41,7 +41,9 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
         "--work", type=Path, default=Path("build/benchmarks"), help="models here are used again"
     )
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--device", default="cpu", help="where to train")
+    parser.add_argument(
+        "--device", default="cpu", help="where to train, and in some benchmarks to tag"
+    )
     return parser
 
 
@@ -57,14 +59,17 @@ def run(*words: object) -> Cost:
         launcher = psutil.Popen(launch, pass_fds=[report.fileno()])
         while launcher.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                if len(processes := launcher.children(recursive=True)) > 1:
-                    together = max(together, sum(p.memory_info().rss for p in processes))
+                processes = launcher.children(recursive=True)
+                if len(processes) > 1:
+                    resident = sum(process.memory_info().rss for process in processes)
+                    together = max(together, resident)
             time.sleep(0.25)
         if launcher.returncode:
             raise SystemExit(f"Failed: mentionary {' '.join(map(str, words))}")
         report.seek(0)
         seconds, peak = map(float, report.read().split())
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), together / 2**20)
+    peak_bytes = peak if sys.platform == "darwin" else peak * 2**10
+    return Cost(seconds, peak_bytes / 2**20, together / 2**20)
 
 
 def trained(folder: Path, *words: object) -> Cost:
@@ -88,5 +93,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """A Markdown table, ready for the docs."""
     print()
     for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in row), "|")
+        cells = [f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row]
+        print("|", " | ".join(cells), "|")
     print(flush=True)

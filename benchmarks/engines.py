@@ -42,13 +42,16 @@ def tag(words: Sequence[object], out: Path, engine: str, *, lose_worker: bool = 
     seconds = perf_counter() - started
     if run.returncode:
         raise SystemExit(said)
-    records = [line for shard in sorted(out.iterdir()) for line in shard.read_bytes().splitlines()]
-    resumed = re.search(r"Resumed: \D*([\d,]+)", said)
-    return Outcome(seconds, records, int(resumed[1].replace(",", "")) if resumed else 0)
+    records = []
+    for shard in sorted(out.iterdir()):
+        records += shard.read_bytes().splitlines()
+    note = re.search(r"Resumed: \D*([\d,]+)", said)
+    resumed = int(note[1].replace(",", "")) if note else 0
+    return Outcome(seconds, records, resumed)
 
 
 def kill_midway(words: Sequence[object], out: Path, engine: str) -> int:
-    """Returns how many documents were finished."""
+    """Start a run and kill it. Returns how many documents it had finished."""
     with start(words, out, engine) as run:
         wait_for_chunks(run, out, 2)
         kill_run(run)
@@ -57,14 +60,19 @@ def kill_midway(words: Sequence[object], out: Path, engine: str) -> int:
 
 def print_cost(whole: dict[str, Outcome], one: dict[str, Outcome], price: float) -> None:
     """A run on one abstract is all start-up. What a whole run takes beyond it is tagging."""
-    cores, count = len(os.sched_getaffinity(0)), len(whole["local"].records)
-    each = {e: (whole[e].seconds - one[e].seconds) / (count - 1) for e in ENGINES}
+    cores = len(os.sched_getaffinity(0))
+    count = len(whole["local"].records)
+
+    def seconds_an_abstract(engine: str) -> float:
+        return (whole[engine].seconds - one[engine].seconds) / (count - 1)
+
     rows = []
     for engine in ENGINES:
-        hours = ABSTRACTS * each[engine] * cores / 3600
-        speed = (f"{1 / each[engine]:.1f}", f"{each[engine] / each['local'] - 1:+.0%}")
-        cost = (f"{hours:,.0f}", f"${hours * price:,.0f}")
-        rows.append([engine, one[engine].seconds, whole[engine].seconds, *speed, *cost])
+        seconds = seconds_an_abstract(engine)
+        overhead = seconds / seconds_an_abstract("local") - 1
+        core_hours = ABSTRACTS * seconds * cores / 3600
+        row = [engine, one[engine].seconds, whole[engine].seconds, 1 / seconds, f"{overhead:+.0%}"]
+        rows.append([*row, f"{core_hours:,.0f}", f"${core_hours * price:,.0f}"])
     header = [f"Engine, {cores} cores", "Start-up, s", f"{count:,} abstracts, s", "Abstracts/s"]
     header += ["Overhead", f"Core-hours for {ABSTRACTS:,}", f"At ${price} a core-hour"]
     print_table(header, rows)
@@ -82,13 +90,15 @@ def main() -> None:
         work = Path(folder)
 
         def first(count: int, shard: int) -> list[object]:
+            """The command's arguments for tagging the first abstracts, in shards of a size."""
             mentionary.write_documents(abstracts[:count], work / f"{count}.jsonl")
             return [work / f"{count}.jsonl", "--model", model, "--shard-size", shard]
 
-        one, whole = (
-            {e: tag(first(count, SHARD), work / f"{e}-{count}", e) for e in ENGINES}
-            for count in (1, len(abstracts))
-        )
+        one = {}
+        whole = {}
+        for engine in ENGINES:
+            one[engine] = tag(first(1, SHARD), work / f"{engine}-one", engine)
+            whole[engine] = tag(first(len(abstracts), SHARD), work / f"{engine}-whole", engine)
         expected = whole["local"].records[: 6 * SMALL_SHARD]
         some = first(len(expected), SMALL_SHARD)
         lost = tag(some, work / "lost", "ray", lose_worker=True)

@@ -42,14 +42,18 @@ def spacy_ner(folder: Path) -> Tagger:
 
 
 def phrase_matcher(lexicon: Path) -> Tagger:
-    """Without case, and the longest of overlapping matches."""
+    """spaCy's PhraseMatcher, which ignores case here, and keeps the longest of overlaps."""
     import spacy
     from spacy.matcher import PhraseMatcher
 
-    nlp, entries = spacy.blank("en"), mentionary.read_lexicon(lexicon)
+    nlp = spacy.blank("en")
+    entries = mentionary.read_lexicon(lexicon)
     matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
     for type in entries.types:
-        names = (name for entry in entries if entry.type == type for name in entry.names)
+        names = []
+        for entry in entries:
+            if entry.type == type:
+                names += entry.names
         matcher.add(type, list(nlp.tokenizer.pipe(names)))
     return lambda texts: [
         _mentions(spacy.util.filter_spans(matcher(doc, as_spans=True)))
@@ -57,16 +61,19 @@ def phrase_matcher(lexicon: Path) -> Tagger:
     ]
 
 
-def transformers_ner(name: str) -> Tagger:
-    """Torch on all cores, sentences sorted by length, batches of 8. Its types are not ours."""
+def transformers_ner(name: str, device: str) -> Tagger:
+    """The `transformers` pipeline, in sorted batches of 8. It has other types, so is not scored."""
     from transformers import pipeline
 
-    tagger = pipeline("token-classification", name, aggregation_strategy="simple")
+    tagger = pipeline("token-classification", name, aggregation_strategy="simple", device=device)
 
     def tag(texts: Sequence[str]) -> list[list[Mention]]:
-        all_words = map(split_words, texts)
-        sentences = [w.surface(s.start, s.stop) for w in all_words for s in split_sentences(w)]
-        tagger(sorted(sentences, key=lambda s: len(tagger.tokenizer.tokenize(s))), batch_size=8)
+        sentences = []
+        for words in map(split_words, texts):
+            for sentence in split_sentences(words):
+                sentences.append(words.surface(sentence.start, sentence.stop))
+        sentences.sort(key=lambda sentence: len(tagger.tokenizer.tokenize(sentence)))
+        tagger(sentences, batch_size=8)
         return [[] for _ in texts]
 
     return tag

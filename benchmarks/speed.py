@@ -4,7 +4,7 @@ import gc
 import multiprocessing
 import os
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -24,148 +24,233 @@ from mentionary.evaluation.finding import score_finding
 from mentionary.training.choices import Preset
 from mentionary.utils.cores import usable_cores
 
-SPACY, MATCHER, BERT = "spaCy's NER", "spaCy's PhraseMatcher", "`transformers`, BERT-base"
+SPACY = "spaCy's NER"
+MATCHER = "spaCy's PhraseMatcher"
+BERT = "`transformers`, BERT-base"
 PARTS = ["lookup", *Preset, "people"]
+BERT_READS_EVERY = 16  # abstracts, since it takes minutes for them all
 
 
 class System(NamedTuple):
+    """A row of the table.
+
+    Attributes:
+        load: Makes the function that tags.
+        documents: What it tags.
+        peer: The title of the row that its speed is compared with.
+        is_scored: Whether its mentions are scored against those of the documents.
+        is_on_one_core: Whether it runs on one core, and is credited with that speed on each.
+    """
+
     load: Callable[[], peers.Tagger]
     documents: Sequence[Document]
     peer: str = ""
     is_scored: bool = True
-    is_on_one_core: bool = False  # and then credited with that speed on every core
+    is_on_one_core: bool = False
 
 
 class Timing(NamedTuple):
+    """One turn of a system.
+
+    Attributes:
+        found: The mentions of each document.
+        speed: In words a second.
+        megabytes: The peak of resident memory.
+        cores: How many were busy, on average.
+        graph_share: The share of the processor's time that went to ONNX graphs.
+        operations: The arithmetic operations a second, while in those graphs.
+    """
+
     found: list[list[Mention]]
-    speed: float  # in words a second
+    speed: float
     megabytes: float
-    in_graphs: float  # the share of processor time
-    operations: float  # a second, while in graphs
+    cores: float
+    graph_share: float
+    operations: float
 
 
-def ours(source: Path | str, *, with_people: bool = False) -> peers.Tagger:
+def ours(
+    source: Path | str, device: str = "cpu", *, assertions: bool = False, people: bool = False
+) -> peers.Tagger:
+    """Tag with lookup if `source` is a lexicon's file, and otherwise with the model that it is."""
     pipeline = mentionary.lookup(source) if Path(source).is_file() else mentionary.load(source)
-    pipeline = pipeline.with_people() if with_people else pipeline
-    return lambda texts: [document.mentions for document in pipeline.pipe(texts, assertions=False)]
+    if people:
+        pipeline = pipeline.with_people()
+    pipeline = pipeline.with_device(device)
+
+    def tag(texts: Sequence[str]) -> list[list[Mention]]:
+        return [document.mentions for document in pipeline.pipe(texts, assertions=assertions)]
+
+    return tag
 
 
 def peak_megabytes() -> float:
-    """Of this process alone. `getrusage` would count what its parent held."""
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    """The peak memory of this process alone. `getrusage` would count what its parent held."""
+    status = Path("/proc/self/status").read_text()
+    kilobytes = status.partition("VmHWM:")[2].split()[0]
+    return int(kilobytes) / 1024
 
 
 def time_here(system: System) -> Timing:
-    """The clock starts after loading, and stops at the last mention."""
-    tag, texts = system.load(), list(map(as_text, system.documents))
+    """Time a system from after its loading to its last mention."""
+    tag = system.load()
+    texts = [as_text(document) for document in system.documents]
     tag(["Ines: A sentence about gouty pain to warm up on."])
-    gc.collect()  # of what loading left
+    gc.collect()  # what loading left
+
     with graph_calls() as calls:
-        started, busy = time.perf_counter(), time.process_time()
+        clock_start = time.perf_counter()
+        processor_start = time.process_time()
         found = tag(texts)
-        seconds, busy = time.perf_counter() - started, time.process_time() - busy
-    speed = sum(len(document.text.split()) for document in system.documents) / seconds
+        seconds = time.perf_counter() - clock_start
+        processor_seconds = time.process_time() - processor_start
     megabytes = peak_megabytes()
-    in_graphs = sum(spent for _, _, spent in calls)
-    operations = sum(tokens * operations_a_token(graph) for graph, tokens, _ in calls)
-    return Timing(found, speed, megabytes, in_graphs / busy, operations / (in_graphs or 1))
+
+    words = sum(len(document.text.split()) for document in system.documents)
+    graph_seconds = sum(call.seconds for call in calls)
+    operations = sum(call.tokens * operations_a_token(call.graph) for call in calls)
+    return Timing(
+        found,
+        speed=words / seconds,
+        megabytes=megabytes,
+        cores=processor_seconds / seconds,
+        graph_share=graph_seconds / processor_seconds,
+        operations=operations / graph_seconds if calls else 0,
+    )
 
 
 def time_system(system: System) -> Timing:
-    """In a new process, so that no cache has seen the texts."""
+    """Time a system in a new process, so that no cache has seen the texts."""
     limit = {"OMP_NUM_THREADS": "1"} if system.is_on_one_core else {}
     spawn = multiprocessing.get_context("spawn")
     with patch.dict(os.environ, limit), ProcessPoolExecutor(1, spawn) as pool:
         timing = pool.submit(time_here, system).result()
-    return timing._replace(speed=timing.speed * usable_cores()) if limit else timing
+    if system.is_on_one_core:
+        return timing._replace(speed=timing.speed * usable_cores())
+    return timing
 
 
 def as_text(document: Document) -> str:
     """A conversation as a transcript, and any other document as it is."""
-    turns = (f"{' & '.join(t.speakers)}: {document.text[t.start : t.end]}" for t in document.turns)
-    return "\n".join(turns) or document.text
+    lines = []
+    for turn in document.turns:
+        lines.append(f"{' & '.join(turn.speakers)}: {document.text[turn.start : turn.end]}")
+    return "\n".join(lines) or document.text
+
+
+def add_model_flag(parser: ArgumentParser) -> None:
+    """Let a benchmark take models that are trained already."""
+    parser.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        metavar="PRESET=DIR",
+        help="a model of BC5CDR, in place of one that is trained here. May repeat",
+    )
+
+
+def model_of(preset: str, options: Namespace) -> Path:
+    """The preset's model of BC5CDR: from `--model`, or else trained with default flags."""
+    given = dict(value.split("=", 1) for value in options.model)
+    if preset in given:
+        return Path(given[preset])
+    folder, _ = default_model("bc5cdr", options, preset)
+    return folder
 
 
 def systems(options: Namespace) -> dict[str, System]:
-    data, chosen = options.data, {}
-    abstracts, mesh = (
-        gold_file("bc5cdr", data, options.split),
-        data / SETTINGS["bc5cdr-mesh"].lexicon,
-    )
+    """The rows that `--parts` asks for, by their titles."""
+    abstracts = gold_file("bc5cdr", options.data, options.split)
+    device = "cuda" if options.device == "cuda" else "cpu"
+    chosen = {}
     if "lookup" in options.parts:
+        mesh = options.data / SETTINGS["bc5cdr-mesh"].lexicon
         chosen[MATCHER] = System(partial(peers.phrase_matcher, mesh), abstracts)
         chosen["Lookup"] = System(partial(ours, mesh), abstracts, MATCHER)
-    for preset in (preset for preset in Preset if preset in options.parts):
+
+    for preset in Preset:
+        if preset not in options.parts:
+            continue
         if preset is Preset.FAST:
+            peer = SPACY
             spacy = partial(peers.spacy_ner, spacy_model(options))
-            chosen[peer := SPACY] = System(spacy, abstracts, is_on_one_core=True)
+            chosen[peer] = System(spacy, abstracts, is_on_one_core=True)
         else:
-            bert = partial(peers.transformers_ner, "dslim/bert-base-NER")
-            chosen[peer := BERT] = System(bert, abstracts[::16], is_scored=False)
-        model = default_model("bc5cdr", options, preset)[0]
-        chosen[f"`{preset}`"] = System(partial(ours, model), abstracts, peer)
+            peer = BERT
+            bert = partial(peers.transformers_ner, "dslim/bert-base-NER", device)
+            chosen[peer] = System(bert, abstracts[::BERT_READS_EVERY], is_scored=False)
+        # The peers judge no assertions, so the row that is compared with them has none.
+        load = partial(ours, model_of(preset, options), device)
+        chosen[f"`{preset}`"] = System(load, abstracts, peer)
+        with_assertions = partial(load, assertions=True)
+        chosen[f"`{preset}`, with assertions"] = System(with_assertions, abstracts, is_scored=False)
+
     if "people" in options.parts:
-        scenes = list(mentionary.read_documents(data / "semeval2018/test.conll"))[::2]
-        both = partial(ours, default_model("bc5cdr", options, Preset.FAST)[0], with_people=True)
-        chosen["`people`"] = System(partial(ours, "people"), scenes, is_scored=False)
-        chosen["`fast` with `--people`"] = System(both, scenes, is_scored=False)
+        scenes = list(mentionary.read_documents(options.data / "semeval2018/test.conll"))[::2]
+        alone = partial(ours, "people", device, assertions=True)
+        both = partial(ours, model_of(Preset.FAST, options), device, assertions=True, people=True)
+        chosen["`people`, default flags"] = System(alone, scenes, is_scored=False)
+        chosen["`fast` with `--people`, default flags"] = System(both, scenes, is_scored=False)
     return chosen
 
 
 def spacy_model(options: Namespace) -> Path:
     """spaCy's NER, trained on what lookup finds in the training text."""
-    data, folder = options.data, options.work / f"spacy-{options.seed}"
+    folder = options.work / f"spacy-{options.seed}"
     if not folder.exists():
-        options.work.mkdir(parents=True, exist_ok=True)
-        lookup = mentionary.lookup(data / SETTINGS["bc5cdr"].lexicon)
-        peers.train_spacy(lookup.pipe(raw_text("bc5cdr", data)), folder, options.seed)
+        lookup = mentionary.lookup(options.data / SETTINGS["bc5cdr"].lexicon)
+        labelled = lookup.pipe(raw_text("bc5cdr", options.data), assertions=False)
+        peers.train_spacy(labelled, folder, options.seed)
     return folder
 
 
-def draw(points: dict[str, tuple[float, float]], path: Path) -> None:
-    from matplotlib.figure import Figure
+def f1(system: System, timing: Timing) -> float:
+    pairs = []
+    for gold, mentions in zip(system.documents, timing.found, strict=True):
+        pairs.append((gold, replace(gold, mentions=mentions)))
+    return score_finding(pairs)["overall"]["f1"]
 
-    figure = Figure(figsize=(6.4, 3.4), layout="constrained")
-    axes = figure.subplots()
-    for title, point in points.items():
-        colour, marker = ("#777", "s") if title in (SPACY, MATCHER) else ("#1f5fa8", "o")
-        axes.scatter(*point, color=colour, marker=marker)
-        axes.annotate(title.strip("`"), point, (0, 7), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="Words a second", ylabel="F1 on BC5CDR")
-    axes.margins(0.15)
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, dpi=110)
+
+def print_timings(chosen: dict[str, System], timings: dict[str, list[Timing]]) -> None:
+    """Print each system's median speed, and the other figures of its last turn."""
+    peak = peak_operations()
+    speeds = {title: median(turn.speed for turn in timings[title]) for title in chosen}
+    rows = []
+    for title, system in chosen.items():
+        last = timings[title][-1]
+        row = [title, f"{speeds[title]:,.0f}"]
+        row.append(
+            f"{speeds[title] / speeds[system.peer]:.2f}× {system.peer}" if system.peer else ""
+        )
+        row.append(f"{f1(system, last):.1f}" if system.is_scored else "")
+        row += [f"{last.megabytes:,.0f}", f"{last.cores:.2f}"]
+        for share in (last.graph_share, last.operations / peak):
+            row.append(f"{share:.0%}" if share else "")
+        rows.append(row)
+    header = ["", "Words a second", "Beside its peer", "F1", "Peak MB", "Busy cores"]
+    print_table([*header, "Time in ONNX", "Of the peak"], rows)
+    print(f"The peak is {peak / 1e9:,.0f} billion int8 operations a second on one core.")
+    if SPACY in chosen:
+        print(f"{SPACY} ran on one core, and its speed is multiplied by {usable_cores()}.")
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    default = [part for part in PARTS if part != Preset.BEST]
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=default)
+    all_but_best = [part for part in PARTS if part != Preset.BEST]
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=all_but_best)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--repeats", type=int, default=3)
+    add_model_flag(parser)
     options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
     chosen = systems(options)
     os.environ.pop("OMP_NUM_THREADS", None)  # it may have been set for training
-    turns = [
-        {title: time_system(system) for title, system in chosen.items()}
-        for _ in range(options.repeats)
-    ]
-    peak, speeds, points, rows = peak_operations(), {}, {}, []
-    for title, system in chosen.items():
-        last, f1 = turns[-1][title], None
-        speed = speeds[title] = median(turn[title].speed for turn in turns)
-        if system.is_scored:
-            found = zip(system.documents, last.found, strict=True)
-            f1 = score_finding([(d, replace(d, mentions=m)) for d, m in found])["overall"]["f1"]
-            points[title] = speed, f1
-        ratio = f"{speed / speeds[system.peer]:.2f}× {system.peer}" if system.peer else ""
-        shares = [f"{s:.0%}" if s else "" for s in (last.in_graphs, last.operations / peak)]
-        rows.append([title, f"{speed:,.0f}", ratio, f1 or "", f"{last.megabytes:,.0f}", *shares])
-    header = ["Words a second", "Beside its peer", "F1", "Peak MB", "Time in ONNX", "Of the peak"]
-    print_table(["", *header], rows)
-    print(f"The peak is {peak / 1e9:,.0f} billion int8 operations a second on one core.")
-    print(f"{SPACY} ran on one core, and its speed is multiplied by {usable_cores()}.")
-    draw(points, options.work / "speed.png")
+
+    timings: dict[str, list[Timing]] = {title: [] for title in chosen}
+    for _ in range(options.repeats):
+        for title, system in chosen.items():
+            timings[title].append(time_system(system))
+    print_timings(chosen, timings)
 
 
 if __name__ == "__main__":

@@ -12,13 +12,15 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
+from onnxruntime import get_available_providers
 
 from benchmarks.killing import finished_chunks, kill_run, kill_worker, wait_for_chunks
 from mentionary import MentionaryError
+from mentionary.engines.ray.engine import allocate
 from mentionary.engines.ray.session import LOOPBACK, STARTS_DASHBOARD, without_dashboard
 
 PADDING = " The ward was quiet today." * 100
-# A head without cores, as clusters have, and a second node.
+# A head without cores, as clusters have, and a second node, which only claims to have a GPU.
 CLUSTER = """
 import sys
 from ray.cluster_utils import Cluster
@@ -26,8 +28,10 @@ from mentionary.engines.ray.session import NO_ACCELERATORS, without_dashboard
 
 cluster = Cluster()
 with without_dashboard():
-    for cpus in (0, 1):
-        cluster.add_node(num_cpus=cpus, resources=NO_ACCELERATORS, include_dashboard=False)
+    for count in (0, 1):
+        cluster.add_node(
+            num_cpus=count, num_gpus=count, resources=NO_ACCELERATORS, include_dashboard=False
+        )
 print(cluster.address, flush=True)
 sys.stdin.read()
 cluster.shutdown()
@@ -118,11 +122,25 @@ def test_parquet_shards_on_a_cluster(command, invoke, cluster, contents, tmp_pat
     assert set(pd.read_parquet(tmp_path / "ray")["site"]) == {"a", "b"}
 
 
+@pytest.mark.skipif("CUDAExecutionProvider" in get_available_providers(), reason="it may work")
 def test_a_worker_s_error_is_a_message(command, cluster, write_notes, model):
     source = write_notes("in.jsonl", 1)
-    result = command("tag", source, "--model", model, "--given-mentions", *cluster)
+    result = command("tag", source, "--model", model, "--device", "cuda", *cluster)
     assert (result.returncode, result.stdout) == (1, "")
-    assert "Error: The document 'She took Velmarin 0.' has no mentions" in result.stderr
+    assert "Error: The device cuda needs an NVIDIA GPU" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("device", "workers", "expected"),
+    [("cpu", None, (8, 0)), ("cuda", None, (2, 1)), ("cuda", 1, (1, 1)), ("cuda", 3, (3, 0.5))],
+)
+def test_workers_ask_for_shares_of_gpus_that_fit_the_cluster(device, workers, expected):
+    assert allocate({"CPU": 8.0, "GPU": 2.0}, device, workers) == expected
+
+
+def test_a_cluster_without_a_gpu_is_refused():
+    with pytest.raises(MentionaryError, match="Ray has none"):
+        allocate({"CPU": 8.0}, "cuda", None)
 
 
 def test_an_address_where_nothing_listens_is_refused(invoke):

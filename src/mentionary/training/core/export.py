@@ -15,6 +15,7 @@ from mentionary.errors import MentionaryError
 from mentionary.utils.onnx import Graph
 
 Inputs = Mapping[str, NDArray[Any]]
+_TOLERANCE = 0.01  # far above rounding, and far below what a wrong trace gives
 
 
 def export(model: nn.Module, examples: Sequence[Inputs]) -> Graph:
@@ -32,31 +33,52 @@ def export(model: nn.Module, examples: Sequence[Inputs]) -> Graph:
     Raises:
         MentionaryError: If an output differs from torch's by 0.01 or more.
     """
-    tensors = [tuple(map(torch.as_tensor, inputs.values())) for inputs in examples]
-    axes = {
-        name: {axis: f"{name}_{axis}" for axis in range(array.ndim)}
-        for name, array in examples[0].items()
-    }
+    model.eval()
+    graph = Graph(_with_weight_names(_trace(model, examples[0]), model))
+    for inputs in examples:
+        difference = _largest_difference(graph, model, inputs)
+        if not difference < _TOLERANCE:  # this also catches NaN
+            raise MentionaryError(
+                f"The exported model differs from the trained one by {difference:.3g}. "
+                "Try another encoder, or other versions of torch and transformers."
+            )
+    return graph
+
+
+def _trace(model: nn.Module, inputs: Inputs) -> bytes:
+    """The model as serialised ONNX, in which every axis of every input is dynamic."""
+    axes = {}
+    for name, array in inputs.items():
+        axes[name] = {axis: f"{name}_{axis}" for axis in range(array.ndim)}
     buffer: Any = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        # The tracing exporter takes a second where the default one takes most of a minute.
         torch.onnx.export(
-            model.eval(), tensors[0], buffer, input_names=list(axes), dynamic_axes=axes,
-            opset_version=17, dynamo=False,
-        )  # fmt: skip
-        graph = Graph(_with_weight_names(buffer.getvalue(), model))
-        for inputs, arguments in zip(examples, tensors, strict=True):
-            outputs = model(*arguments)
-            pairs = zip(
-                graph(inputs), outputs if isinstance(outputs, tuple) else [outputs], strict=True
-            )
-            difference = max(np.abs(actual - expected.numpy()).max() for actual, expected in pairs)
-            if not difference < 0.01:
-                raise MentionaryError(
-                    f"The exported model differs from the trained one by {difference:.3g}. "
-                    "Try another encoder, or other versions of torch and transformers."
-                )
-    return graph
+            model,
+            _as_arguments(inputs),
+            buffer,
+            input_names=list(inputs),
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,  # tracing takes a second, and the default exporter most of a minute
+        )
+    serialised: bytes = buffer.getvalue()
+    return serialised
+
+
+def _largest_difference(graph: Graph, model: nn.Module, inputs: Inputs) -> float:
+    """How far any output of the graph is from the model's."""
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        outputs = model(*_as_arguments(inputs))
+    if not isinstance(outputs, tuple):
+        outputs = (outputs,)
+    differences = []
+    for actual, expected in zip(graph(inputs), outputs, strict=True):
+        differences.append(np.abs(actual - expected.numpy()).max())
+    return float(np.max(differences))
+
+
+def _as_arguments(inputs: Inputs) -> tuple[torch.Tensor, ...]:
+    return tuple(torch.as_tensor(array) for array in inputs.values())
 
 
 def _with_weight_names(serialised: bytes, model: nn.Module) -> bytes:

@@ -2,6 +2,9 @@
 
 ONNX Runtime's dynamic quantisation takes one scale for a whole batch, so that a sentence's
 scores depend on its neighbours. With a scale for each token they do not, and less is rounded away.
+This is the vector-wise quantisation of LLM.int8() (Dettmers et al. 2022), without its outliers.
+
+`utils/dequantise.py` undoes the products for a GPU, and knows the order of their nodes.
 """
 
 from collections.abc import Callable, Hashable, Mapping
@@ -15,11 +18,13 @@ from onnx import helper, numpy_helper
 from mentionary.utils.onnx import Graph
 from mentionary.utils.progress import logger
 
-_LEAST_AGREEMENT = 0.98
-_CLEAR_LEAD = 0.05  # nearer the threshold, a decision is a toss-up that any rounding may turn
-_ZERO_POINT = 128
+_LEAST_AGREEMENT = 0.98  # of the clear decisions, for the int8 graph to be kept
+_CLEAR_MARGIN = 0.05  # nearer the threshold, a decision is a toss-up that any rounding may turn
+_ZERO_POINT = 128  # activations are unsigned, which has the fastest kernels
 _WEIGHT_LEVELS = 63  # 7 bits, or sums of products saturate on processors without VNNI
-_LEVELS, _SCALES = "/levels", "/scales"  # after the name of a weight matrix
+_TABLE_LEVELS = 127  # a table is only looked up, so it has all 8 bits
+_LEVELS = "/levels"  # the ending of the name of a weight matrix in int8
+_SCALES = "/scales"  # the ending of the name of its columns' scales
 _SMALL_TABLE = 1024  # rows; tables of positions and widths stay in float
 
 
@@ -31,29 +36,32 @@ def quantised_if_faithful(
     Args:
         graph: In float32.
         decisions: Runs a graph on a sample, and gives what it accepts, such as its mentions, each
-            with its lead over the threshold. Of those with a clear lead in one graph, the other
-            must accept 98%.
+            with its score's margin over the threshold. Each graph must accept 98% of what the
+            other accepts by a clear margin.
 
     Returns:
         The graph to keep, and its precision: "int8" or "float32".
     """
-    small = Graph(quantise(graph.model))
-    before, after = decisions(graph), decisions(small)
-    shared = [
-        decision in other
-        for one, other in ((before, after), (after, before))
-        for decision, lead in one.items()
-        if lead >= _CLEAR_LEAD
-    ]
-    agreement = sum(shared) / len(shared) if shared else 1.0
+    quantised = Graph(quantise(graph.model))
+    agreement = _agreement(decisions(graph), decisions(quantised))
     if agreement >= _LEAST_AGREEMENT:
-        return small, "int8"
+        return quantised, "int8"
     logger.warning(
         "The int8 model agrees with the float one on only %.1f%% of a sample. "
         "Keeping float, which tags more slowly.",
         100 * agreement,
     )
     return graph, "float32"
+
+
+def _agreement(first: Mapping[Hashable, float], second: Mapping[Hashable, float]) -> float:
+    """The share of each side's clear decisions that the other side also made."""
+    is_shared = []
+    for margins, other_margins in ((first, second), (second, first)):
+        for decision, margin in margins.items():
+            if margin >= _CLEAR_MARGIN:
+                is_shared.append(decision in other_margins)
+    return sum(is_shared) / len(is_shared) if is_shared else 1.0
 
 
 def quantise(model: bytes) -> bytes:
@@ -71,17 +79,19 @@ def quantise(model: bytes) -> bytes:
     builder = _Builder()
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in weights:
-            builder.product(node, numpy_helper.to_array(weights[node.input[1]]))
+            builder.add_product(node, numpy_helper.to_array(weights[node.input[1]]))
         elif (
             node.op_type == "Gather"
             and node.input[0] in weights
             and weights[node.input[0]].dims[0] > _SMALL_TABLE
         ):
-            builder.table(node, numpy_helper.to_array(weights[node.input[0]]))
+            builder.add_table(node, numpy_helper.to_array(weights[node.input[0]]))
         else:
             builder.nodes.append(node)
-    used = {name for node in builder.nodes for name in node.input}
-    constants = [tensor for tensor in graph.initializer if tensor.name in used] + builder.constants
+
+    used_names = {name for node in builder.nodes for name in node.input}
+    constants = [tensor for tensor in graph.initializer if tensor.name in used_names]
+    constants += builder.constants
     rewritten = helper.make_graph(builder.nodes, graph.name, graph.input, graph.output, constants)
     opsets = [*proto.opset_import, helper.make_opsetid("com.microsoft", 1)]
     result = helper.make_model(rewritten, opset_imports=opsets, ir_version=proto.ir_version)
@@ -121,7 +131,8 @@ class _Builder:
         self._one = self._constant(np.float32(1))
         self._zero_point = self._constant(np.uint8(_ZERO_POINT))
 
-    def product(self, node: onnx.NodeProto, weight: NDArray[np.float32]) -> None:
+    def add_product(self, node: onnx.NodeProto, weight: NDArray[np.float32]) -> None:
+        """Add the int8 form of a `MatMul` with a weight matrix (inputs, outputs)."""
         levels, scales = _to_int8(weight, _WEIGHT_LEVELS, axis=0)
         if node.input[0] not in self._activations:  # query, key and value share their input
             self._activations[node.input[0]] = self._quantised(node.input[0])
@@ -137,15 +148,16 @@ class _Builder:
         )
         self.nodes.append(helper.make_node("Mul", [product, token_scales], node.output))
 
-    def table(self, node: onnx.NodeProto, weight: NDArray[np.float32]) -> None:
-        rows, scales = (
-            self._node("Gather", self._constant(array), node.input[1])
-            for array in _to_int8(weight, 127, axis=1)
-        )
-        rows = self._node("Cast", rows, to=onnx.TensorProto.FLOAT)
-        self.nodes.append(helper.make_node("Mul", [rows, scales], node.output))
+    def add_table(self, node: onnx.NodeProto, weight: NDArray[np.float32]) -> None:
+        """Add the int8 form of a `Gather` from an embedding table (rows, dimension)."""
+        levels, scales = _to_int8(weight, _TABLE_LEVELS, axis=1)
+        row_levels = self._node("Gather", self._constant(levels), node.input[1])
+        row_scales = self._node("Gather", self._constant(scales), node.input[1])
+        rows = self._node("Cast", row_levels, to=onnx.TensorProto.FLOAT)
+        self.nodes.append(helper.make_node("Mul", [rows, row_scales], node.output))
 
     def _quantised(self, value: str) -> tuple[str, str]:
+        """Add the nodes that round activations. Returns the names of their levels and scales."""
         largest = self._node("ReduceMax", self._node("Abs", value), axes=[-1])
         largest = self._node("Max", largest, self._constant(np.float32(1e-8)))
         scales = self._node("Div", largest, self._constant(np.float32(_ZERO_POINT - 1)))
@@ -153,11 +165,13 @@ class _Builder:
         return self._node("QuantizeLinear", scaled, self._one, self._zero_point), scales
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        """Add a node, and return the name of its output."""
         output = f"int8/{operator}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
 
     def _constant(self, value: NDArray[Any] | np.generic, name: str = "") -> str:
+        """Add a constant, and return its name."""
         name = name or f"int8/constant_{len(self.constants)}"
         if all(constant.name != name for constant in self.constants):  # a weight may be shared
             self.constants.append(numpy_helper.from_array(np.asarray(value), name))
@@ -167,5 +181,7 @@ class _Builder:
 def _to_int8(
     weight: NDArray[np.float32], levels: int, axis: int
 ) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-8) / np.float32(levels)
+    """Round weights to integers up to `levels`, with one scale for all the values along `axis`."""
+    largest = np.abs(weight).max(axis=axis, keepdims=True)
+    scales = np.maximum(largest, 1e-8) / np.float32(levels)
     return np.rint(weight / scales).astype(np.int8), scales
