@@ -126,7 +126,7 @@ def test_lines_that_may_hold_more_than_a_name_are_kept_with_a_warning(
     ("listed", "plain"),
     [
         ("elm (Ulmus)", "elm"),
-        ("<i>Ulmus</i> minor", "Ulmus minor"),
+        ("<i>Ulmus</i>&nbsp;minor", "Ulmus minor"),
         ("\x1b[1melm\x1b[0m", "elm"),
     ],
 )

@@ -1,5 +1,6 @@
 """What pasting and spreadsheets leave in names: bullets, markup, qualifiers and placeholders."""
 
+import html
 import re
 from dataclasses import replace
 
@@ -83,7 +84,7 @@ def _with_plain_name(entry: Entry, lines: Lines) -> Entry:
     if not _CLOSING_MARKUP.search(entry.name):
         return entry
     lines.found.remark("a name also counts without its markup")
-    plain_name = _MARKUP.sub("", entry.name)
+    plain_name = html.unescape(_MARKUP.sub("", entry.name))
     return _with_synonym(entry, " ".join(plain_name.split()))
 
 

@@ -101,11 +101,11 @@ def _placeholders(rows: Sequence[Row], column: int, role: str, name_column: int)
 
 def _abbreviates(short: str, name: str) -> bool:
     """Whether a name starts with the first letter of `short`, and has the others in order."""
-    first_letter, *other_letters = short.casefold()
+    short = short.casefold()
     name_letters = iter(name.casefold())
-    if next(name_letters, "") != first_letter:
+    if next(name_letters, "") != short[0]:
         return False
-    return all(letter in name_letters for letter in other_letters)  # `in` consumes the iterator
+    return all(letter in name_letters for letter in short[1:])  # `in` consumes the iterator
 
 
 def _ids_of_unrelated_rows(rows: Sequence[Row], ids: list[str], name_column: int) -> set[str]:
