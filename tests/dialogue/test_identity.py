@@ -185,3 +185,11 @@ def test_every_way_in_gives_the_links_of_the_string(people, read):
     assert (0, "My", ["Odile"]) in expected
     for texts in ways:
         assert list(map(links, people.pipe(texts))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"), [("It", 0), ("the device", 0), ("them", 0), ("IT", 1), ("The Who", 1)]
+)
+def test_an_unlinked_reference_to_a_thing_has_no_row(text, rows):
+    mention = mentionary.Mention(0, len(text), text, "Product", source="model")
+    assert len(Tally([mentionary.Document(text, mentions=[mention])]).rows()) == rows

@@ -7,9 +7,11 @@ from mentionary.document import PERSON, Entity, Mention
 from mentionary.link.exact import sharing_entities
 from mentionary.text.normalisation import name_key
 
-_DETERMINERS = english.POSSESSIVE | frozenset(
-    "a an the this that these those some any no each every all both another other one".split()
+_DEFINITE_DETERMINERS = english.POSSESSIVE | frozenset("the this that these those its".split())
+_DETERMINERS = _DEFINITE_DETERMINERS | frozenset(
+    "a an some any no each every all both another other one".split()
 )
+_PRONOUNS_FOR_THINGS = english.THIRD_PLURAL | {"it", "its", "itself"}
 _NOUNS_FOR_PEOPLE = frozenset(
     [*english.ROLES, *english.RELATIONS, *english.ENDEARMENTS, *english.PERSON_TYPES]
 )
@@ -53,14 +55,19 @@ def subjects_of(mention: Mention) -> list[Subject]:
 
     A plural ("we", "heart and renal failure") counts for each of its entities. A name that several
     entries share counts once, for all of them together. A `broader` mention counts as a name of
-    its own, like an unlinked one. An unlinked "you" counts for nothing.
+    its own, like an unlinked one. An unlinked "you", "it" or "the device" counts for nothing.
+
+    Args:
+        mention: A mention with its links.
     """
     if not mention.entities:
         return [] if is_reference(mention) else [Subject(_key_of_name(mention))]
     subjects: dict[Key, Subject] = {}
     broader: list[Entity] = []
     for entities in _meanings(mention):
-        match = entities[0].match or ("reference" if is_reference(mention) else "")
+        match = entities[0].match or ""
+        if not match and is_reference(mention):
+            match = "reference"
         if match == "broader":
             broader.extend(entities)
         else:
@@ -73,28 +80,39 @@ def subjects_of(mention: Mention) -> list[Subject]:
 
 
 def keys_of(mention: Mention) -> list[Key]:
-    """The keys of the rows that count a mention. See `subjects_of`."""
+    """The keys of the rows that count a `mention`. See `subjects_of`."""
     return [subject.key for subject in subjects_of(mention)]
 
 
 def counts_as_present(mention: Mention) -> bool:
-    """Whether a mention is present or not judged, and so counts in shares, trends and roll-ups."""
+    """Whether a `mention` is present or not judged, and so counts in shares and roll-ups."""
     return mention.assertion in ("present", None)
 
 
 def is_reference(mention: Mention) -> bool:
     """Whether a mention is a pronoun or a description, and not a name.
 
-    Its links say so. Where they do not, a person's mention goes by its words.
+    Args:
+        mention: A mention. Its links say what it is, and where they do not, its words.
     """
     matches = {entity.match for entity in mention.entities if entity.match}
     if matches:
         return "reference" in matches
-    return mention.type == PERSON and not _is_personal_name(mention.text)
+    if mention.type == PERSON:
+        return not _is_personal_name(mention.text)
+    return mention.source == "model" and _refers_to_a_thing(mention.text)
+
+
+def _refers_to_a_thing(text: str) -> bool:
+    """Whether a text is such as "it" or "the device", and no name such as "IT" or "The Who"."""
+    words = text.split()
+    if len(words) < 2:
+        return english.plain(text) in _PRONOUNS_FOR_THINGS and not text.isupper()
+    return english.plain(words[0]) in _DEFINITE_DETERMINERS and words[-1].islower()
 
 
 def _is_personal_name(text: str) -> bool:
-    """Chats have names in small letters: "john smith" is a name, and "the plumber" is none."""
+    """Whether a text is a person's name, as "john smith" in a chat is and "the plumber" is not."""
     words = text.split()
     if len(words) < 2:
         return english.kind_of(text.capitalize()) == english.Kind.NAME

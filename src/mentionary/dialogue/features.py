@@ -3,8 +3,9 @@
 Stored networks were trained on exactly these columns, so a change here needs a new kind of model.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,32 +18,46 @@ from mentionary.dialogue.scene import Reference, Scene
 from mentionary.lexicon import Entry
 from mentionary.utils.vectors import Floats, unit_rows
 
-_TURNS_AROUND = 4
-_MOST_SHARING_A_NAME = 12
-_FIT_WEIGHTS = (1.0, 1.0, 0.5, 0.5, 0.25)
+_TURNS_AROUND = 4  # on each side of a mention, whose speakers it may mean
+_MAX_NAMESAKES = 12  # among whom a name chooses
+_FIT_WEIGHTS = (1.0, 1.0, 0.5, 0.5, 0.25)  # how far a name counts for a person, by its `Fit`
+_SPEAKER_BONUS = 3  # a name counts this many times more again for a person who speaks nearby
+_MAX_LENGTH = 100  # words, beyond which all lengths are alike
 
 
 class AliasPrior(NamedTuple):
-    """The share of times that a mention's words meant a person in training."""
+    """The share of times that a mention's words meant a person in training.
+
+    Attributes:
+        from_anyone: Among all uses of the words.
+        from_speaker: Among their uses by the mention's speaker.
+    """
 
     from_anyone: float = 0.0
     from_speaker: float = 0.0
 
 
 class Meanings(Protocol):
-    """What a model makes of a scene's words. Genders go from 1, masculine, to -1, feminine."""
+    """What a model makes of a scene's words.
 
-    states: Floats  # (references, size)
+    Attributes:
+        states: (references, size), a vector for each reference in its context.
+    """
 
-    def gender_of(self, reference: Reference) -> float: ...
+    states: Floats
 
-    def gender_of_person(self, person: Entry) -> float: ...
+    def gender_of(self, reference: Reference) -> float:
+        """The gender that a `reference` suggests, from 1 for masculine to -1 for feminine."""
 
-    def similarity(self, references: Sequence[Reference], people: Sequence[Entry]) -> Floats: ...
+    def gender_of_person(self, person: Entry) -> float:
+        """The gender of a `person`, from 1 for masculine to -1 for feminine."""
+
+    def similarity(self, references: Sequence[Reference], people: Sequence[Entry]) -> Floats:
+        """(references, people): how alike each name or noun is to each person's name."""
 
 
 class BlockSizes(NamedTuple):
-    """How many mentions a block decides, and how many it reads before and after those."""
+    """How many mentions a block decides (`owned`), and how many it reads `before` and `after`."""
 
     owned: int
     before: int
@@ -54,8 +69,8 @@ class Block:
     """A run of references as a network's inputs. Its size is bounded, so time is linear.
 
     Attributes:
-        references: The indices of all that it reads.
-        owned: Those that it decides. The rest are context.
+        references: The indices of the references that it reads.
+        owned: The indices of the references that it decides. The rest are context.
         people: The entity of each column of scores, but for the one that stands for anyone else.
         inputs: The arrays, by the names that the network gives them.
     """
@@ -67,24 +82,32 @@ class Block:
 
 
 def block_ranges(references: int, sizes: BlockSizes) -> Iterator[tuple[range, range]]:
-    """What each block reads, and what it decides, of so many references."""
+    """Cut a scene into overlapping blocks.
+
+    Args:
+        references: How many references the scene has.
+        sizes: The size of a block.
+
+    Yields:
+        The indices of the references that each block reads, and of those that it decides.
+    """
     everything = range(references)
     for start in range(0, references, sizes.owned):
         stop = start + sizes.owned
-        yield everything[max(start - sizes.before, 0) : stop + sizes.after], everything[start:stop]
+        read = everything[max(start - sizes.before, 0) : stop + sizes.after]
+        yield read, everything[start:stop]
 
 
 def traits(scene: Scene, reference: Reference) -> list[float]:
-    """The features of one mention: its kind, the words beside it, and its place in the turn."""
-    turn, sentence = scene.turns[reference.turn], scene.sentences[reference.sentence]
-    before, after = (scene.form(at, reference.turn) for at in (reference.start - 1, reference.stop))
+    """The features of one mention: its kind, the words beside it, and its place in the turn.
+
+    Args:
+        scene: The conversation.
+        reference: The mention.
+    """
     # "We" is scored like "you": the question is who else it takes in.
     kind = Kind.SECOND if reference.word in english.FIRST_PLURAL else reference.kind
-    neighbours = [
-        scene.turns[max(reference.turn - 1, 0)],
-        *scene.turns[reference.turn : reference.turn + 2],
-    ]
-    return [
+    form = [
         *(kind == each for each in Kind),
         reference.is_address,
         reference.is_quoted,
@@ -93,6 +116,11 @@ def traits(scene: Scene, reference: Reference) -> list[float]:
         reference.word in english.RELATIONS,
         reference.word in english.ENDEARMENTS,
         bool(reference.fits),
+    ]
+
+    before = scene.form(reference.start - 1, reference.turn)
+    after = scene.form(reference.stop, reference.turn)
+    neighbours = [
         before == "my",
         before == "your",
         before in ("his", "her", "'s"),
@@ -100,32 +128,54 @@ def traits(scene: Scene, reference: Reference) -> list[float]:
         before in ("the", "this", "that"),
         before in ("'m", "am"),
         after == "'s",
+    ]
+
+    last_turn = len(scene.turns) - 1
+    turn = scene.turns[reference.turn]
+    previous_turn = scene.turns[max(reference.turn - 1, 0)]
+    next_turn = scene.turns[min(reference.turn + 1, last_turn)]
+    sentence = scene.sentences[reference.sentence]
+    place = [
         sentence.start == turn.start,
         sentence.stop == turn.stop,
         "?" in scene.forms[sentence.stop - 1],
         "?" in scene.forms[turn.stop - 1],
         "?" in scene.forms[max(turn.start - 1, 0)],
-        np.log1p(min(reference.start - turn.start, 100)) / 3,
-        np.log1p(np.clip(turn.stop - reference.stop, 0, 100)) / 3,  # a given one may run over
-        np.log1p(min(len(neighbours[0]), 100)) / 3,
-        np.log1p(min(len(neighbours[-1]), 100)) / 3,
+        _scaled_length(reference.start - turn.start),
+        _scaled_length(turn.stop - reference.stop),
+        _scaled_length(len(previous_turn)),
+        _scaled_length(len(next_turn)),
         reference.turn == 0,
-        reference.turn == len(scene.turns) - 1,
+        reference.turn == last_turn,
     ]
+    return [*form, *neighbours, *place]
+
+
+def _scaled_length(words: int) -> float:
+    """A number of words as a feature. It is negative where a given span runs over its turn."""
+    return float(np.log1p(min(max(words, 0), _MAX_LENGTH)) / 3)
 
 
 class BlockView:
     """One block as arrays. Axes are mentions (m, or i and j), turns (t) and people (p).
 
+    Args:
+        scene: The conversation.
+        read: The indices of the block's references.
+        meanings: What the model makes of the scene's words.
+        priors: The alias priors of each of the block's references, if the model has any.
+
     Attributes:
-        people: Those who speak near the mentions, or whom they could name.
+        references: The block's references.
+        people: Everyone who speaks near the mentions, or whom they could name.
         turn: (m,), each mention's row of `speaks`.
         speaks: (t, p), who speaks each turn near a mention.
-        fit: (m, p), the `Fit` of each mention to each name, or -1.
+        fit: (m, p), the `Fit` of each mention to each person's name, or -1.
         named: (m, p), each name's share for each person whom it fits.
-        gender, address: (m,), each mention's gender, and whether it is a form of address.
+        gender: (m,), each mention's gender.
+        address: (m,), whether each mention is a form of address.
         mentions_apart, turns_apart, sentences_apart: (i, j), how far j lies before i.
-        same_speaker: (i, j).
+        same_speaker: (i, j), whether one person says both mentions.
     """
 
     def __init__(
@@ -135,48 +185,50 @@ class BlockView:
         meanings: Meanings,
         priors: Sequence[Mapping[Entry, AliasPrior]] = (),
     ) -> None:
-        """View the references `read`. `priors` has the alias priors of each, if there are any."""
-        self.references = references = scene.references[read.start : read.stop]
+        self.references = scene.references[read.start : read.stop]
         self._meanings = meanings
         self._priors = priors or [{}] * len(read)
         self._states = unit_rows(meanings.states[read.start : read.stop])
-        fits = [
-            dict(sorted(r.fits.items(), key=lambda f: f[1])[:_MOST_SHARING_A_NAME])
-            for r in references
-        ]
-        around = range(-_TURNS_AROUND, _TURNS_AROUND + 1)
-        near = sorted({r.turn + step for r in references for step in around})
-        speakers = [scene.speakers[t] if 0 <= t < len(scene.turns) else [] for t in near]
-        groups = (*speakers, *fits, *self._priors)
-        self.people = list(dict.fromkeys(person for group in groups for person in group))
 
-        self.turn = np.searchsorted(near, [r.turn for r in references])
+        turns = [reference.turn for reference in self.references]
+        near_turns = _turns_around(turns)
+        speakers = []  # of each near turn. Those beyond the ends of the scene have none
+        for turn in near_turns:
+            speakers.append(scene.speakers[turn] if 0 <= turn < len(scene.turns) else [])
+        fits = [_best_fits(reference) for reference in self.references]
+        self.people = list(dict.fromkeys(chain(*speakers, *fits, *self._priors)))
         self._columns = {person: column for column, person in enumerate(self.people)}
-        self.speaks = self._table([dict.fromkeys(group, 1.0) for group in speakers], 0.0)
-        self.fit = self._table(fits, -1)
-        weights = np.array([*_FIT_WEIGHTS, 0.0])[self.fit] * (1 + 3 * self.speaks.any(axis=0))
-        self.named = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-6)  # (m, p)
-        self.gender = np.array([meanings.gender_of(r) for r in references])
-        self.address = np.array([r.is_address for r in references])
-        self.mentions_apart = differences(range(len(references)))
+
+        self.turn = np.searchsorted(near_turns, turns)
+        self.speaks = self._table([dict.fromkeys(group, 1.0) for group in speakers], missing=0.0)
+        self.fit = self._table(fits, missing=-1)
+        fit_weights = np.array([*_FIT_WEIGHTS, 0.0])[self.fit]  # -1 takes the last
+        weights = fit_weights * (1 + _SPEAKER_BONUS * self.speaks.any(axis=0))
+        self.named = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-6)
+        self.gender = np.array([meanings.gender_of(reference) for reference in self.references])
+        self.address = np.array([reference.is_address for reference in self.references])
+        self.mentions_apart = differences(range(len(self.references)))
         self.turns_apart = differences(self.turn)
-        self.sentences_apart = differences([r.sentence for r in references])
-        self.same_speaker = self.speaks[self.turn] @ self.speaks[self.turn].T > 0
+        self.sentences_apart = differences([reference.sentence for reference in self.references])
+        self._speaker = self.speaks[self.turn]  # (m, p), who says each mention
+        self.same_speaker = self._speaker @ self._speaker.T > 0
 
     def pairs(self) -> Floats:
         """(m, p + 1, features), where the last feature marks the column for anyone else."""
         features = [*self._turn_taking(), *self._names_nearby(), *self._wording()]
-        shape = (len(self.references), len(self.people))
-        pairs = np.zeros((shape[0], shape[1] + 1, len(features) + 1), np.float32)
-        pairs[:, :-1, :-1] = np.stack([np.broadcast_to(f, shape) for f in features], axis=-1)
+        shape = len(self.references), len(self.people) + 1, len(features) + 1
+        pairs = np.zeros(shape, np.float32)
+        for number, feature in enumerate(features):
+            pairs[:, :-1, number] = feature
         pairs[:, -1, -1] = 1
         return pairs
 
     def links(self) -> Floats:
         """(i, j, features): reasons to think that mention i goes on from mention j."""
         words = np.array([reference.word for reference in self.references])
-        starts, stops = np.array([(r.start, r.stop) for r in self.references]).T
-        gaps = np.maximum(starts[:, None] - stops, starts - stops[:, None])
+        starts = np.array([reference.start for reference in self.references])
+        stops = np.array([reference.stop for reference in self.references])
+        words_between = np.maximum(starts[:, None] - stops, starts - stops[:, None])
         features = [
             self.mentions_apart > 0,
             self.mentions_apart == 0,
@@ -186,8 +238,8 @@ class BlockView:
             np.log1p(np.abs(self.turns_apart)) / 3,
             *(self.turns_apart == step for step in (-2, -1, 0, 1, 2)),
             self.sentences_apart == 0,
-            gaps <= 0,
-            (gaps > 0) & (gaps <= 3),
+            words_between <= 0,
+            (words_between > 0) & (words_between <= 3),
             self.same_speaker,
             words[:, None] == words,
             np.outer(self.gender, self.gender),
@@ -197,7 +249,7 @@ class BlockView:
         return np.stack(features, axis=-1).astype(np.float32)
 
     def _table(self, rows: Sequence[Mapping[Entry, Any]], missing: Any) -> NDArray[Any]:
-        """(rows, p, ...): each row's value for each person."""
+        """(rows, p, ...): each row's value for each person, or `missing` where it has none."""
         table = np.full((len(rows), len(self.people), *np.shape(missing)), missing)
         for row, values in enumerate(rows):
             for person, value in values.items():
@@ -205,63 +257,98 @@ class BlockView:
         return table
 
     def _turn_taking(self) -> Iterator[NDArray[Any]]:
-        """Who speaks, who spoke before and next, and who trades turns with the speaker."""
-        speaks, turn = self.speaks, self.turn
+        """Features (m, p) of who speaks, who spoke before and next, and who trades turns."""
+        speaks = self.speaks
         for step in range(-_TURNS_AROUND, _TURNS_AROUND + 1):
-            yield speaks[turn + step]
-        apart = turn[:, None] - np.arange(len(speaks))  # (m, t)
-        for side in (apart, -apart):
-            yield np.tanh(fading(side, 2) @ speaks)
-            yield np.tanh(fading(side, 8) @ speaks / 2)
-            yield (side > 0) @ speaks > 0
+            yield speaks[self.turn + step]
+
+        # How recently each person spoke, and then how soon they will.
+        turns_since = self.turn[:, None] - np.arange(len(speaks))  # (m, t)
+        for distances in (turns_since, -turns_since):
+            yield np.tanh(fading(distances, reach=2) @ speaks)
+            yield np.tanh(fading(distances, reach=8) @ speaks / 2)
+            yield (distances > 0) @ speaks > 0
+
+        # Each person's share of the turns, and how few people speak.
         yield speaks.mean(axis=0)
-        yield np.array(2 / max(speaks.any(axis=0).sum(), 2))
-        beside = np.roll(speaks, 1, axis=0) + np.roll(speaks, -1, axis=0)
-        speaker_turns = speaks[turn] @ speaks.T
+        speaker_count = speaks.any(axis=0).sum()
+        yield np.array(2 / max(speaker_count, 2))
+
+        # How often each person's turns are next to those of the mention's speaker.
+        speaks_beside = np.roll(speaks, 1, axis=0) + np.roll(speaks, -1, axis=0)
+        own_turns = self._speaker @ speaks.T  # (m, t)
         for reach in (4, 30):
-            weights = speaker_turns * np.exp(-np.abs(apart) / reach)
-            yield weights @ beside / (2 * weights.sum(axis=1, keepdims=True) + 1e-6)
+            weights = own_turns * np.exp(-np.abs(turns_since) / reach)
+            yield weights @ speaks_beside / (2 * weights.sum(axis=1, keepdims=True) + 1e-6)
 
     def _names_nearby(self) -> Iterator[NDArray[Any]]:
-        """Who is talked about, who is addressed, and who addresses the speaker."""
+        """Features (m, p) of who is talked about, who is addressed, and who calls the speaker."""
+        talked_about = self.named * ~self.address[:, None]
+        addressed = self.named * self.address[:, None]
+        calls_speaker = self._speaker @ addressed.T  # (i, j): j addresses the one who says i
+        for direction in (1, -1):  # before the mention, and then after it
+            mentions_apart = direction * self.mentions_apart
+            turns_apart = direction * self.turns_apart
+            yield np.tanh(fading(mentions_apart, reach=3) @ talked_about)
+            yield np.tanh(fading(mentions_apart, reach=15) @ talked_about)
+            yield np.tanh(((turns_apart == 0) & (mentions_apart > 0)) @ addressed)
+            yield np.tanh((turns_apart == 1) @ addressed)
+            yield np.tanh(fading(turns_apart, reach=6) @ addressed)
+            yield np.tanh((fading(turns_apart, reach=6) * self.same_speaker) @ addressed)
+            yield np.tanh((fading(turns_apart, reach=3) * calls_speaker) @ self._speaker)
         others = self.mentions_apart != 0
-        about, addressed = self.named * ~self.address[:, None], self.named * self.address[:, None]
-        for sign in (1, -1):
-            mentions, turns = sign * self.mentions_apart, sign * self.turns_apart
-            for reach in (3, 15):
-                yield np.tanh(fading(mentions, reach) @ about)
-            yield np.tanh(((turns == 0) & (mentions > 0)) @ addressed)
-            yield np.tanh((turns == 1) @ addressed)
-            yield np.tanh(fading(turns, 6) @ addressed)
-            yield np.tanh((fading(turns, 6) * self.same_speaker) @ addressed)
-            calls_speaker = self.speaks[self.turn] @ addressed.T
-            yield np.tanh((fading(turns, 3) * calls_speaker) @ self.speaks[self.turn])
-        yield np.tanh(((self.sentences_apart == 0) & others) @ addressed)
-        yield np.tanh(((self.sentences_apart == 0) & others) @ about)
-        yield np.tanh(others @ about / 2)
+        others_in_sentence = others & (self.sentences_apart == 0)
+        yield np.tanh(others_in_sentence @ addressed)
+        yield np.tanh(others_in_sentence @ talked_about)
+        yield np.tanh(others @ talked_about / 2)
         yield np.tanh(others @ addressed / 2)
 
     def _wording(self) -> Iterator[NDArray[Any]]:
-        """How the mention itself fits each person: name, meaning, gender and alias priors."""
-        yield from (self.fit == fit for fit in Fit)
+        """Features (m, p) of how the mention itself fits: name, meaning, gender, alias priors."""
+        for fit in Fit:
+            yield self.fit == fit
         yield self.named
         yield self._meanings.similarity(self.references, self.people)
-        yield np.outer(self.gender, [self._meanings.gender_of_person(p) for p in self.people])
+        genders = [self._meanings.gender_of_person(person) for person in self.people]
+        yield np.outer(self.gender, genders)
+
+        # Whether a person is a description such as "Ines's sister", and Ines speaks or just spoke.
         names = [Name.parse(person.name) for person in self.people]
         yield np.array([bool(name.owner) for name in names])
-        firsts = np.array([name.words[0] if name.words else " " for name in names], str)
-        owns = firsts[:, None] == np.array([name.owner for name in names], str)
-        for step in (0, -1):
-            yield self.speaks[self.turn + step] @ owns
-        yield from np.moveaxis(self._table(self._priors, AliasPrior()), -1, 0)
+        first_words = np.array([name.words[0] if name.words else " " for name in names], str)
+        owners = np.array([name.owner for name in names], str)
+        owns = first_words[:, None] == owners  # (p, p)
+        yield self._speaker @ owns
+        yield self.speaks[self.turn - 1] @ owns
+
+        priors = self._table(self._priors, missing=AliasPrior())  # (m, p, 2)
+        yield from np.moveaxis(priors, -1, 0)
+
+
+def _turns_around(turns: Iterable[int]) -> list[int]:
+    """The numbers of the turns near any of some, in order. They may lie beyond a scene's ends."""
+    near: set[int] = set()
+    for turn in turns:
+        near.update(range(turn - _TURNS_AROUND, turn + _TURNS_AROUND + 1))
+    return sorted(near)
+
+
+def _best_fits(reference: Reference) -> dict[Entry, Fit]:
+    people = sorted(reference.fits, key=reference.fits.__getitem__)
+    return {person: reference.fits[person] for person in people[:_MAX_NAMESAKES]}
 
 
 def differences(positions: Sequence[int] | NDArray[Any]) -> NDArray[np.int64]:
-    """(i, j): how far j lies before i."""
+    """(i, j): how far each of some `positions` j lies before each position i."""
     differences: NDArray[np.int64] = np.subtract.outer(positions, positions)
     return differences
 
 
 def fading(distances: NDArray[Any], reach: float) -> NDArray[np.float64]:
-    """1 at distance 1, fading beyond it, and 0 on the other side."""
+    """A weight for each distance: 1 at distance 1, less beyond it, and 0 if it is not positive.
+
+    Args:
+        distances: An array of any shape.
+        reach: The distance over which the weight falls by a factor of e.
+    """
     return np.where(distances > 0, np.exp((1 - np.abs(distances)) / reach), 0)

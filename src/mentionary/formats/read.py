@@ -10,7 +10,6 @@ from typing import Any
 from mentionary.document import MAX_CHARACTERS, Document
 from mentionary.errors import MentionaryError
 from mentionary.formats import containers
-from mentionary.formats.base.keywords import naming_keywords
 from mentionary.formats.base.lines import Lines, open_lines
 from mentionary.formats.base.names import Format
 from mentionary.formats.base.notes import Findings, Summary
@@ -21,6 +20,7 @@ from mentionary.formats.detection import detect, has_telling_name, list_files
 from mentionary.formats.documents import brat, conll, parquet, pubtator
 from mentionary.formats.documents import table as document_table
 from mentionary.formats.duplicates import Duplicates
+from mentionary.utils.arguments import ArgumentError
 from mentionary.utils.progress import Progress
 
 
@@ -96,7 +96,7 @@ def read_documents(
     """
     if format is not None and format not in _READERS:
         raise MentionaryError(f"{format!r} is no format. Use one of: {', '.join(Format)}.")
-    with naming_keywords(), Summary(progress) as summary:
+    with Summary(progress) as summary:
         options = ReadOptions(
             dialogue=dialogue,
             text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,
@@ -159,9 +159,9 @@ def _read_file(lines: Lines, format: str | None) -> Iterator[Document]:
         # Prose may begin as another format does, so an early error says how to overrule the guess.
         try:
             yield from islice(documents, 2)
-        except MentionaryError as error:
+        except ArgumentError as error:
             hint = f"Its start looks like {chosen}. If it is plain text, pass --format text."
-            raise MentionaryError(f"{error} {hint}") from error
+            raise ArgumentError(f"{error.for_command()} {hint}") from error
     yield from documents
 
 

@@ -3,10 +3,10 @@
 from mentionary.component import Component
 from mentionary.dialogue.amore import AmoreLinker
 from mentionary.dialogue.combined import CombinedFinder, CombinedLinker
-from mentionary.dialogue.finder import PeopleFinder
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
 from mentionary.dialogue.pointer.linker import PointerLinker
+from mentionary.dialogue.trained_finder import TrainedFinder
 from mentionary.find.library_finder import LibraryFinder
 from mentionary.find.lookup import LookupFinder
 from mentionary.find.nli import EntailmentFinder
@@ -26,7 +26,7 @@ COMPONENTS: tuple[type[Component], ...] = (
     ExactLinker,
     SimilarityLinker,
     # Dialogue
-    PeopleFinder,
+    TrainedFinder,
     PointerLinker,
     AmoreLinker,
     MentionFinder,

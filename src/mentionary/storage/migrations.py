@@ -75,12 +75,11 @@ def _add_pointer_constants(settings: Settings, files: Files) -> None:
 
 def _fetch_hub_encoder(settings: Settings, files: Files) -> None:
     """A copy of the first `people` model names its encoder on the hub, and does not hold it."""
-    source = settings.get("hub_encoder")
+    source = settings.pop("hub_encoder", None)
     if source:
         graph, tokenizer = download_encoder(source["repository"], source["revision"])
         files["encoder.onnx"] = graph
         files["tokenizer.json"] = tokenizer
-        settings["hub_encoder"] = None
 
 
 def _add_link_verification(settings: Settings, files: Files) -> None:

@@ -163,7 +163,7 @@ class Tagger:
         if (tagger := _loaded.get(key)) is None:
             names = json.loads(files[_NAMES])
             tagger = _loaded[key] = cls(
-                FrozenEncoder.restore({"hub_encoder": None}, files),
+                FrozenEncoder.restore(files),
                 Graph(files[_GRAPH]),
                 Gazetteer(names["first"], frozenset(names["last"])),
             )

@@ -15,69 +15,93 @@ from mentionary.utils.vectors import Floats
 # The line between their means is where the encoder keeps gender.
 _MASCULINE = "he man boy father john david michael james carlos ahmed ivan hiroshi".split()
 _FEMININE = "she woman girl mother mary sarah linda emily maria fatima olga yuki".split()
-_GUESSED = 0.6  # the most that a guess from a name counts, where a stated gender counts 1
+_GUESS_WEIGHT = 0.6  # the most that a guess from a name counts, where a stated gender counts 1
 
 
 class Embeddings:
-    """Vectors for one scene.
+    """Vectors for one scene's mentions and people.
+
+    Args:
+        scene: The conversation.
+        encoder: What gives the vectors.
+        people: Who may be asked about, beside the speakers and the people whom the scene names.
 
     Attributes:
-        states: Each reference's last word in context, (references, size).
+        states: (references, size), the vector of each reference's last word in its context.
     """
 
     def __init__(self, scene: Scene, encoder: FrozenEncoder, people: Iterable[Entry]) -> None:
-        """`people` are those who may be asked about beside the speakers and those named."""
         self.states = _states(scene, encoder)
+
         everyone = {*people, *scene.cast.speakers.values()}
-        everyone.update(person for reference in scene.references for person in reference.fits)
-        phrases = {r.word for r in scene.references if not r.kind.is_pronoun}
-        phrases.update(text for person in everyone for text in (person.name, _calling_name(person)))
-        ordered = sorted(phrases.union(_MASCULINE, _FEMININE))
+        phrases = {*_MASCULINE, *_FEMININE}
+        for reference in scene.references:
+            everyone.update(reference.fits)
+            if not reference.kind.is_pronoun:
+                phrases.add(reference.word)
+        for person in everyone:
+            phrases.update([person.name, _gendered_word(person)])
+        ordered = sorted(phrases)
         self._vectors = dict(zip(ordered, encoder.embed(ordered), strict=True))
-        masculine, feminine = (self._stack(words).mean(axis=0) for words in (_MASCULINE, _FEMININE))
+
+        # Measured from the middle along this axis, the masculine mean is 1 and the feminine -1.
+        masculine = self._stack(_MASCULINE).mean(axis=0)
+        feminine = self._stack(_FEMININE).mean(axis=0)
+        difference = masculine - feminine
         self._middle = (masculine + feminine) / 2
-        self._axis = 2 * (masculine - feminine) / max(np.sum((masculine - feminine) ** 2), 1e-9)
+        self._gender_axis = 2 * difference / max(np.sum(difference**2), 1e-9)
 
     def gender_of(self, reference: Reference) -> float:
-        """From 1 for masculine to -1 for feminine."""
-        return reference.gender or (
-            0.0 if reference.kind.is_pronoun else self._guess(reference.word)
-        )
+        """The gender that a `reference` suggests, from 1 for masculine to -1 for feminine."""
+        if reference.gender or reference.kind.is_pronoun:
+            return float(reference.gender)
+        return self._guess_gender(reference.word)
 
     def gender_of_person(self, person: Entry) -> float:
+        """The gender of a `person`, as declared or else as guessed from their name."""
         declared = declared_gender(person)
-        return self._guess(_calling_name(person)) if declared is None else declared
+        return self._guess_gender(_gendered_word(person)) if declared is None else declared
 
     def similarity(self, references: Sequence[Reference], people: Sequence[Entry]) -> Floats:
-        """The cosine of each name or noun with each person's name, (references, people)."""
-        said = self._stack([r.word if not r.kind.is_pronoun else "" for r in references])
-        return said @ self._stack([person.name for person in people]).T
+        """(references, people): the cosine of each name or noun with each person's name."""
+        said = ["" if reference.kind.is_pronoun else reference.word for reference in references]
+        names = [person.name for person in people]
+        return self._stack(said) @ self._stack(names).T
 
-    def _guess(self, phrase: str) -> float:
-        return _GUESSED * float(np.tanh(2 * (self._vectors[phrase] - self._middle) @ self._axis))
+    def _guess_gender(self, phrase: str) -> float:
+        position = (self._vectors[phrase] - self._middle) @ self._gender_axis
+        return _GUESS_WEIGHT * float(np.tanh(2 * position))
 
     def _stack(self, phrases: Sequence[str]) -> Floats:
-        nothing = np.zeros(self.states.shape[1], np.float32)
-        rows = [self._vectors.get(phrase, nothing) for phrase in phrases]
-        return np.array(rows, np.float32).reshape(len(rows), len(nothing))
+        """(phrases, size): the vector of each phrase, or zeros for one that has none."""
+        rows = np.zeros((len(phrases), self.states.shape[1]), np.float32)
+        for row, phrase in enumerate(phrases):
+            rows[row] = self._vectors.get(phrase, 0)
+        return rows
 
 
-def _calling_name(person: Entry) -> str:
-    """The word of a name that says most about gender. A surname after a title says nothing."""
+def _gendered_word(person: Entry) -> str:
+    """The word of a name that says most about gender: a title, a noun, or the first name."""
     name = Name.parse(person.name)
-    return name.title or "".join(name.words[-1:] if name.owner else name.words[:1])
+    if name.title or not name.words:
+        return name.title
+    return name.words[-1] if name.owner else name.words[0]
 
 
 def _states(scene: Scene, encoder: FrozenEncoder) -> Floats:
-    lasts, rows = np.unique([r.stop - 1 for r in scene.references], return_inverse=True)
-    states = np.zeros((len(lasts), encoder.size), np.float32)
+    """(references, size): the vector of each reference's last word."""
+    all_last_words = [reference.stop - 1 for reference in scene.references]
+    last_words, rows = np.unique(all_last_words, return_inverse=True)
 
     def keep(indices: NDArray[np.int64], vectors: Floats) -> tuple[NDArray[np.int64], Floats]:
-        slots = np.searchsorted(lasts, indices).clip(max=len(lasts) - 1)
-        wanted = lasts[slots] == indices
-        return slots[wanted], vectors[wanted]
+        """The vectors of a passage's last words, and the place of each in `last_words`."""
+        places = np.searchsorted(last_words, indices).clip(max=len(last_words) - 1)
+        is_last_word = last_words[places] == indices
+        return places[is_last_word], vectors[is_last_word]
 
-    turns = [scene.turns[turn] for turn in sorted({r.turn for r in scene.references})]
-    for slots, vectors in encoder.read(scene.words, turns, keep):
-        states[slots] = vectors
+    turn_numbers = sorted({reference.turn for reference in scene.references})
+    turns = [scene.turns[number] for number in turn_numbers]
+    states = np.zeros((len(last_words), encoder.size), np.float32)
+    for places, vectors in encoder.read(scene.words, turns, keep):
+        states[places] = vectors
     return states[rows]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -22,23 +23,27 @@ from mentionary.utils.onnx import Graph
 from mentionary.utils.vectors import Floats, softmax
 
 NIL = ""  # the library's id for a mention that means no entry
-_RELEASED_BLOCKS = BlockSizes(owned=120, before=40, after=16)
+_BLOCKS = BlockSizes(owned=120, before=40, after=16)
+_GRAPH = "pointer.onnx"
+_LIBRARY = "library.safetensors"
+# Lower scores are dropped, which bounds how many people a mention has.
+_LEAST_SCORE = 1e-4
+_LEAST_ABSENT_SCORE = 1e-3
 
 
 @dataclass(frozen=True, kw_only=True)
 class PointerConstants:
-    """What decides links beside the weights. A folder of format 1 was made with these defaults.
+    """What decides links beside the weights. The last two were chosen on Emory's season 3.
 
     Attributes:
         blocks: How a conversation is cut up for the network.
         library_scale: The factor on cosines, which alone would make a softmax nearly flat.
         nil_weight: A person is chosen whose score reaches this share of NIL's. NIL is overrated,
-            since SemEval leaves some real mentions unlabelled. Set on Emory's season 3.
-        least_for_a_name: The least total score at which a name goes to one of those who have it.
-            Set likewise.
+            since SemEval leaves some real mentions unlabelled.
+        least_for_a_name: The least total score at which a name goes to one of its bearers.
     """
 
-    blocks: BlockSizes = _RELEASED_BLOCKS
+    blocks: BlockSizes = _BLOCKS
     library_scale: float = 10.0
     nil_weight: float = 0.25
     least_for_a_name: float = 0.05
@@ -48,7 +53,13 @@ class PointerConstants:
 class PointerLinker(Linker):
     """Points at a person who speaks or is named nearby, or else asks the library who is meant.
 
-    With an empty library and no alias priors, it knows no particular cast.
+    Attributes:
+        graph: The ensemble of networks. `PointerModel.forward` describes its inputs.
+        encoder: What gives the mentions' vectors.
+        library: A vector for each entity of the training data. It is empty in a model that knows
+            no particular cast.
+        alias_priors: Whom each label, name and noun meant in the training data.
+        constants: What else decides.
     """
 
     kind = "pointer"
@@ -61,13 +72,16 @@ class PointerLinker(Linker):
     constants: PointerConstants = PointerConstants()
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
-        lexicon, constants = matcher.lexicon, self.constants
+        lexicon = matcher.lexicon
+        constants = self.constants
         scene = Scene(document, lexicon, self.alias_priors.speakers)
         linked = list(document.mentions)
         if not scene.references:
             return linked
         blocks = scene_blocks(scene, lexicon, self.encoder, self.alias_priors, constants.blocks)
-        referents = [scores for block in blocks for scores in self._score(block, lexicon)]
+        referents: list[ReferentScores] = []
+        for block in blocks:
+            referents += self._score(block, lexicon)
         settled = settle(
             scene,
             referents,
@@ -81,21 +95,26 @@ class PointerLinker(Linker):
         return linked
 
     def _score(self, block: Block, lexicon: Lexicon) -> Iterator[ReferentScores]:
-        ids = [person.id for person in block.people]
-        vectors = np.pad(self.library.vectors(ids), [(0, 1), (0, 0)])
-        near, queries = self.graph(block.inputs | {"vectors": vectors})
-        beyond = self._beyond(queries, ids) * near[:, -1:]
-        beyond_ids = self.library.ids or [NIL]
-        for row in (index - block.references.start for index in block.owned):
-            people = dict(zip(block.people, near[row, :-1].tolist(), strict=True))
-            for column in np.flatnonzero(beyond[row] > 1e-3):
-                if entry := lexicon.get(beyond_ids[column]):
-                    people[entry] = float(beyond[row, column])
-            nil = float(beyond[row, beyond_ids.index(NIL)])
-            yield ReferentScores({p: score for p, score in people.items() if score > 1e-4}, nil)
+        """The scores of each reference that a block decides."""
+        near_ids = [person.id for person in block.people]
+        # The last column stands for anyone else, and has a vector of zeros.
+        vectors = np.pad(self.library.vectors(near_ids), [(0, 1), (0, 0)])
+        near_scores, queries = self.graph(block.inputs | {"vectors": vectors})
+        absent_scores = self._absent(queries, near_ids) * near_scores[:, -1:]
+        absent_ids = self.library.ids or [NIL]
+        nil_column = absent_ids.index(NIL)
+        for index in block.owned:
+            row = index - block.references.start
+            scores = dict(zip(block.people, near_scores[row, :-1].tolist(), strict=True))
+            for column in np.flatnonzero(absent_scores[row] > _LEAST_ABSENT_SCORE):
+                entry = lexicon.get(absent_ids[column])
+                if entry:
+                    scores[entry] = float(absent_scores[row, column])
+            likely = {person: score for person, score in scores.items() if score > _LEAST_SCORE}
+            yield ReferentScores(likely, nil=float(absent_scores[row, nil_column]))
 
-    def _beyond(self, queries: Floats, near_ids: list[str]) -> Floats:
-        """Who is meant if it is nobody near, (mentions, library ids). Without a library, NIL."""
+    def _absent(self, queries: Floats, near_ids: list[str]) -> Floats:
+        """(mentions, library ids): who is meant if it is nobody near. Without a library, NIL."""
         if not self.library.ids:
             return np.ones((len(queries), 1), np.float32)
         logits = self.constants.library_scale * self.library.cosines(queries)
@@ -103,24 +122,23 @@ class PointerLinker(Linker):
         return softmax(logits)
 
     def settings(self) -> dict[str, Any]:
-        return self.encoder.settings() | {
+        return {
             "ids": self.library.ids,
             "habits": vars(self.alias_priors),
             "constants": vars(self.constants),
         }
 
     def files(self) -> dict[str, bytes]:
-        graphs = {"pointer.onnx": self.graph.model, "library.safetensors": self.library.to_bytes()}
-        return self.encoder.files() | graphs
+        return self.encoder.files() | {_GRAPH: self.graph.model, _LIBRARY: self.library.to_bytes()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        constants = PointerConstants(**settings.get("constants", {}))
+        constants = PointerConstants(**settings["constants"])
         return cls(
             constants=replace(constants, blocks=BlockSizes(*constants.blocks)),
-            graph=Graph(files["pointer.onnx"]),
-            encoder=FrozenEncoder.restore(settings, files),
-            library=EntityLibrary.from_bytes(settings["ids"], files["library.safetensors"]),
+            graph=Graph(files[_GRAPH]),
+            encoder=FrozenEncoder.restore(files),
+            library=EntityLibrary.from_bytes(settings["ids"], files[_LIBRARY]),
             alias_priors=AliasPriors(**settings["habits"]),
         )
 
@@ -136,16 +154,25 @@ def scene_blocks(
 ) -> Iterator[Block]:
     """A scene as the network sees it, in training and in use alike.
 
-    `PointerModel.forward` gives the shapes of a block's inputs. With `training`, the scene's labels
-    are left out of the alias priors.
+    Args:
+        scene: The conversation.
+        lexicon: The cast.
+        encoder: What gives the mentions' vectors.
+        alias_priors: Whom each name and noun meant in the training data.
+        sizes: The size of a block.
+        training: Leave the scene's own labels out of the alias priors.
+
+    Yields:
+        The blocks, in order. `PointerModel.forward` gives the shapes of their inputs.
     """
     priors = alias_priors.shares(scene, lexicon, training=training)
-    embeddings = Embeddings(scene, encoder, (person for people in priors for person in people))
+    embeddings = Embeddings(scene, encoder, chain.from_iterable(priors))
     for read, owned in block_ranges(len(scene.references), sizes):
         view = BlockView(scene, read, embeddings, priors[read.start : read.stop])
+        mention_traits = [traits(scene, reference) for reference in view.references]
         inputs = {
             "states": embeddings.states[read.start : read.stop],
-            "traits": np.array([traits(scene, r) for r in view.references], np.float32),
+            "traits": np.array(mention_traits, np.float32),
             "genders": view.gender.astype(np.float32),
             "speakers": np.pad(view.speaks[view.turn], [(0, 0), (0, 1)]).astype(np.float32),
             "pairs": view.pairs(),

@@ -62,7 +62,7 @@ def group_rows(rows: Iterable[Document], lines: Lines) -> Iterator[Document]:
                 yield from _conversations(head, speaker_column, options, lines.found, lines.name)
                 return
     except ChoiceError as error:
-        raise lines.error(str(error), 1) from error
+        raise lines.error(error.for_command(), 1) from error
     if is_asked and head:
         lines.warn_once("the records have turns or mentions, so they are not joined.", 1)
     elif speaker_column and not options.dialogue:

@@ -19,23 +19,29 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _MESSAGE = re.compile(rb'(?s)(?=.*"type":\s*"message").*"ts":\s*"\d+\.\d+"')
 _NOTICE = re.compile(r"(?:channel|group|pinned|reminder)_|bot_(?:add|remove)|tombstone")  # subtypes
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")  # a user, channel, group or link
+_HEAD_BYTES = 2**16
+_SECONDS_A_DAY = 86_400
 
 
 def channel_of(path: Path) -> Path | None:
-    """The channel's folder, if this file holds a day of Slack's messages."""
+    """The channel's folder, if the file at a `path` holds a day of Slack's messages."""
     with suppress(OSError):  # reading it will name the cause
         if _DAY.fullmatch(path.name) and path.is_file():
             with path.open("rb") as file:
-                return path.absolute().parent if _MESSAGE.match(file.read(2**16)) else None
+                if _MESSAGE.match(file.read(_HEAD_BYTES)):
+                    return path.absolute().parent
     return None
 
 
 def is_bookkeeping(path: Path) -> bool:
-    """Whether a file is one of an export's lists of users, channels, canvases and the like."""
+    """Whether a `path` is one of an export's lists of users, channels, canvases and the like."""
     if path.suffix != ".json" or _DAY.fullmatch(path.name):
         return False
-    roots = (root for root in path.absolute().parents[:2] if (root / "channels.json").exists())
-    return any(any(map(channel_of, root.glob("*/*.json"))) for root in roots)
+    for folder in path.absolute().parents[:2]:
+        has_channel_list = (folder / "channels.json").exists()
+        if has_channel_list and any(channel_of(day) for day in folder.glob("*/*.json")):
+            return True
+    return False
 
 
 def read_channel(
@@ -45,9 +51,9 @@ def read_channel(
 
     Args:
         channel: The channel's folder.
-        days: Those of its files that are to be read. A thread may run over several.
+        days: The files to read, one for each day. A thread may run over several.
         options: What the caller said about reading.
-        found: Told the number of notices, which are left out.
+        found: Collects the number of notices, which are left out.
 
     Raises:
         MentionaryError: A file is not JSON, or a message is malformed.
@@ -71,7 +77,10 @@ def read_channel(
 
 
 def _user_names(root: Path, options: ReadOptions) -> Iterator[tuple[str, str]]:
-    for path in filter(Path.is_file, [root / "users.json", root / "org_users.json"]):
+    """The id and the name of each user whom the export in a folder lists."""
+    for path in (root / "users.json", root / "org_users.json"):
+        if not path.is_file():
+            continue
         with open_lines(path, options) as lines:
             for user in json_items(lines):
                 with lines.record(), expecting("a user of Slack"):
@@ -83,15 +92,19 @@ def _name(profile: Any) -> str:
 
 
 def _add(message: Any, conversation: Conversation, names: dict[str, str]) -> None:
+    """Add a message to a conversation. `names` has users' names by id, and learns the sender's."""
+
     def spelled_out(reference: re.Match[str]) -> str:
         sign, target, label = reference.groups()
         return sign.replace("!", "@") + (names.get(target) or label or target).lstrip("@")
 
     user = str(message.get("user") or "")
-    if own_name := _name(message.get("user_profile") or message.get("bot_profile") or {}):
+    own_name = _name(message.get("user_profile") or message.get("bot_profile") or {})
+    if own_name:
         names.setdefault(user or own_name, own_name)
     speaker = str(message.get("username") or names.get(user or own_name) or user)
     attached = (attachment.get("text", "") for attachment in message.get("attachments") or [])
-    text = html.unescape(_REFERENCE.sub(spelled_out, message.get("text") or " ".join(attached)))
-    time_of_day = int(float(message["ts"])) % 86_400
+    written = message.get("text") or " ".join(attached)
+    text = html.unescape(_REFERENCE.sub(spelled_out, written))
+    time_of_day = int(float(message["ts"])) % _SECONDS_A_DAY
     conversation.add(" ".join(text.split()), [speaker] if speaker else [], time_of_day)

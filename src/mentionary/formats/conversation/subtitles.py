@@ -3,11 +3,11 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import NamedTuple
 
 from mentionary.document import Document
-from mentionary.formats.base.lines import Lines
+from mentionary.formats.base.lines import Block, Lines
 from mentionary.formats.base.notes import Findings
 from mentionary.formats.conversation.directions import is_direction_line
 from mentionary.formats.conversation.labels import MAX_LABEL, Candidate, Kind, classify
@@ -32,8 +32,12 @@ _MARKUP = re.compile(
 )
 _CHARACTER = re.compile(r"&#?\w{1,32};")
 _NEW_SPEAKER = re.compile(r"(?:[-–—]|>>+)\s*+(?=\D)")
-_LABELLED = re.compile(rf"(?:\[([^\[\]]{{1,100}})\]|([^:]{{1,{MAX_LABEL}}})):(?:\s+|$)(.*)")
+_LABELLED = re.compile(
+    rf"(?:\[(?P<bracketed>[^\[\]]{{1,100}})\]|(?P<bare>[^:]{{1,{MAX_LABEL}}})):(?:\s+|$)(?P<text>.*)"
+)
 _ROLLING_LINES = 4  # the most that stay on screen
+_FIRST_CAPTIONS = 9  # in which times for single words are looked for
+_NO_TIMES = "expected a cue's times, as in 00:01.000 --> 00:04.000."
 
 
 class _Caption(NamedTuple):
@@ -45,7 +49,14 @@ class _Caption(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    """A line of a caption, or the part of it that one voice speaks, without markup."""
+    """A line of a caption, or the part of it that one voice speaks.
+
+    Attributes:
+        text: Its words, without markup.
+        caption: The caption that it is part of.
+        voice: The name in the last voice tag before it in that caption, or None.
+        is_first: Whether it opens the caption.
+    """
 
     text: str
     caption: _Caption
@@ -59,50 +70,67 @@ def read_subtitles(lines: Lines) -> Iterator[Document]:
     A voice (`<v Ines>`) lasts for its cue, or to the end of a sentence that runs on into the next.
     A typed label (`Ines:`) lasts until another, or until a dash marks a new speaker.
 
+    Args:
+        lines: The file.
+
     Raises:
         MentionaryError: A cue has no times, or malformed ones.
     """
-    captions = list(_captions(lines))
-    if is_rolling := _is_rolling(captions):
+    captions = _captions(lines)
+    is_rolling = _is_rolling(captions)
+    if is_rolling:
         captions = _without_repeats(captions, lines.found)
-    pieces = [piece for caption in captions for piece in _pieces(caption)]
+    pieces: list[_Piece] = []
+    for caption in captions:
+        pieces += _pieces(caption)
     yield from_cues(_cues(pieces, is_rolling, lines.found), lines.name, lines.found)
 
 
-def _captions(lines: Lines) -> Iterator[_Caption]:
-    """Blank lines may be missing between cues, or stand inside one, as YouTube's do."""
-    problem = "expected a cue's times, as in 00:01.000 --> 00:04.000."
-    caption, stray_number = None, None
+def _captions(lines: Lines) -> list[_Caption]:
+    """A file's captions. Blank lines may be missing between them, or stand inside one."""
+    captions: list[_Caption] = []
+    lone_number_at = None  # the line of a cue's number that a blank line parts from its times
     for block in lines.blocks():
-        texts = [text.strip() for _, text in block]
-        times = list(map(_TIMING.fullmatch, texts))
-        if not any(times) and _NO_CUE.match(texts[0]):
+        first_number, first_text = block[0][0], block[0][1].strip()
+        has_times = any(_TIMING.fullmatch(text.strip()) for _, text in block)
+        if not has_times and _NO_CUE.match(first_text):
             continue
-        if stray_number and not times[0]:
+        if lone_number_at and not _TIMING.fullmatch(first_text):
             break
-        stray_number = block[0][0] if len(texts) == 1 and texts[0].isdecimal() else None
-        if stray_number:
+        if len(block) == 1 and first_text.isdecimal():
+            lone_number_at = first_number
             continue
+        lone_number_at = None
         # Only where a cue's times are due is "10:00 -> 12:00" no speech.
-        is_opening = caption is None or texts[0].isdecimal() or _BROKEN_TIMING.match(texts[0])
-        if is_opening and not any(times):
-            raise lines.error(problem, block[0][0])
-        for at, (text, time, next_time) in enumerate(zip_longest(texts, times, times[1:])):
-            if time:
-                yield from [caption] if caption else []
-                caption = _Caption(seconds(time[1]), seconds(time[2]), [])
-            elif at and texts[at - 1].isdecimal() and _BROKEN_TIMING.match(text):
-                raise lines.error(problem, block[at][0])
-            elif caption and not (next_time and (at == 0 or text.isdecimal())):  # no identifier
-                caption.lines.append(text)
-    if stray_number:
-        raise lines.error(problem, stray_number)
-    yield from [caption] if caption else []
+        needs_times = not captions or first_text.isdecimal() or _BROKEN_TIMING.match(first_text)
+        if needs_times and not has_times:
+            raise lines.error(_NO_TIMES, first_number)
+        _add_block(block, captions, lines)
+    if lone_number_at:
+        raise lines.error(_NO_TIMES, lone_number_at)
+    return captions
+
+
+def _add_block(block: Block, captions: list[_Caption], lines: Lines) -> None:
+    """Start a caption at each line of times in a block, and add other lines to the last one."""
+    texts = [text.strip() for _, text in block]
+    timings = [_TIMING.fullmatch(text) for text in texts]
+    for position, (text, timing) in enumerate(zip(texts, timings, strict=True)):
+        follows_number = position > 0 and texts[position - 1].isdecimal()
+        precedes_times = position + 1 < len(texts) and timings[position + 1]
+        is_identifier = precedes_times and (position == 0 or text.isdecimal())
+        if timing:
+            captions.append(_Caption(seconds(timing[1]), seconds(timing[2]), []))
+        elif follows_number and _BROKEN_TIMING.match(text):
+            raise lines.error(_NO_TIMES, block[position][0])
+        elif captions and not is_identifier:
+            captions[-1].lines.append(text)
 
 
 def _plain(line: str) -> str:
-    """A character reference needs its semicolon, or "a&copy=b" would gain a copyright sign."""
-    text = _CHARACTER.sub(lambda reference: html.unescape(reference[0]), _MARKUP.sub("", line))
+    """A line without markup. A character reference needs its semicolon, unlike in "a&copy=b"."""
+    text = _MARKUP.sub("", line)
+    text = _CHARACTER.sub(lambda reference: html.unescape(reference[0]), text)
     return " ".join(text.translate(INVISIBLE).replace("\\h", " ").split())
 
 
@@ -110,16 +138,25 @@ def _is_rolling(captions: Sequence[_Caption]) -> bool:
     """Whether most cues start with a line of the cue before, as the text scrolls up."""
     pairs = list(pairwise(caption for caption in captions if caption.lines))
     repeating = [second for first, second in pairs if _repeated(first, second)]
+    if not pairs or 2 * len(repeating) < len(pairs):
+        return False
     scrolls = any(len(caption.lines) > 1 for caption in repeating)
-    has_word_times = any(_WORD_TIME.search(line) for c in captions[:9] for line in c.lines)
-    return (scrolls or has_word_times) and 2 * len(repeating) >= len(pairs) > 0
+    opening = "\n".join("\n".join(caption.lines) for caption in captions[:_FIRST_CAPTIONS])
+    return scrolls or bool(_WORD_TIME.search(opening))
 
 
 def _repeated(first: _Caption, second: _Caption) -> int:
     """How many of the last lines of one cue open the next. A line with word times is new."""
-    old = list(map(_plain, first.lines[-_ROLLING_LINES:]))
-    new = [None if _WORD_TIME.search(t) else _plain(t) for t in second.lines[:_ROLLING_LINES]]
-    return max((n for n in range(1, len(old) + 1) if new[:n] == old[-n:]), default=0)
+    old = [_plain(line) for line in first.lines[-_ROLLING_LINES:]]
+    new = []
+    for line in second.lines[:_ROLLING_LINES]:
+        if _WORD_TIME.search(line):
+            break
+        new.append(_plain(line))
+    for count in range(len(old), 0, -1):
+        if new[:count] == old[-count:]:
+            return count
+    return 0
 
 
 def _without_repeats(captions: Sequence[_Caption], found: Findings) -> list[_Caption]:
@@ -132,12 +169,16 @@ def _without_repeats(captions: Sequence[_Caption], found: Findings) -> list[_Cap
 
 
 def _pieces(caption: _Caption) -> Iterator[_Piece]:
-    voice, is_first = None, True
+    voice = None
+    is_first = True
     for line in _LINE_BREAK.split("\\N".join(caption.lines)):
-        for position, part in enumerate(_VOICE.split(_CHANNEL.sub(r"<v \1>", line))):
+        with_voice_tags = _CHANNEL.sub(r"<v \1>", line)
+        # Splitting gives speech and the names of voices by turns.
+        for position, part in enumerate(_VOICE.split(with_voice_tags)):
+            text = _plain(part)
             if position % 2:
-                voice = _plain(part) or None
-            elif text := _plain(part):
+                voice = text or None
+            elif text:
                 yield _Piece(text, caption, voice, is_first)
                 is_first = False
 
@@ -146,48 +187,72 @@ def _typed_labels(pieces: Sequence[_Piece], found: Findings) -> dict[int, Candid
     """The pieces that open with a speaker's label, by position."""
     candidates = {}
     for position, piece in enumerate(pieces):
-        mark = _NEW_SPEAKER.match(piece.text)
-        if not piece.voice and (
-            typed := _LABELLED.fullmatch(piece.text, mark.end() if mark else 0)
-        ):
-            label = (typed[1] or typed[2]).strip()
+        dash = _NEW_SPEAKER.match(piece.text)
+        typed = _LABELLED.fullmatch(piece.text, dash.end() if dash else 0)
+        if typed and not piece.voice:
+            label = (typed["bracketed"] or typed["bare"]).strip()
             if piece.is_first or label.istitle() or label.isupper():
-                candidates[position] = Candidate(label, typed[3])
+                candidates[position] = Candidate(label, typed["text"])
     kinds = classify(list(candidates.values()))
-    if len(candidates) == 1 < len(pieces):  # one colon in a whole file is mostly a sentence's
-        [(label, speech, *_)] = candidates.values()
-        kinds = [Kind.SPEECH] if speech[:1].islower() and label.istitle() else kinds
-    rows = list(zip(candidates.items(), kinds, strict=True))
-    found.name("label| kept as text", (c.label for (_, c), k in rows if k is not Kind.SPEAKER))
-    return {position: candidate for (position, candidate), kind in rows if kind is Kind.SPEAKER}
+    if len(candidates) == 1 and len(pieces) > 1:
+        [only] = candidates.values()
+        if only.speech[:1].islower() and only.label.istitle():
+            kinds = [Kind.SPEECH]  # one colon in a whole file is mostly a sentence's
+
+    labels = {}
+    passed_over = []
+    for (position, candidate), kind in zip(candidates.items(), kinds, strict=True):
+        if kind is Kind.SPEAKER:
+            labels[position] = candidate
+        else:
+            passed_over.append(candidate.label)
+    found.name("label| kept as text", passed_over)
+    return labels
 
 
 def _cues(pieces: Sequence[_Piece], is_rolling: bool, found: Findings) -> list[Cue]:
     """The lines of a caption make one cue, unless the speaker changes between them."""
     labels = _typed_labels(pieces, found)
-    cues: list[tuple[Cue, list[str]]] = []
-    label, is_voice, has_dash, before = "", False, False, ""
-    for position, (text, caption, voice, is_first) in enumerate(pieces):
-        is_mid_sentence = bool(before) and not SENTENCE_END.search(before[-2:])
-        mark, is_change = _NEW_SPEAKER.match(text), True
-        if voice:
-            is_change = voice != label
-            label, is_voice = voice, True
+    cues: list[tuple[Cue, list[str]]] = []  # each with the lines of its text
+    speaker = ""
+    is_from_voice_tag = False  # whether the speaker is, and not from a typed label
+    opens_with_dash = False  # whether the present caption does
+    previous_text = ""
+    for position, piece in enumerate(pieces):
+        text = piece.text
+        is_mid_sentence = bool(previous_text) and not SENTENCE_END.search(previous_text[-2:])
+        dash = _NEW_SPEAKER.match(text)
+        # Within a sentence, a dash at the start of a later line may be mere punctuation.
+        is_punctuation = is_mid_sentence and not (
+            piece.is_first or opens_with_dash or text[0] == ">"
+        )
+        is_new_speaker = True
+        if piece.voice:
+            is_new_speaker = piece.voice != speaker
+            speaker = piece.voice
         elif position in labels:
-            (label, text), is_voice = labels[position][:2], False
-        elif mark and (is_first or has_dash or not is_mid_sentence or text[0] == ">"):
-            label, text, is_voice = "", text[mark.end() :], False
-        elif is_voice and not (is_mid_sentence or text[0].islower()):
-            label, is_voice = "", False
+            speaker = labels[position].label
+            text = labels[position].speech
+        elif dash and not is_punctuation:
+            speaker = ""
+            text = text[dash.end() :]
+        elif is_from_voice_tag and not (is_mid_sentence or text[0].islower()):
+            speaker = ""
         else:
-            is_change = False
-        has_dash = bool(mark) if is_first else has_dash
-        if is_first or is_change:
-            continues = is_rolling and is_mid_sentence and not is_change
-            cues.append((Cue(label, "", caption.start_time, caption.end_time, continues), []))
-        cues[-1][1].append(before := text)
-    texts = [" ".join(parts) for _, parts in cues]
-    return [
-        cue._replace(text=text, is_direction=not cue.label and is_direction_line(text))
-        for (cue, _), text in zip(cues, texts, strict=True)
-    ]
+            is_new_speaker = False
+        if piece.voice or is_new_speaker:
+            is_from_voice_tag = bool(piece.voice)
+        if piece.is_first:
+            opens_with_dash = bool(dash)
+
+        if piece.is_first or is_new_speaker:
+            continues = is_rolling and is_mid_sentence and not is_new_speaker
+            times = piece.caption.start_time, piece.caption.end_time
+            cues.append((Cue(speaker, "", *times, continues), []))
+        cues[-1][1].append(text)
+        previous_text = text
+    return [_with_text(cue, " ".join(parts)) for cue, parts in cues]
+
+
+def _with_text(cue: Cue, text: str) -> Cue:
+    return cue._replace(text=text, is_direction=not cue.label and is_direction_line(text))

@@ -28,10 +28,12 @@ _STAMP = re.compile(  # where a time is the turn's, and no part of what is said
     re.VERBOSE,
 )
 _QUESTION_OR_ANSWER = re.compile(
-    r"((?i:question|answer)(?=\.\s)|[QA])(?:\d{0,3}[.)]\s*+(?![A-Z]\.)|:\s*|\s{2,}|\t|\s(?=[A-Z]))"
+    r"(?P<label>(?i:question|answer)(?=\.\s)|[QA])"
+    r"(?:\d{0,3}[.)]\s*+(?![A-Z]\.)|:\s*|\s{2,}|\t|\s(?=[A-Z]))"
 )
 _EXAMINER = re.compile(r"(?:[A-Z-]+ ){0,4}BY [A-Z][A-Z. '-]{1,60}:")
 _COLON_LABEL = re.compile(r"[^:]{1,60}:(?:\s|$)")
+# Labels that are marked by something other than a colon.
 _TIME = rf"(?P<time>(?:\[?{CLOCK}\]?\s++)?)"
 _SPEECH = rf"(?!{CLOCK}$)(?P<speech>\S.*)"
 _MARKED_LABELS = [
@@ -54,7 +56,13 @@ _PLAY_LABEL = re.compile(
 
 
 class Line(NamedTuple):
-    """A line without its markup, and whether that made it an item of a list."""
+    """A line of a transcript.
+
+    Attributes:
+        text: The line without its markup.
+        is_item: Whether it had a bullet, or a number before a label.
+        is_numbered: Whether it had a number, as an item of a list does.
+    """
 
     text: str
     is_item: bool = False
@@ -71,17 +79,21 @@ def usual_lines(written: Sequence[str]) -> list[Line]:
         written: The lines as they stand in the file.
     """
     texts = [line.translate(INVISIBLE).strip() for line in written]
-    texts = _without_numbers([text for text in texts if not _FENCE.fullmatch(text)])
-    lines = list(map(_bare, texts))
-    texts = _with_questions([line.text for line in lines])
+    texts = [text for text in texts if not _FENCE.fullmatch(text)]
+    bare_lines = [_without_markup(text) for text in _without_numbers(texts)]
+    texts = _with_questions([line.text for line in bare_lines])
     for pattern in _MARKED_LABELS:
-        texts = _with_colons(texts, [_labelled(pattern, text) for text in texts])
+        matches = [_labelled(pattern, text) for text in texts]
+        texts = _with_colons(texts, matches)
     texts = _with_colons(texts, _play_labels(texts))
-    return [line._replace(text=" ".join(t.split())) for line, t in zip(lines, texts, strict=True)]
+    lines = []
+    for line, text in zip(bare_lines, texts, strict=True):
+        lines.append(line._replace(text=" ".join(text.split())))
+    return lines
 
 
 def whole_day(text: str) -> str:
-    """A text with each time such as "1:02 PM" on the 24-hour clock, as "13:02:00"."""
+    """A `text` with each time such as "1:02 PM" on the 24-hour clock, as "13:02:00"."""
 
     def converted(time: re.Match[str]) -> str:
         hour = int(time[1]) % 12 + (12 if time[4] in "pP" else 0)
@@ -91,38 +103,47 @@ def whole_day(text: str) -> str:
 
 
 def is_examiner(line: str) -> bool:
-    """Whether a line says who asks the next questions of a deposition: "BY MR. SMITH:"."""
+    """Whether a `line` says who asks the next questions of a deposition: "BY MR. SMITH:"."""
     return bool(_EXAMINER.fullmatch(line))
 
 
 def _without_numbers(lines: list[str]) -> list[str]:
-    """A court's transcript numbers its lines, and may leave every other one blank."""
-    found = [_LINE_NUMBER.match(line) for line in lines]
-    numbers = [int(number[1]) for number in found if number]
-    in_step = sum(second == first + 1 for first, second in pairwise(numbers))
-    if in_step < 2 or 2 * in_step <= sum(map(bool, lines)):
+    """The lines of a court's transcript without their numbers and the blank lines between them."""
+    matches = [_LINE_NUMBER.match(line) for line in lines]
+    numbers = [int(match[1]) for match in matches if match]
+    consecutive = sum(second == first + 1 for first, second in pairwise(numbers))
+    if consecutive < 2 or 2 * consecutive <= _count_filled(lines):
         return lines
-    return [line[n.end() :] if n else line for line, n in zip(lines, found, strict=True) if line]
+    unnumbered = []
+    for line, match in zip(lines, matches, strict=True):
+        if line:
+            unnumbered.append(line[match.end() :] if match else line)
+    return unnumbered
 
 
-def _bare(line: str) -> Line:
+def _without_markup(line: str) -> Line:
     markup = _MARKUP.match(line)
     assert markup  # every part of it is optional
-    text = _DATE.sub(r"\1", (markup["label"] or "") + line[markup.end() :])
+    text = (markup["label"] or "") + line[markup.end() :]
+    text = _DATE.sub(r"\1", text)
     text = _STAMP.sub(lambda stamp: whole_day(stamp[0]), text, count=1)
-    return Line(text, bool(markup["item"]), bool(_NUMBERED.match(line)))
+    return Line(text, is_item=bool(markup["item"]), is_numbered=bool(_NUMBERED.match(line)))
 
 
 def _with_questions(lines: list[str]) -> list[str]:
-    """Without a `Q.`, an `A.` is the first item of a list."""
-    found = list(map(_QUESTION_OR_ANSWER.match, lines))
-    if len({label[1][0].upper() for label in found if label}) < 2:
+    """The lines with a colon after `Q.` and `A.`. Without a `Q.`, an `A.` is an item of a list."""
+    matches = [_QUESTION_OR_ANSWER.match(line) for line in lines]
+    found = [match for match in matches if match]
+    if len({match["label"][0].upper() for match in found}) < 2:
         return lines
-    if any(label and label[0][1:].strip() for label in found):  # then "A Ford" is no answer
-        found = [label if label and label[0][1:] != " " else None for label in found]
-    return [
-        f"{m[1]}: {line[m.end() :]}" if m else line for line, m in zip(lines, found, strict=True)
-    ]
+    # Where some labels have a mark, such as a full stop, "A Ford" is no answer.
+    has_marks = any(match[0][1:].strip() for match in found)
+    rewritten = []
+    for line, match in zip(lines, matches, strict=True):
+        if match and not (has_marks and match[0][1:] == " "):
+            line = f"{match['label']}: {line[match.end() :]}"
+        rewritten.append(line)
+    return rewritten
 
 
 def _labelled(pattern: re.Pattern[str], line: str) -> re.Match[str] | None:
@@ -131,40 +152,73 @@ def _labelled(pattern: re.Pattern[str], line: str) -> re.Match[str] | None:
 
 
 def _play_labels(lines: list[str]) -> list[re.Match[str] | None]:
-    """A name and a full stop is also a short sentence, so it must recur or be set apart."""
-    matches = [_labelled(_PLAY_LABEL, line) for line in lines]
-    matches = [match if match and match["label"][0].isupper() else None for match in matches]
-    is_above = 2 * sum(not match["speech"] for match in matches if match) > sum(map(bool, matches))
-    matches = [match if match and (match["speech"] or is_above) else None for match in matches]
-    counts = Counter(match["label"] for match in matches if match)
+    """For each line, its match if it opens with a name and a full stop, as in a play.
 
-    def is_plain(match: re.Match[str]) -> bool:
-        is_set_apart = match["label"].split()[-1].isupper() or match["gap"] not in ("", " ")
-        return counts[match["label"]] > 1 or (is_set_apart and is_capitalised(match["label"]))
+    That is also the form of a short sentence, so some such label must recur or be set apart.
+    """
+    found = {}
+    for position, line in enumerate(lines):
+        match = _labelled(_PLAY_LABEL, line)
+        if match and match["label"][0].isupper():
+            found[position] = match
+    # A label may stand alone on its line only if most do.
+    with_speech = {position: match for position, match in found.items() if match["speech"]}
+    if 2 * len(with_speech) >= len(found):
+        found = with_speech
+    counts = Counter(match["label"] for match in found.values())
 
-    if not any(match and is_plain(match) for match in matches):
-        return [None] * len(lines)
-    return [
-        m if m and (is_plain(m) or (m["speech"] and is_capitalised(m["label"]) and ended)) else None
-        for m, ended in zip(matches, (not b[-1:].isalnum() for b in ["", *lines]), strict=False)
-    ]
+    def is_clear(match: re.Match[str]) -> bool:
+        label = match["label"]
+        is_set_apart = label.split()[-1].isupper() or match["gap"] not in ("", " ")
+        return counts[label] > 1 or (is_set_apart and is_capitalised(label))
+
+    matches: list[re.Match[str] | None] = [None] * len(lines)
+    if any(is_clear(match) for match in found.values()):
+        for position, match in found.items():
+            is_mid_sentence = position > 0 and lines[position - 1][-1:].isalnum()
+            is_likely = match["speech"] and is_capitalised(match["label"]) and not is_mid_sentence
+            if is_likely or is_clear(match):
+                matches[position] = match
+    return matches
 
 
 def _with_colons(lines: list[str], matches: list[re.Match[str] | None]) -> list[str]:
-    """Another mark stands for the colon only if it opens most lines or most paragraphs."""
-    found = list(filter(None, matches))
-    if len(found) < 2 or 2 * sum(bool(_COLON_LABEL.match(m["speech"])) for m in found) > len(found):
-        return lines  # as in "[laughs] Ines: text" or "Ines - Sales: text"
-    rows = list(zip(["", *lines], lines, matches, strict=False))
-    filled = sum(map(bool, lines))
-    paragraphs = [  # without a play's directions and headings
-        bool(match)
-        for before, line, match in rows
-        if line and not before and (match or not (line[0] in "[(" or line.isupper()))
-    ]
-    colons = sum(bool(_COLON_LABEL.match(line)) for _, line, match in rows if not match)
-    recurring = sum(count for count in Counter(m["label"] for m in found).values() if count > 1)
-    is_wrapped = 2 * sum(paragraphs) > max(len(paragraphs), 2) or 5 * recurring > max(filled, 15)
-    if not (2 * len(found) > filled or (is_wrapped and len(found) > colons)):
+    """The lines with a colon after each label that matched, if such labels are the file's style."""
+    if not _is_file_style(lines, matches):
         return lines
-    return [f"{m['time']}{m['label']}: {m['speech']}" if m else line for _, line, m in rows]
+    rewritten = []
+    for line, match in zip(lines, matches, strict=True):
+        rewritten.append(f"{match['time']}{match['label']}: {match['speech']}" if match else line)
+    return rewritten
+
+
+def _is_file_style(lines: list[str], matches: list[re.Match[str] | None]) -> bool:
+    """Whether the matched labels open most lines or, where lines are wrapped, most paragraphs."""
+    found = [match for match in matches if match]
+    with_own_label = sum(bool(_COLON_LABEL.match(match["speech"])) for match in found)
+    if len(found) < 2 or 2 * with_own_label > len(found):
+        return False  # as in "[laughs] Ines: text" or "Ines - Sales: text"
+    filled = _count_filled(lines)
+    if 2 * len(found) > filled:
+        return True
+
+    colon_labels = 0
+    paragraphs = 0  # without a play's directions and headings
+    labelled_paragraphs = 0
+    for position, (line, match) in enumerate(zip(lines, matches, strict=True)):
+        if not match and _COLON_LABEL.match(line):
+            colon_labels += 1
+        opens_paragraph = line and (position == 0 or not lines[position - 1])
+        is_direction_or_heading = line.startswith(("[", "(")) or line.isupper()
+        if opens_paragraph and (match or not is_direction_or_heading):
+            paragraphs += 1
+            labelled_paragraphs += bool(match)
+    counts = Counter(match["label"] for match in found)
+    recurring = sum(count for count in counts.values() if count > 1)
+    opens_most_paragraphs = 2 * labelled_paragraphs > max(paragraphs, 2)
+    recurs_often = recurring > max(filled / 5, 3)
+    return (opens_most_paragraphs or recurs_often) and len(found) > colon_labels
+
+
+def _count_filled(lines: list[str]) -> int:
+    return sum(1 for line in lines if line)

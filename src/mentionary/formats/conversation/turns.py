@@ -27,8 +27,8 @@ class Cue(NamedTuple):
         text: The speech.
         start_time: When it starts, in seconds, if that is known.
         end_time: When it ends.
-        continues: It belongs to the turn before, although neither may have a speaker.
-        is_direction: The whole of it is a stage direction.
+        continues: Whether it joins the turn before, even if neither has a speaker.
+        is_direction: Whether the whole of it is a stage direction.
     """
 
     label: str
@@ -84,7 +84,9 @@ class Conversation:
             self._parts += [" ", text]
             self._turns[-1] = Turn(last.start, end, last.speakers, last.start_time, end_time)
         else:
-            self._parts += ["\n", text] if last else [text]
+            if last:
+                self._parts.append("\n")
+            self._parts.append(text)
             self._turns.append(Turn(start, end, list(speakers), start_time, end_time))
         return start
 
@@ -107,7 +109,9 @@ class Conversation:
             text,
             id=identifier,
             turns=self._turns,
-            mentions=[replace(m, text=text[m.start : m.end]) for m in ordered],
+            mentions=[
+                replace(mention, text=text[mention.start : mention.end]) for mention in ordered
+            ],
             labelled=mentions is not None,
             meta=meta or {},
         )
@@ -119,29 +123,36 @@ def from_cues(cues: Sequence[Cue], identifier: str | None, found: Findings) -> D
     Args:
         cues: The cues, in order. A joint label such as "Ines & Tomas" gives several speakers.
         identifier: The document's id.
-        found: Told how many stage directions were taken out, and how many brackets were kept.
+        found: Collects how many stage directions were taken out, and how many brackets were kept.
 
     Returns:
         The conversation, with each stage direction and its offset under `meta["directions"]`.
     """
     speakers = joint_speakers(cue.label for cue in cues)
     conversation = Conversation()
-    directions, brackets = [], 0
+    directions = []
+    kept_brackets = 0
     for cue in cues:
         text = " ".join(cue.text.split())
-        speech, taken, kept = ("", [text], 0) if cue.is_direction else split_directions(text)
-        directions += [{"offset": conversation.length, "text": direction} for direction in taken]
-        brackets += kept
+        if cue.is_direction:
+            directions.append({"offset": conversation.length, "text": text})
+            continue
+        speech, cue_directions, kept = split_directions(text)
+        for direction in cue_directions:
+            directions.append({"offset": conversation.length, "text": direction})
+        kept_brackets += kept
         conversation.add(
             speech, speakers[cue.label], cue.start_time, cue.end_time, continues=cue.continues
         )
     found.skip("stage direction| (under meta)", len(directions))
-    if brackets:
-        found.count("bracket| kept as speech", brackets)
+    if kept_brackets:
+        found.count("bracket| kept as speech", kept_brackets)
     return conversation.document(identifier, meta={"directions": directions} if directions else {})
 
 
 def seconds(clock: str) -> float:
-    """The seconds in a time such as 1:02:03.5 or 02:03,500."""
-    parts = reversed(clock.replace(",", ".").split(":"))
-    return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
+    """The seconds in a `clock` time such as 1:02:03.5 or 02:03,500."""
+    total = 0.0
+    for part in clock.replace(",", ".").split(":"):
+        total = 60 * total + float(part)
+    return round(total, 3)

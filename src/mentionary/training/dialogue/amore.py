@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import torch
@@ -27,6 +27,8 @@ _NO_TARGET = -1
 
 @dataclass(frozen=True)
 class _Example:
+    """A chunk, with the cast's row for each of its mentions, or `_NO_TARGET`."""
+
     chunk: Chunk
     targets: list[int]
 
@@ -38,35 +40,53 @@ def train_amore(
     settings: AmoreSettings,
     run: Run,
 ) -> AmoreLinker:
-    """Train the ensemble and export it. `starting_vectors` embeds the vocabulary's words."""
-    vocabulary = build_vocabulary(documents, cast)
+    """Train the ensemble, and export it.
+
+    Args:
+        documents: Conversations whose mentions have the cast's ids.
+        cast: The people.
+        starting_vectors: Given each word's row, it makes the table of first word embeddings.
+        settings: The hyperparameters.
+        run: The seed, the device, and where progress and checkpoints go.
+
+    Raises:
+        MentionaryError: If there are too few conversations to fill the folds.
+    """
+    vocabulary = _vocabulary(documents, cast)
     word_vectors = starting_vectors(vocabulary.words)
-    models = fit_ensemble(documents, cast, vocabulary, word_vectors, settings, run)
-    chunks = (chunk for d in documents for chunk in vocabulary.chunks(d, settings.chunk_size))
-    checks = [batch_inputs([chunk]) for chunk in islice(chunks, 3)]
+    models = _fit_folds(documents, cast, vocabulary, word_vectors, settings, run)
+
+    chunk_lists = (vocabulary.chunks(document, settings.chunk_size) for document in documents)
+    checks = [batch_inputs([chunk]) for chunk in islice(chain.from_iterable(chunk_lists), 3)]
     ids = [entry.id for entry in cast]
+    graphs = []
+    libraries = []
+    for model in models:
+        graphs.append(export(model, checks))
+        if model.library is not None:
+            libraries.append(EntityLibrary(ids, model.library.detach().numpy()))
     return AmoreLinker(
-        graphs=[export(model, checks) for model in models],
-        libraries=[
-            EntityLibrary(ids, model.library.detach().numpy())
-            for model in models
-            if model.library is not None
-        ],
+        graphs=graphs,
+        libraries=libraries,
         ids=ids,
         vocabulary=vocabulary,
         chunk_size=settings.chunk_size,
     )
 
 
-def build_vocabulary(documents: Sequence[Document], cast: Lexicon) -> Vocabulary:
-    """Every word of the documents. The speakers are the cast, then the other labels."""
-    words = {plain(form) for document in documents for form in word_forms(document.text)}
+def _vocabulary(documents: Sequence[Document], cast: Lexicon) -> Vocabulary:
+    """Every word of the documents. The speakers are the cast, and then the other labels."""
+    words: set[str] = set()
+    labels: set[str] = set()
+    for document in documents:
+        words.update(map(plain, word_forms(document.text)))
+        for turn in document.turns:
+            labels.update(map(plain, turn.speakers))
     names = [plain(entry.name) for entry in cast]
-    labels = {plain(name) for doc in documents for turn in doc.turns for name in turn.speakers}
     return Vocabulary(sorted(words), names + sorted(labels - set(names)))
 
 
-def fit_ensemble(
+def _fit_folds(
     documents: Sequence[Document],
     cast: Lexicon,
     vocabulary: Vocabulary,
@@ -74,31 +94,36 @@ def fit_ensemble(
     settings: AmoreSettings,
     run: Run,
 ) -> list[AmoreModel]:
-    """Train a model on all folds but one, stopped by macro-F1 on that one, for each fold."""
-    examples = [_examples(document, cast, vocabulary, settings) for document in documents]
+    """For each fold, train a model on the other folds, until its macro-F1 on this one peaks."""
     folds = np.random.default_rng(run.seed).permutation(len(documents)) % settings.folds
-    if len({fold for fold, chunks in zip(folds, examples, strict=True) if chunks}) < settings.folds:
+    examples: list[tuple[int, _Example]] = []  # each with its document's fold
+    for document, fold in zip(documents, folds.tolist(), strict=True):
+        for example in _examples(document, cast, vocabulary, settings.chunk_size):
+            examples.append((fold, example))
+    if len({fold for fold, _ in examples}) < settings.folds:
         raise MentionaryError(
             f"{len(documents)} conversations are too few for AMORE-UPF's {settings.folds} folds. "
             "Split them into scenes, or use the pointer method."
         )
-    data = [
-        (e.chunk.words.tolist(), e.chunk.speakers.tolist(), e.chunk.positions, e.targets)
-        for chunks in examples
-        for e in chunks
-    ]
+    data = []
+    for _, example in examples:
+        chunk = example.chunk
+        data.append(
+            (chunk.words.tolist(), chunk.speakers.tolist(), chunk.positions, example.targets)
+        )
+
+    speakers = max(vocabulary.speakers.values())
     models = []
-    for fold in range(settings.folds):
-        torch.manual_seed(run.seed * settings.folds + fold)
-        speakers = max(vocabulary.speakers.values())
+    for held_out_fold in range(settings.folds):
+        torch.manual_seed(run.seed * settings.folds + held_out_fold)
         model = AmoreModel(word_vectors, speakers=speakers, entities=len(cast), settings=settings)
-        training = [e for index in np.flatnonzero(folds != fold) for e in examples[index]]
-        held_out = [e for index in np.flatnonzero(folds == fold) for e in examples[index]]
+        training = [example for fold, example in examples if fold != held_out_fold]
+        held_out = [example for fold, example in examples if fold == held_out_fold]
         fit(
             _AmoreObjective(model, training, held_out, settings, run.device),
             run,
-            task=f"Fold {fold + 1} of {settings.folds}",
-            fingerprint=fingerprint(settings, fold, data, word_vectors.numpy()),
+            task=f"Fold {held_out_fold + 1} of {settings.folds}",
+            fingerprint=fingerprint(settings, held_out_fold, data, word_vectors.numpy()),
             epochs=settings.epochs,
             patience=settings.patience,
         )
@@ -107,22 +132,25 @@ def fit_ensemble(
 
 
 def _examples(
-    document: Document, cast: Lexicon, vocabulary: Vocabulary, settings: AmoreSettings
+    document: Document, cast: Lexicon, vocabulary: Vocabulary, chunk_size: int
 ) -> list[_Example]:
-    """The paper's model names exactly one entity, so only such mentions have a target."""
+    """A document's chunks that have a target, which only a mention of exactly one entity has."""
     rows = {entry.id: row for row, entry in enumerate(cast)}
-    targets = [
-        rows[mention.entities[0].id] if len(mention.entities) == 1 else _NO_TARGET
-        for mention in document.mentions
-    ]
-    examples = [
-        _Example(chunk, [targets[index] for index in chunk.mentions])
-        for chunk in vocabulary.chunks(document, settings.chunk_size)
-    ]
-    return [example for example in examples if max(example.targets) != _NO_TARGET]
+    targets = []
+    for mention in document.mentions:
+        is_singular = len(mention.entities) == 1
+        targets.append(rows[mention.entities[0].id] if is_singular else _NO_TARGET)
+    examples = []
+    for chunk in vocabulary.chunks(document, chunk_size):
+        chunk_targets = [targets[index] for index in chunk.mentions]
+        if max(chunk_targets) != _NO_TARGET:
+            examples.append(_Example(chunk, chunk_targets))
+    return examples
 
 
 class _AmoreObjective(Objective[list[_Example]]):
+    """Cross-entropy over the cast, validated by macro-F1 on the held-out examples."""
+
     model: AmoreModel
 
     def __init__(
@@ -144,24 +172,33 @@ class _AmoreObjective(Objective[list[_Example]]):
         return _batched(self._training, self._batch_size, rng)
 
     def loss(self, batch: list[_Example], elapsed: float, rng: np.random.Generator) -> Tensor:
+        logits, targets = self._score(batch)
         # Summed, because batches of short scenes hold far fewer mentions than those of long ones.
-        return functional.cross_entropy(*self._score(batch), reduction="sum")
+        return functional.cross_entropy(logits, targets, reduction="sum")
 
     def validate(self) -> float:
-        batches = _batched(self._held_out, self._batch_size // 4 + 1, np.random.default_rng(0))
-        logits, targets = map(torch.cat, zip(*map(self._score, batches), strict=True))
-        return macro_f1(targets.tolist(), logits.argmax(1).tolist()) / 100
+        gold = []
+        predicted = []
+        for batch in _batched(self._held_out, self._batch_size // 4 + 1, np.random.default_rng(0)):
+            logits, targets = self._score(batch)
+            gold += targets.tolist()
+            predicted += logits.argmax(1).tolist()
+        return macro_f1(gold, predicted) / 100
 
     def _score(self, batch: list[_Example]) -> tuple[Tensor, Tensor]:
-        """Logits (mentions, entities) and targets (mentions,)."""
+        """The logits (mentions, entities) and targets (mentions,) of the mentions with a target."""
         inputs = as_tensors(batch_inputs([example.chunk for example in batch]), self._device)
-        targets = torch.tensor(
-            [t for example in batch for t in example.targets], device=self._device
-        )
-        known = targets != _NO_TARGET
-        return self.model.logits(self.model(**inputs))[known], targets[known]
+        logits = self.model.logits(self.model(**inputs))
+        all_targets = np.concatenate([example.targets for example in batch])
+        targets = torch.as_tensor(all_targets, device=self._device)
+        has_target = targets != _NO_TARGET
+        return logits[has_target], targets[has_target]
 
 
 def _batched(examples: list[_Example], size: int, rng: np.random.Generator) -> list[list[_Example]]:
+    """Batches of examples of like length, in random order."""
     lengths = [len(example.chunk.words) for example in examples]
-    return [[examples[i] for i in batch] for batch in batches_by_length(lengths, size, rng)]
+    batches = []
+    for indices in batches_by_length(lengths, size, rng):
+        batches.append([examples[index] for index in indices])
+    return batches

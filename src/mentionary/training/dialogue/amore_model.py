@@ -9,7 +9,21 @@ from torch.nn import functional
 
 @dataclass(frozen=True, kw_only=True)
 class AmoreSettings:
-    """The paper's hyperparameters."""
+    """The hyperparameters of Aina et al. (2018).
+
+    Attributes:
+        library: Whether the output is compared with an entity library, or is a linear layer.
+        hidden_size: The width of each direction of the LSTM.
+        entity_size: The embedding dimension of speakers and of the library.
+        input_dropout: The dropout before the LSTM.
+        hidden_dropout: The dropout after it.
+        learning_rate: Adam's learning rate.
+        batch_size: The chunks in a batch.
+        chunk_size: The most words in a chunk.
+        epochs: The most passes over a fold's data.
+        patience: How many epochs without a better macro-F1 end a fold.
+        folds: How many models the ensemble has, each with another part of the data held out.
+    """
 
     library: bool = True
     hidden_size: int = 459
@@ -27,7 +41,11 @@ class AmoreSettings:
 class AmoreModel(nn.Module):
     """A BiLSTM over words and speakers, with or without the entity library.
 
-    The first `entities` speakers are the entities themselves, in the library's order.
+    Args:
+        word_vectors: (words + 1, size), from which the word embeddings start.
+        speakers: How many speakers have an embedding.
+        entities: How many entities there are. They are the first speakers, in the library's order.
+        settings: The hyperparameters.
     """
 
     def __init__(
@@ -67,15 +85,21 @@ class AmoreModel(nn.Module):
         """
         embedded = torch.cat([self.words(words), self.speakers(speakers).sum(2)], dim=-1)
         inputs = self.input_dropout(torch.tanh(embedded))
-        mirror = (lengths - 1 - torch.arange(words.shape[0], device=words.device)[:, None]).abs()
-        mirrored = inputs[mirror, torch.arange(words.shape[1], device=words.device)]
-        rightward = self.rightward(inputs)[0][steps, columns]
-        leftward = self.leftward(mirrored)[0][mirror[steps, columns], columns]
-        outputs: Tensor = self.output(self.hidden_dropout(torch.cat([rightward, leftward], -1)))
+
+        # Each chunk is reversed within its own length, so that its padding stays at the end.
+        all_steps = torch.arange(words.shape[0], device=words.device)
+        all_columns = torch.arange(words.shape[1], device=words.device)
+        mirrored_steps = (lengths - 1 - all_steps[:, None]).abs()  # (steps, chunks)
+        rightward, _ = self.rightward(inputs)
+        leftward, _ = self.leftward(inputs[mirrored_steps, all_columns])
+
+        from_left = rightward[steps, columns]
+        from_right = leftward[mirrored_steps[steps, columns], columns]
+        outputs: Tensor = self.output(self.hidden_dropout(torch.cat([from_left, from_right], -1)))
         return outputs
 
     def logits(self, outputs: Tensor) -> Tensor:
-        """What the softmax is applied to, (mentions, entities): cosines, given a library."""
+        """(mentions, entities): the logits for `outputs`, which with a library are cosines."""
         if self.library is None:
             return outputs
         return functional.normalize(outputs) @ functional.normalize(self.library).T

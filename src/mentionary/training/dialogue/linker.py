@@ -1,8 +1,9 @@
 """Training a pipeline for conversations from labelled ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +24,9 @@ from mentionary.training.core.loop import Run
 from mentionary.training.dialogue import word_vectors as vectors
 from mentionary.training.dialogue.amore import train_amore
 from mentionary.training.dialogue.amore_model import AmoreSettings
+from mentionary.training.dialogue.finder import train_finder
 from mentionary.training.dialogue.pointer import train_pointer
 from mentionary.training.dialogue.pointer_model import PointerSettings
-from mentionary.training.dialogue.tagger import train_people_finder
 from mentionary.utils.progress import logger
 
 
@@ -39,7 +40,20 @@ def train_linker(
     word_vectors: Path | None,
     epochs: int | None,
 ) -> Model:
-    """Train the method's linker, and a finder so that the model can tag raw transcripts too."""
+    """Train a linker, and a finder so that the model can tag raw transcripts too.
+
+    Args:
+        cast: The people whom the labels name.
+        conversations: Documents whose mentions have entities. Unlabelled ones are skipped.
+        run: The seed, the device, and where progress and checkpoints go.
+        method: Which linker to train.
+        encoder: The name of the encoder, or None for the default one.
+        word_vectors: A word2vec file for AMORE's words to start from, in place of the encoder's.
+        epochs: How many passes to make at most, or None for the method's default.
+
+    Raises:
+        MentionaryError: If the labels name nobody, or someone whom the cast lacks.
+    """
     if word_vectors and method == DialogueMethod.POINTER:
         raise MentionaryError(
             "Word vectors are for the AMORE methods. The pointer uses an encoder."
@@ -53,26 +67,26 @@ def train_linker(
     linker: Linker
     if method == DialogueMethod.POINTER:
         pointer = PointerSettings(epochs=epochs, least_steps=0) if epochs else PointerSettings()
-        linker = train_pointer(
-            [(d, cast) for d in documents], frozen, pointer, run, learn_cast=True
-        )
+        linker = train_pointer(documents, cast, frozen, pointer, run)
     else:
-        source = word_vectors.name if word_vectors else f"the input embeddings of {name}"
+        if word_vectors:
+            source = word_vectors.name
+            starting_vectors = partial(vectors.from_word2vec, path=word_vectors)
+        else:
+            source = f"the input embeddings of {name}"
+            starting_vectors = partial(vectors.from_encoder, name=name)
         run.progress.note(f"Word vectors start from {source}.")
         training["word_vectors"] = source
-        starting_vectors = (
-            partial(vectors.from_word2vec, path=word_vectors)
-            if word_vectors
-            else partial(vectors.from_encoder, name=name)
-        )
-        amore = AmoreSettings(
-            library=method == DialogueMethod.AMORE, epochs=epochs or AmoreSettings().epochs
-        )
+        has_library = method == DialogueMethod.AMORE
+        amore = AmoreSettings(library=has_library, epochs=epochs or AmoreSettings().epochs)
         linker = train_amore(documents, cast, starting_vectors, amore, run)
-    return Model(train_people_finder(documents, frozen, run), linker, Matcher(cast), training)
+    finder = train_finder(documents, frozen, run)
+    return Model(finder, linker, Matcher(cast), training)
 
 
 class _LastStates(nn.Module):
+    """An encoder that takes only token ids, and gives only its last layer's states."""
+
     def __init__(self, encoder: nn.Module) -> None:
         super().__init__()
         self.encoder = encoder
@@ -83,12 +97,12 @@ class _LastStates(nn.Module):
 
 
 def freeze_encoder(name: str) -> FrozenEncoder:
-    """Export an encoder first, so that training reads the very vectors that tagging will."""
+    """Export the encoder of a `name`, so that training reads the very vectors that tagging will."""
     model, tokenizer = load_encoder(name)
     rng = np.random.default_rng(0)
-    checks = [
-        {"input_ids": rng.integers(5, tokenizer.vocab_size, shape)} for shape in ((2, 9), (1, 30))
-    ]
+    checks = []
+    for shape in ((2, 9), (1, 30)):
+        checks.append({"input_ids": rng.integers(5, tokenizer.vocab_size, shape)})
     subwords = SubwordTokenizer(tokenizer.backend_tokenizer.to_str())
     return FrozenEncoder(export(_LastStates(model), checks), subwords)
 
@@ -96,8 +110,9 @@ def freeze_encoder(name: str) -> FrozenEncoder:
 def _usable(conversations: Iterable[Document], cast: Lexicon) -> list[Document]:
     """The labelled conversations, with each entity under its entry's id."""
     documents = [_resolved(document, cast) for document in conversations]
-    usable = [d for d in documents if d.labelled]
-    if not any(mention.entities for document in usable for mention in document.mentions):
+    usable = [document for document in documents if document.labelled]
+    mentions = chain.from_iterable(document.mentions for document in usable)
+    if not any(mention.entities for mention in mentions):
         raise MentionaryError(
             "No conversation has a mention with an entity. Give labelled conversations, or tag "
             "without training: mentionary tag TRANSCRIPT --model people"
@@ -108,14 +123,17 @@ def _usable(conversations: Iterable[Document], cast: Lexicon) -> list[Document]:
 
 
 def _resolved(document: Document, cast: Lexicon) -> Document:
-    def entities(given: list[Entity]) -> Iterator[Entity]:
-        for entity in given:
-            if (entry := cast.get(entity.id)) is None:
+    """A conversation in which each entity has its entry's main id and name."""
+    mentions = []
+    for mention in document.mentions:
+        entities = []
+        for entity in mention.entities:
+            entry = cast.get(entity.id)
+            if entry is None:
                 raise MentionaryError(
                     f"The conversation {document.id} has a mention of {entity.id!r}, which is "
                     "no id of the cast. Add it to the lexicon."
                 )
-            yield Entity(entry.id, entry.name)
-
-    mentions = [replace(m, entities=list(entities(m.entities))) for m in document.mentions]
+            entities.append(Entity(entry.id, entry.name))
+        mentions.append(replace(mention, entities=entities))
     return replace(document, mentions=mentions)
