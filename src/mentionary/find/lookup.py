@@ -19,14 +19,21 @@ class LookupFinder(Finder):
     ) -> Iterator[list[Mention]]:
         for document in documents:
             words = split_words(document.text)
-            certain = (match for match in matcher.find(words) if match.certain)
+            certain = [match for match in matcher.find(words) if match.certain]
             mentions = apply_abbreviations(listed_mentions(document, certain), words)
-            yield [m for m in mentions if m.source == "lexicon" or not matcher.blocks(m)]
+            yield [mention for mention in mentions if not matcher.blocks(mention)]
 
 
 def listed_mentions(document: Document, matches: Iterable[Match]) -> list[Mention]:
-    """Turn a document's matches into mentions of score 1. Where they overlap, the longest wins."""
-    return [
-        Mention(m.start, m.end, document.text[m.start : m.end], m.entries[0].type, 1.0, "lexicon")
-        for m in longest_matches(document, matches)
-    ]
+    """Turn matches into mentions of score 1. Where they overlap, the longest wins.
+
+    Args:
+        document: The text.
+        matches: Its matches.
+    """
+    mentions = []
+    for match in longest_matches(document, matches):
+        text = document.text[match.start : match.end]
+        type = match.entries[0].type
+        mentions.append(Mention(match.start, match.end, text, type, 1.0, "lexicon"))
+    return mentions

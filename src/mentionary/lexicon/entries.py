@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 
 from mentionary.errors import MentionaryError
 from mentionary.lexicon.entry import Entry
 from mentionary.lexicon.parents import with_parent_ids
 
-_after_id = attrgetter(*(field.name for field in fields(Entry)[3:]))
+_FIELD_NAMES = [field.name for field in fields(Entry)]
+_values_after_id = attrgetter(*_FIELD_NAMES[_FIELD_NAMES.index("id") + 1 :])
 
 
 class Lexicon:
@@ -30,7 +32,7 @@ class Lexicon:
     def __init__(self, entries: Iterable[Entry]) -> None:
         by_id: dict[str, Entry] = {}
         repeated: defaultdict[str, list[Entry]] = defaultdict(list)
-        for entry in _with_ids(_listed(entries)):
+        for entry in _with_ids(_checked(entries)):
             if entry.id in by_id:
                 repeated[entry.id].append(entry)
             else:
@@ -38,7 +40,7 @@ class Lexicon:
         for entry_id, rows in repeated.items():
             by_id[entry_id] = _merge([by_id[entry_id], *rows])
         by_id |= with_parent_ids(by_id)
-        self.entries = tuple(map(by_id.__getitem__, sorted(by_id)))
+        self.entries = tuple(by_id[entry_id] for entry_id in sorted(by_id))
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
@@ -50,7 +52,7 @@ class Lexicon:
         return f"<Lexicon of {len(self):,} entries: {', '.join(self.types)}>"
 
     def get(self, entry_id: str) -> Entry | None:
-        """The entry with this id, or failing that with this alternative id."""
+        """The entry that has `entry_id` as its id, or failing that as an alternative id."""
         return self._by_id.get(entry_id)
 
     def ancestors(self, entry_id: str) -> list[str]:
@@ -60,13 +62,15 @@ class Lexicon:
             entry_id: The entry's id. One that is not listed has no ancestors.
 
         Returns:
-            The ids of those that are listed, and the names of those that are not.
+            The id of each ancestor that is listed, and the name of each that is not.
         """
         found = [entry_id]
         seen = {entry_id}
         for ancestor in found:  # it grows on the way
             entry = self.get(ancestor)
-            for parent in entry.parents if entry else ():
+            if entry is None:
+                continue
+            for parent in entry.parents:
                 if parent not in seen:
                     seen.add(parent)
                     found.append(parent)
@@ -80,7 +84,10 @@ class Lexicon:
     @cached_property
     def type_descriptions(self) -> dict[str, str]:
         """The description of each type that has one. Of several, the first by sort."""
-        described = {(e.type, e.type_description) for e in self if e.type_description}
+        described = set()
+        for entry in self:
+            if entry.type_description:
+                described.add((entry.type, entry.type_description))
         return dict(sorted(described, reverse=True))
 
     @cached_property
@@ -88,16 +95,20 @@ class Lexicon:
         """A hash of the names, ids and types, which keys whatever is cached from them."""
         digest = hashlib.sha256()
         for entry in self:
-            digest.update("\x1f".join((entry.id, entry.type, *entry.names, "\x1e")).encode())
+            record = "\x1f".join((entry.id, entry.type, *entry.names, "\x1e"))  # ASCII separators
+            digest.update(record.encode())
         return digest.hexdigest()
 
     @cached_property
     def _by_id(self) -> dict[str, Entry]:
-        alternatives = {alt_id: entry for entry in self for alt_id in entry.alt_ids}
-        return alternatives | {entry.id: entry for entry in self}
+        by_alt_id = {}
+        for entry in self:
+            for alt_id in entry.alt_ids:
+                by_alt_id[alt_id] = entry
+        return by_alt_id | {entry.id: entry for entry in self}
 
 
-def _listed(entries: Iterable[Entry]) -> list[Entry]:
+def _checked(entries: Iterable[Entry]) -> list[Entry]:
     listed = list(entries)
     for entry in listed:
         if not isinstance(entry, Entry):
@@ -109,15 +120,18 @@ def _listed(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _with_ids(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """The entries, with an id made from the name where one has none."""
     typed_names = {(entry.name, entry.type) for entry in entries if not entry.id}
     type_counts = Counter(name for name, _ in typed_names)
     for entry in entries:
         if entry.id:
             yield entry
-        else:
-            name, kind = entry.name, entry.type
-            key = f"{name or 'no name'} ({kind})" if type_counts[name] > 1 or not name else name
-            yield Entry(name, kind, key, *_after_id(entry))  # `replace` takes three times as long
+            continue
+        entry_id = entry.name
+        if not entry.name or type_counts[entry.name] > 1:
+            entry_id = f"{entry.name or 'no name'} ({entry.type})"
+        # `dataclasses.replace` takes three times as long.
+        yield Entry(entry.name, entry.type, entry_id, *_values_after_id(entry))
 
 
 def _merge(rows: Sequence[Entry]) -> Entry:
@@ -128,20 +142,28 @@ def _merge(rows: Sequence[Entry]) -> Entry:
             f"The id {rows[0].id!r} has the types {' and '.join(map(repr, types))}. "
             "Give each type an id of its own."
         )
-    counts = Counter(row.name for row in rows)
-    name = min(counts, key=lambda name: (not name, -counts[name], name))
+    name_counts = Counter(row.name for row in rows)
+    main_name = min(name_counts, key=lambda name: (not name, -name_counts[name], name))
+    all_names = _union(row.names for row in rows)
+    case_rulings = [row.match_case for row in rows if row.match_case is not None]
+    extra_cells = dict(chain.from_iterable(row.extra for row in rows))
     return Entry(
-        name,
+        main_name,
         types[0],
         id=rows[0].id,
-        synonyms=tuple(sorted({other for row in rows for other in row.names} - {name})),
-        alt_ids=tuple(sorted({alt_id for row in rows for alt_id in row.alt_ids})),
+        synonyms=tuple(name for name in all_names if name != main_name),
+        alt_ids=_union(row.alt_ids for row in rows),
         pronouns=max(row.pronouns for row in rows),
-        forced=tuple(sorted({name for row in rows for name in row.forced})),
-        blocked=tuple(sorted({name for row in rows for name in row.blocked})),
+        forced=_union(row.forced for row in rows),
+        blocked=_union(row.blocked for row in rows),
         type_description=max(row.type_description for row in rows),
-        never=tuple(sorted({name for row in rows for name in row.never})),
-        parents=tuple(sorted({parent for row in rows for parent in row.parents})),
-        match_case=max((r.match_case for r in rows if r.match_case is not None), default=None),
-        extra=tuple(dict(cell for row in rows for cell in row.extra).items()),
+        never=_union(row.never for row in rows),
+        parents=_union(row.parents for row in rows),
+        match_case=max(case_rulings, default=None),
+        extra=tuple(extra_cells.items()),
     )
+
+
+def _union(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    """The distinct values of some groups, sorted."""
+    return tuple(sorted(set(chain.from_iterable(groups))))

@@ -1,10 +1,11 @@
 """Finding names in their inflected forms, in languages other than English."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from mentionary.lexicon.index import KeyIndex
+from mentionary.text.folding import fold_text
 from mentionary.text.languages import (
     ENGLISH,
     detect_language,
@@ -17,84 +18,110 @@ from mentionary.text.languages import (
     without_particles,
 )
 from mentionary.text.normalisation import normalise_word
-from mentionary.text.words import word_forms
+from mentionary.text.words import Words, word_forms
 
-_SAMPLE = 200  # names
-_ENGLISH_LIST = 0.8  # the share of its words
+_SAMPLED_NAMES = 200  # that tell whether a list is English
+_LEAST_ENGLISH_SHARE = 0.8  # of their words
 
 
-class Lemmas(NamedTuple):
-    """A lexicon's names by their dictionary forms in one language."""
+class _Lemmas(NamedTuple):
+    """A lexicon in one language.
+
+    Attributes:
+        lemma: Gives a word's dictionary form.
+        index: The numbers of the listed names, by the dictionary forms of their words.
+    """
 
     lemma: Callable[[str], str]
-    names: KeyIndex
+    index: KeyIndex
 
 
 class Inflections:
     """Reads a text's words as forms of listed ones. All is built when a text first needs it.
 
     Args:
-        names: The listed names, which are known by their place in this list.
-        languages: Those that the texts are known to be in. With none, any may be.
+        names: The listed names, which are numbered by their place in this list.
+        languages: The languages that the texts are known to be in. With none, any may be.
+
+    Attributes:
+        language_of: Gives a text's language, or English if no other could change its matches.
     """
 
     def __init__(self, names: Sequence[str], languages: Sequence[str]) -> None:
-        self._names, self._languages = names, tuple(languages)
+        self._names = names
+        self._languages = tuple(languages)
         self.language_of = lru_cache(maxsize=1)(self._language_of)  # a finder asks, then a linker
-        self.lemmas = cache(self._lemmas)
+        self._lemmas = cache(self._lemmatise_names)
         self._may_be_inflected = lru_cache(maxsize=50_000)(self._is_near_a_listed_word)
 
     def readings(self, text: str) -> list[str]:
-        """A Korean text without the particles after listed words. It keeps its offsets."""
-        return [without_particles(text, self._words)] if has_korean(text) else []
+        """A Korean `text` without the particles after listed words, and nothing for any other."""
+        return [without_particles(text, self._normalised_words)] if has_korean(text) else []
+
+    def spans(self, words: Words, language: str) -> list[tuple[int, int]]:
+        """The start and stop of each run of `words` that has a name's lemmas, in a `language`."""
+        lemmas = self._lemmas(language)
+        if lemmas is None:
+            return []
+        lemmatised, places = fold_text(words.forms, lemmas.lemma)
+        runs = lemmas.index.runs(lemmatised)
+        return [(places[first], places[last] + 1) for first, last, _ in runs]
 
     def numbers(self, surface: str, language: str) -> list[int]:
-        """The names that a surface is a form of. Each word must also keep its stem."""
-        lemmas = self.lemmas(language)
+        """The numbers of the names that a `surface` is a form of, in a `language`."""
+        lemmas = self._lemmas(language)
         if lemmas is None:
             return []
         forms = _words_of(surface)
-        numbers = lemmas.names.numbers("".join(map(lemmas.lemma, forms)))
-        return [n for n in numbers if _keep_their_stems(_words_of(self._names[n]), forms)]
+        key = "".join(map(lemmas.lemma, forms))
+        numbers = []
+        for number in lemmas.index.numbers(key):
+            if _start_alike(_words_of(self._names[number]), forms):
+                numbers.append(number)
+        return numbers
 
     def _language_of(self, text: str) -> str:
-        """English also stands for any text in which another language could change nothing."""
         if self._languages == (ENGLISH,) or is_plainly_english(text):
             return ENGLISH
         if len(self._languages) == 1:
             return self._languages[0]
-        if not any(map(self._may_be_inflected, word_forms(text))):
+        if not any(map(self._may_be_inflected, word_forms(text))) or self._is_english_list:
             return ENGLISH
-        return ENGLISH if self._is_english_list else detect_language(text, self._languages)
+        return detect_language(text, self._languages)
 
     def _is_near_a_listed_word(self, form: str) -> bool:
-        if len(form) < 3 or not form.isalpha() or normalise_word(form) in self._words:
+        """Whether a word is neither listed nor English, but has the stem of a listed word."""
+        if len(form) < 3 or not form.isalpha() or normalise_word(form) in self._normalised_words:
             return False
         return not self._stems.isdisjoint(possible_stems(form)) and not is_english_word(form)
 
-    def _lemmas(self, language: str) -> Lemmas | None:
-        """A name also stands as typed, since the dictionary takes a small "pumpe" for a verb."""
-        lemma = lemmatiser(language) if language != ENGLISH else None
+    def _lemmatise_names(self, language: str) -> _Lemmas | None:
+        lemma = lemmatiser(language)
         if lemma is None:
             return None
         names = list(map(_words_of, self._names))
-        wordings = [" ".join(map(lemma, forms)) for forms in names]
-        wordings += [" ".join(forms).casefold() for forms in names]
-        return Lemmas(lemma, KeyIndex(wordings, 2 * list(range(len(names)))))
+        lemmatised = [" ".join(map(lemma, forms)) for forms in names]
+        # A name also stands as typed, since the dictionary takes a small "pumpe" for a verb.
+        as_typed = [" ".join(forms).casefold() for forms in names]
+        numbers = list(range(len(names)))
+        return _Lemmas(lemma, KeyIndex(lemmatised + as_typed, numbers + numbers))
 
     @cached_property
     def _is_english_list(self) -> bool:
         """Whether the names are English, so that a text's jargon is no sign of another language."""
-        names = self._names[:: len(self._names) // _SAMPLE + 1]
-        words = [form for form in word_forms(" ".join(names)) if form.isalpha() and len(form) > 2]
-        return sum(map(is_english_word, words)) >= _ENGLISH_LIST * len(words)
+        step = len(self._names) // _SAMPLED_NAMES + 1
+        forms = word_forms(" ".join(self._names[::step]))
+        words = [form for form in forms if form.isalpha() and len(form) > 2]
+        return sum(map(is_english_word, words)) >= _LEAST_ENGLISH_SHARE * len(words)
 
     @cached_property
     def _forms(self) -> set[str]:
-        return set(word_forms(" ".join(self._names)))
+        """The distinct words of the names. Repeats go before the costlier splitting into words."""
+        chunks = set(" ".join(self._names).split())
+        return set(word_forms(" ".join(chunks)))
 
     @cached_property
-    def _words(self) -> set[str]:
+    def _normalised_words(self) -> set[str]:
         return set(map(normalise_word, self._forms))
 
     @cached_property
@@ -103,12 +130,16 @@ class Inflections:
 
 
 def _words_of(name: str) -> list[str]:
+    """The words of a name as written, without hyphens and possessives."""
     return list(filter(normalise_word, word_forms(name)))
 
 
-def _keep_their_stems(listed: Sequence[str], written: Sequence[str]) -> bool:
-    """The dictionary also takes the verb "isst" to "essen", which is not the listed "Essen"."""
+def _start_alike(listed: Sequence[str], written: Sequence[str]) -> bool:
+    """Whether each written word starts as its listed word does.
+
+    The dictionary also takes the verb "isst" to "essen", which is not the listed "Essen".
+    """
     if len(listed) != len(written):
         return False
-    pairs: Iterator[tuple[str, str]] = zip(listed, written, strict=True)
+    pairs = zip(listed, written, strict=True)
     return all(stem_of(form).startswith(stem_of(word)[:2]) for word, form in pairs)

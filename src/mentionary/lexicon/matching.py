@@ -3,32 +3,40 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import compress, count
 from typing import NamedTuple, Self
 
 from mentionary.document import Document, Mention
 from mentionary.lexicon import Entry, Lexicon
+from mentionary.lexicon.context import (
+    NEGATING_CLITICS,
+    ends_in_pronoun,
+    is_shouted,
+    spans_with_marks,
+)
 from mentionary.lexicon.fitting import POSSESSIVES
 from mentionary.lexicon.inflection import Inflections
 from mentionary.lexicon.names import Named, Names
 from mentionary.text.edges import cuts_a_word
-from mentionary.text.folding import fold_word, plain_reading
+from mentionary.text.folding import fold_text, plain_reading
 from mentionary.text.languages import ENGLISH
 from mentionary.text.normalisation import name_key, respellings
 from mentionary.text.overlaps import keep_longest
 from mentionary.text.rewording import ends_a_phrase, inverted_phrases
 from mentionary.text.words import Words, split_words
 
-_REMEMBERED = 20_000  # spellings
-_AFTER_A_NUMERAL = frozenset("and or in of is with".split())  # but seldom after the pronoun "I"
-_NEGATING_CLITICS = ("'t", "’t", "'T", "’T")
+_CACHED_SPELLINGS = 20_000
 
 
 class Match(NamedTuple):
-    """A listed name in a text, with the entries that have it, the best fitting first.
+    """A listed name in a text.
 
-    `name` is how the first entry spells it. The match is not `certain` where it may be a plain
-    word: an acronym among capitals, a bare number or a function word.
+    Attributes:
+        start, end: Its character offsets.
+        name: The name as the first entry spells it.
+        entries: The entries that have the name, the best fitting first.
+        certain: False where it may be a plain word: an acronym among capitals, a bare number or a
+            function word.
+        forced: Whether the list forces the name to be a mention.
     """
 
     start: int
@@ -41,6 +49,8 @@ class Match(NamedTuple):
     @property
     def types(self) -> tuple[str, ...]:
         """The types of the entries, sorted."""
+        if len(self.entries) == 1:
+            return (self.entries[0].type,)
         return tuple(sorted({entry.type for entry in self.entries}))
 
 
@@ -53,25 +63,35 @@ class Matcher:
     Args:
         lexicon: The names to match.
         keys: The `name_key` of each name, in the lexicon's order, where they were cached.
-        languages: The codes of the texts' languages. With none, that of each text is detected.
+        languages: The codes of the texts' languages. With none, each text's language is detected.
     """
 
     def __init__(
         self, lexicon: Lexicon, keys: Sequence[str] | None = None, languages: Sequence[str] = ()
     ) -> None:
-        self.lexicon, self.languages = lexicon, tuple(languages)
+        self.lexicon = lexicon
+        self.languages = tuple(languages)
         self._names = Names(lexicon, keys)
         self.keys = self._names.spellings.keys
         self._inflections = Inflections(self._names.spellings.names, self.languages)
-        self._named = lru_cache(maxsize=_REMEMBERED)(self._names.look_up)
-        self._keyed = lru_cache(maxsize=_REMEMBERED)(self._names.entries_keyed)
-        self._inflected = lru_cache(maxsize=_REMEMBERED)(self._look_up_inflected)
+        self._named = lru_cache(maxsize=_CACHED_SPELLINGS)(self._names.look_up)
+        self._keyed = lru_cache(maxsize=_CACHED_SPELLINGS)(self._names.entries_keyed)
+        self._inflected = lru_cache(maxsize=_CACHED_SPELLINGS)(self._look_up_inflected)
 
     def __reduce__(self) -> tuple[type["Matcher"], tuple[Lexicon, Sequence[str], Sequence[str]]]:
         return Matcher, (self.lexicon, self.keys, self.languages)
 
+    def with_lexicon(self, lexicon: Lexicon) -> "Matcher":
+        """A matcher for an edited `lexicon`, for which only the new names are normalised."""
+        known_keys = dict(zip(self._names.spellings.names, self.keys, strict=True))
+        keys = []
+        for entry in lexicon:
+            for name in entry.names:
+                keys.append(known_keys.get(name) or name_key(name))
+        return Matcher(lexicon, keys)
+
     def in_languages(self, languages: Sequence[str]) -> Self:
-        """A matcher for texts in these languages, such as a model's. It shares this one's index."""
+        """A matcher for texts in some `languages`, such as a model's, which shares this index."""
         other = object.__new__(type(self))  # `copy` would build the index again, as pickling does
         other.__dict__.update(self.__dict__)
         other.languages = tuple(languages)
@@ -79,23 +99,23 @@ class Matcher:
         return other
 
     def find(self, words: Words) -> Iterator[Match]:
-        """Every match, overlapping ones included."""
-        written, text = words.text, plain_reading(words.text)
-        plain = words if text == written else split_words(text)
-        matches = self._matches(plain, self._spans(plain), self._named, written)
-        further = []
-        for reading in map(split_words, [*respellings(text), *self._inflections.readings(text)]):
-            further += self._matches(reading, self._spans(reading), self._named, written)
+        """Every match among the `words` of a text, overlapping ones included."""
+        written = words.text
+        plain_text = plain_reading(written)
+        plain = words if plain_text == written else split_words(plain_text)
+        matches = _matches(plain, self._spelled_spans(plain), self._named, written)
+
+        # Other readings keep the offsets of the text. Of two matches of one span the first counts.
+        for text in respellings(plain_text) + self._inflections.readings(plain_text):
+            reading = split_words(text)
+            further = _matches(reading, self._spelled_spans(reading), self._named, written)
+            matches = further | matches
         language = self._inflections.language_of(written)
-        if lemmas := self._inflections.lemmas(language):
-            places, parts = _folded(plain, lemmas.lemma)
-            spans = [
-                (places[first], places[last] + 1) for first, last, _ in lemmas.names.runs(parts)
-            ]
-            further += self._matches(plain, spans, partial(self._inflected, language), written)
-        if further:  # the first reading of a span counts
-            matches = list({(m.start, m.end): m for m in reversed(matches + further)}.values())
-        return iter(matches)
+        if language != ENGLISH:
+            look_up = partial(self._inflected, language)
+            further = _matches(plain, self._inflections.spans(plain, language), look_up, written)
+            matches = further | matches
+        return iter(matches.values())
 
     def named(self, surface: str, text: str = "") -> Named | None:
         """What the lexicon says about a spelling, or None if it names nothing.
@@ -104,160 +124,140 @@ class Matcher:
             surface: The spelling.
             text: The document that it stands in. Its language decides which forms a name has.
         """
-        if named := self._named(surface):
+        named = self._named(surface)
+        if named:
             return named
         for reading in self._inflections.readings(surface):  # a model may take a particle in
-            if named := self._named(reading):
+            named = self._named(reading)
+            if named:
                 return named._replace(is_variant=True)
         language = self._inflections.language_of(text) if text else ENGLISH
         return None if language == ENGLISH else self._inflected(language, surface)
 
     def entries_named(self, surface: str) -> list[Entry]:
-        """The entries that have this name, also as a variant, the best fitting first."""
+        """The entries that have `surface` as a name or a variant, the best fitting first."""
         named = self._named(surface)
         return named.entries if named else []
 
     def entries_forcing(self, surface: str) -> list[Entry]:
-        """The entries that have this as a forced name."""
+        """The entries that have `surface` as a forced name."""
         named = self._named(surface)
         return named.entries if named and named.forced else []
 
+    def entries_keyed(self, key: str) -> list[Entry]:
+        """The entries with an unblocked name whose `name_key` is `key`, in the lexicon's order."""
+        return self._keyed(key)
+
+    def has_key(self, key: str) -> bool:
+        """Whether `key` is the `name_key` of some listed name."""
+        return bool(self._names.listed(key))
+
     def refusing(self, *surfaces: str) -> set[str]:
-        """The ids of the entries that say `never` to any of these spellings."""
-        never = self._names.never
-        keys = map(name_key, surfaces) if never else ()
-        return {entry_id for key in keys for entry_id in never.get(key, ())}
+        """The ids of the entries that say `never` to any of some `surfaces`."""
+        never = self._names.rulings.never
+        ids: set[str] = set()
+        if never:
+            for surface in surfaces:
+                ids.update(never.get(name_key(surface), ()))
+        return ids
 
     def allowed(self, entries: list[Entry], *surfaces: str) -> list[Entry]:
-        """Those of some entries that say `never` to none of these spellings."""
-        if not self._names.never:
+        """The `entries` that say `never` to none of some `surfaces`."""
+        if not self._names.rulings.never:
             return entries
         refusing = self.refusing(*surfaces)
         return [entry for entry in entries if entry.id not in refusing]
 
     def of_type(self, entries: list[Entry], type: str) -> list[Entry]:
-        """Those of some entries that have a type. One that the lexicon lacks rules nothing out."""
-        return [e for e in entries if e.type == type] if type in self.lexicon.types else entries
-
-    def entries_keyed(self, key: str) -> list[Entry]:
-        """The entries with an unblocked name that has this key, in the lexicon's order."""
-        return self._keyed(key)
-
-    def has_key(self, key: str) -> bool:
-        """Whether some name has this key."""
-        return bool(self._names.listed(key))
+        """The `entries` that have a `type`. A type that the lexicon lacks rules nothing out."""
+        if type not in self.lexicon.types:
+            return entries
+        return [entry for entry in entries if entry.type == type]
 
     def blocks(self, mention: Mention) -> bool:
-        """Whether a mention that no name matched is one that the lexicon blocks for its type."""
-        blocked = self._names.blocked_types
-        is_checked = bool(blocked) and mention.source != "lexicon"
-        return is_checked and (name_key(mention.text), mention.type) in blocked
+        """Whether the lexicon blocks a `mention` for its type. Lookup's own are never blocked."""
+        blocked = self._names.rulings.blocked_for_type
+        if not blocked or mention.source == "lexicon":
+            return False
+        return (name_key(mention.text), mention.type) in blocked
 
     def _look_up_inflected(self, language: str, surface: str) -> Named | None:
-        return self._names.look_up_inflected(surface, self._inflections.numbers(surface, language))
+        numbers = self._inflections.numbers(surface, language)
+        return self._names.look_up_inflected(surface, numbers)
 
-    def _matches(
-        self,
-        words: Words,
-        spans: Iterable[tuple[int, int]],
-        look_up: Callable[[str], Named | None],
-        written: str,
-    ) -> list[Match]:
-        """The matches among some spans of `words`, which are a reading of the `written` text."""
-        text, starts, ends = words.text, words.starts, words.ends
-        matches = []
-        for start, stop in spans:
-            offset, end = starts[start], ends[stop - 1]
-            named = look_up(written[offset:end])
-            if named and named.is_findable and not cuts_a_word(text, offset, end):
-                is_shouted = named.is_acronym and _is_shouted(words, start, stop)
-                certain = named.forced or not (named.is_bare or is_shouted)
-                matches.append(Match(offset, end, named.name, named.entries, certain, named.forced))
-        return matches
-
-    def _spans(self, words: Words) -> Iterable[tuple[int, int]]:
-        """The start and stop of each run of words that folds like a name, with its outer marks."""
+    def _spelled_spans(self, words: Words) -> Iterator[tuple[int, int]]:
+        """The start and stop of each run of words that folds like a name, with the name's marks."""
         index, outer_marks = self._names.index, self._names.outer_marks
-        forms = [*words.forms, ""]
-        places, parts = _folded(words, fold_word)
-        runs = index.runs(parts)
-        for first, last, key in inverted_phrases(parts, index.keys, index.openings):
-            if ends_a_phrase(forms[places[last] + 1]):
+        folded, places = fold_text(words.forms)
+        runs = index.runs(folded)
+        for first, last, key in inverted_phrases(folded, index.keys, index.openings):
+            if ends_a_phrase(words.form_at(places[last] + 1)):
                 runs.append((first, last, key))
-        spans = {}
+
         for first, last, key in runs:
             start, stop = places[first], places[last] + 1
-            following = forms[stop]
-            if following in _NEGATING_CLITICS:
+            following = words.form_at(stop)
+            ends_in_initial = len(words.forms[stop - 1]) == 1
+            if following in NEGATING_CLITICS:
                 continue
-            if forms[stop - 1] == "I" and self._ends_in_pronoun(words, start, stop):
+            if ends_in_initial and self._takes_pronoun_for_numeral(words, start, stop):
                 continue
-            if following in POSSESSIVES or key in outer_marks or len(forms[stop - 1]) == 1:
-                longer = _with_marks(words, start, stop, outer_marks.get(key, ()))
+            if ends_in_initial or following in POSSESSIVES or key in outer_marks:
+                longer = spans_with_marks(words, start, stop, outer_marks.get(key, ()))
                 fitting = (span for span in longer if self._named(words.surface(*span)))
-                start, stop = next(fitting, (start, stop))
-            spans[start, stop] = key
-        return spans.keys()
+                yield next(fitting, (start, stop))
+            else:
+                yield start, stop
 
-    def _ends_in_pronoun(self, words: Words, start: int, stop: int) -> bool:
-        """Whether a last "I" is that of "the Pixelo I bought", where the list has "Pixelo 1"."""
-        following = "".join(words.forms[stop : stop + 1])
-        is_verb = following.islower() and following not in _AFTER_A_NUMERAL
-        return is_verb and not self.has_key(name_key(words.surface(start, stop)))
+    def _takes_pronoun_for_numeral(self, words: Words, start: int, stop: int) -> bool:
+        """Whether a run is the "Pixelo I" of "the Pixelo I bought", and the list has "Pixelo 1"."""
+        if not ends_in_pronoun(words, stop):
+            return False
+        return not self.has_key(name_key(words.surface(start, stop)))
 
 
 def longest_matches(document: Document, matches: Iterable[Match]) -> list[Match]:
-    """The longest of overlapping matches, less those that run from one turn into the next."""
-    edges = [turn.start for turn in document.turns]
-    if edges:
-        matches = (m for m in matches if bisect(edges, m.start) == bisect(edges, m.end - 1))
-    return keep_longest(matches)
-
-
-def _folded(words: Words, fold: Callable[[str], str]) -> tuple[list[int], list[str]]:
-    """The place of each word that folds to something, and what it folds to."""
-    folded = list(map(fold, words.forms))
-    return list(compress(count(), folded)), list(filter(None, folded))
-
-
-def _with_marks(
-    words: Words, start: int, stop: int, marks: Iterable[tuple[int, int]]
-) -> Iterator[tuple[int, int]]:
-    """The longer spans that may be the name: with its marks, a possessive, or an initial's stop.
+    """Choose among overlapping matches.
 
     Args:
-        words: A text's words.
-        start, stop: A span of them that folds like a name.
-        marks: For each such name, how many marks stand before it and after it.
+        document: The text. A match that runs from one of its turns into the next is dropped.
+        matches: Its matches.
+
+    Returns:
+        The longest matches, in the order of the text.
     """
-    if stop < len(words) and words.forms[stop] in (".", *POSSESSIVES):
-        yield start, stop + 1
-    for before, after in sorted(marks, reverse=True):
-        first = start - before
-        if first >= 0 and (words.forms[first] != "." or _opens_name(words, first)):
-            yield first, min(stop + after, len(words))
-            yield first, stop
+    turn_starts = [turn.start for turn in document.turns]
+
+    def is_in_one_turn(match: Match) -> bool:
+        return bisect(turn_starts, match.start) == bisect(turn_starts, match.end - 1)
+
+    return keep_longest(filter(is_in_one_turn, matches) if turn_starts else matches)
 
 
-def _opens_name(words: Words, stop: int) -> bool:
-    """Whether a full stop may begin a name such as ".NET", which tokenised text writes ". NET".
+def _matches(
+    reading: Words,
+    spans: Iterable[tuple[int, int]],
+    look_up: Callable[[str], Named | None],
+    written: str,
+) -> dict[tuple[int, int], Match]:
+    """Keep the spans that name something.
 
-    It may not in "example.net", or where it ends a sentence: "It is done. Net profit rose."
+    Args:
+        reading: The words of one way to read a text, such as with its HTML decoded.
+        spans: The start and stop of some runs of those words.
+        look_up: Says what a stretch of the text names.
+        written: The text as it is written.
+
+    Returns:
+        The matches, by their offsets.
     """
-    before = words.forms[stop - 1] if stop and not words.gap_before(stop) else ""
-    if stop + 1 < len(words) and words.gap_before(stop + 1):
-        return before in ("", "(", "/") and not words.forms[stop + 1].istitle()
-    return not before.islower()
-
-
-def _is_shouted(words: Words, start: int, stop: int) -> bool:
-    """Whether the words around a span are capitals too, and not just a list of acronyms."""
-    around = words.forms[max(start - 2, 0) : start] + words.forms[stop : stop + 2]
-    lettered = [form for form in around if form.isalpha()]
-    adjacent = words.forms[max(start - 1, 0) : start] + words.forms[stop : stop + 1]
-    return (
-        words.forms[start].isupper()
-        and len(lettered) >= 2
-        and all(map(str.isupper, lettered))
-        and any(map(str.isalpha, adjacent))
-    )
+    matches = {}
+    for start, stop in spans:
+        offset, end = reading.offsets(start, stop)
+        named = look_up(written[offset:end])
+        if named is None or not named.is_findable or cuts_a_word(reading.text, offset, end):
+            continue
+        is_doubtful = named.is_bare or (named.is_acronym and is_shouted(reading, start, stop))
+        certain = named.forced or not is_doubtful
+        matches[offset, end] = Match(offset, end, named.name, named.entries, certain, named.forced)
+    return matches

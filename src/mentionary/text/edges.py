@@ -6,10 +6,11 @@ from functools import lru_cache
 import regex
 
 _REACH = 500  # characters on either side, within which a word's edge is sought
-_UNSPACED = rf"[^\s\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Thai}}]{{0,{_REACH}}}"
-_UP_TO, _FROM = regex.compile(f"(?r){_UNSPACED}"), regex.compile(_UNSPACED)
+_CHUNK = rf"[^\s\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Thai}}]{{0,{_REACH}}}"  # with no space
+_CHUNK_BEFORE = regex.compile(f"(?r){_CHUNK}")
+_CHUNK_AFTER = regex.compile(_CHUNK)
 _HOST = r"[a-z0-9-]++(?:\.[a-z0-9-]++)"
-_ONE_WORD = regex.compile(
+_WORD_WITH_MARKS = regex.compile(
     rf"""
       (?<![\w.+-]) (?:
           (?i: [a-z]{{2,10}}:// | www\. | {_HOST}*\.[a-z]{{2,6}}/(?=\w) (?<!\.js/|\.net/) )
@@ -27,10 +28,11 @@ _ONE_WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-_HYPHENATED = re.compile(r"(?<=\w-)\w|\w-\w")
-# Most spans have such edges, and then there is nothing to work out.
-_AT_PLAIN_START = re.compile(r"(?<!\S)|(?<=\s\()")
-_AT_PLAIN_END = re.compile(r"[.,;:)!?]*(?!\S)|-[a-z]+\s")
+_HYPHENATED_LETTER = re.compile(r"(?<=\w-)\w|\w-\w")
+# Most spans have such edges, and then there is nothing to work out. A span that ends plainly but
+# inside a word, as in "state-of-the|-art", starts inside that word too.
+_PLAIN_START = re.compile(r"(?<!\S)|(?<=\s\()")
+_PLAIN_END = re.compile(r"[.,;:)!?]*(?!\S)|-[a-z]+\s")
 
 
 def cuts_a_word(text: str, start: int, end: int) -> bool:
@@ -40,25 +42,26 @@ def cuts_a_word(text: str, start: int, end: int) -> bool:
         text: The whole text.
         start, end: The span's character offsets.
     """
-    if text[start - 1 : start] == " " == text[end : end + 1]:
+    if text[start - 1 : start] == " " and text[end : end + 1] == " ":
         return False
-    # A span that ends plainly but inside a word, as in "state-of-the|-art", starts inside it too.
-    if end - start == 1 and text[start].isascii() and _HYPHENATED.match(text, start):
+    is_one_letter = end - start == 1 and text[start].isascii()
+    if is_one_letter and _HYPHENATED_LETTER.match(text, start):
         return True  # the letter of "C-suite"
-    if not _AT_PLAIN_START.match(text, start) and _is_inside(text, start):
+    if not _PLAIN_START.match(text, start) and _is_inside_a_word(text, start):
         return True
-    return not _AT_PLAIN_END.match(text, end) and _is_inside(text, end)
+    return not _PLAIN_END.match(text, end) and _is_inside_a_word(text, end)
 
 
-def _is_inside(text: str, offset: int) -> bool:
-    before, after = _UP_TO.match(text, 0, offset), _FROM.match(text, offset)
+def _is_inside_a_word(text: str, offset: int) -> bool:
+    before = _CHUNK_BEFORE.match(text, 0, offset)
+    after = _CHUNK_AFTER.match(text, offset)
     if not (before and after):
         return False
     place = len(before[0])
-    return any(start < place < end for start, end in _words_in(before[0] + after[0]))
+    return any(start < place < end for start, end in _words_with_marks(before[0] + after[0]))
 
 
 @lru_cache(maxsize=5_000)
-def _words_in(run: str) -> list[tuple[int, int]]:
-    """The spans of the words that hold marks, in a run of characters with no space."""
-    return [word.span() for word in _ONE_WORD.finditer(run)]
+def _words_with_marks(chunk: str) -> list[tuple[int, int]]:
+    """The spans of the words that hold punctuation, in a run of characters with no space."""
+    return [word.span() for word in _WORD_WITH_MARKS.finditer(chunk)]

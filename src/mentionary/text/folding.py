@@ -9,17 +9,18 @@ It builds on `name_key`, which stored models are keyed by and which therefore ca
 
 import html
 import re
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import compress, count
 
 import regex
 
 from mentionary.text.normalisation import SOFT_HYPHEN, name_key, normalise_word
 
 OPTIONAL_MARKS = frozenset(".,:!_'")
-_OPTIONAL_MARK = re.compile(r"[.,:!_']")
 # `name_key` takes the "s" off "NodeJS", so the short word "js" must lose it too.
 _SHORT_PLURAL = re.compile(r"s\b(?<=[^\Wsui]s)(?<!\w{4})")
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,5}|#[xX][0-9a-fA-F]{2,4});")
+_HTML_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,5}|#[xX][0-9a-fA-F]{2,4});")
 # Trademark signs, and a footnote's sign after a word. The ² of "m²" or "Ca²⁺" is no footnote.
 _NOTE_SIGNS = regex.compile(r"[®™©℠†‡]|[¹²³⁰⁴-⁹](?<=(?:\p{L}{3}|\p{L}-?[0-9]+).)[¹²³⁰⁴-⁹]*")
 _FOOTNOTE_IN_A_LIST = re.compile(r"(?<=[^\W\d]{2}[\w.])(?:\*+|\s?\[(?:\d{1,2}|[a-z])\])$")
@@ -33,41 +34,60 @@ _JOINT = re.compile(
 _SEAM = re.compile(r"(?<=[a-zA-Z]{2}[a-z])(?=[A-Z][a-zA-Z])|(?<=[a-zA-Z]{3})(?=\d)")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 _TO_ARABIC = {numeral: str(number) for number, numeral in enumerate(_ROMAN, 1)}
-_OTHER_NUMERAL = _TO_ARABIC | {number: numeral for numeral, number in _TO_ARABIC.items()}
+_TO_ROMAN = {number: numeral for numeral, number in _TO_ARABIC.items()}
+_OTHER_NUMERAL = _TO_ARABIC | _TO_ROMAN
 _NUMERAL = re.compile(rf" (?=[ivx\d])({'|'.join(_OTHER_NUMERAL)})\b")
 _ENDS_IN_A_SMALL_LETTER = re.compile(r"\b[ivx]$")  # which is no numeral in "Norvik v Quillon"
-_ACRONYM_LETTERS = range(3, 7)
+_DOTTED_ACRONYM_LENGTHS = range(3, 7)  # in letters, as of "U.P.S."
 
 
 def plain_reading(text: str) -> str:
-    """A text with its HTML entities decoded, and without trademark and footnote signs.
+    """A `text` with its HTML entities decoded, and without trademark and footnote signs.
 
-    It is as long as the text, so that offsets carry over.
+    The result is as long as the text, so that offsets carry over.
     """
     if "&" in text:
-        text = _ENTITY.sub(
-            lambda code: html.unescape(code[0]).rjust(len(code[0]), SOFT_HYPHEN), text
-        )
+        text = _HTML_ENTITY.sub(_decoded_and_padded, text)
     return without_note_signs(text)
 
 
 def without_note_signs(text: str) -> str:
-    """A text with spaces in place of its trademark and footnote signs."""
-    return text if text.isascii() else _NOTE_SIGNS.sub(lambda signs: " " * len(signs[0]), text)
+    """A `text` with spaces in place of its trademark and footnote signs."""
+    if text.isascii():
+        return text
+    return _NOTE_SIGNS.sub(lambda signs: " " * len(signs[0]), text)
 
 
 def plain_name(name: str) -> str:
-    """A listed name as `plain_reading` has it, and without a footnote such as "*" or "[2]"."""
+    """A listed `name` without HTML entities, trademark signs, or a footnote such as "[2]"."""
     if name.endswith(("*", "]")):
         name = _FOOTNOTE_IN_A_LIST.sub("", name)
-    plain = plain_reading(name)
-    return name if plain == name else " ".join(plain.replace(SOFT_HYPHEN, "").split())
+    padded = plain_reading(name)
+    if padded == name:
+        return name
+    return " ".join(padded.replace(SOFT_HYPHEN, "").split())
 
 
 @lru_cache(maxsize=50_000)
 def fold_word(form: str) -> str:
-    """What a word of a text adds to a folded name. For an optional mark that is nothing."""
+    """What one word of a text adds to a folded name. For an optional mark that is nothing."""
     return fold_key(normalise_word(form))
+
+
+def fold_text(
+    forms: Iterable[str], fold: Callable[[str], str] = fold_word
+) -> tuple[list[str], list[int]]:
+    """Fold the words of a text, and leave out those that fold to nothing, such as hyphens.
+
+    Args:
+        forms: The words as written.
+        fold: Gives what a word adds to a folded name.
+
+    Returns:
+        The folded words, and the index of each among the `forms`.
+    """
+    folded = list(map(fold, forms))
+    return list(filter(None, folded)), list(compress(count(), folded))
 
 
 def fold_key(key: str) -> str:
@@ -79,7 +99,9 @@ def fold_key(key: str) -> str:
 
 def fold_words(keys: str) -> str:
     """Fold the words of a `name_key`, or of one on each line, and keep the spaces between them."""
-    return _SHORT_PLURAL.sub("", _OPTIONAL_MARK.sub("", keys)).replace("&", "and")
+    for mark in OPTIONAL_MARKS:
+        keys = keys.replace(mark, "")
+    return _SHORT_PLURAL.sub("", keys).replace("&", "and")
 
 
 def other_numerals(keys: str) -> str:
@@ -88,29 +110,39 @@ def other_numerals(keys: str) -> str:
 
 
 def acronym_keys(name: str) -> list[str]:
-    """The keys of an acronym without stops and with them, which may differ in a last "s"."""
+    """The keys of a `name` in capitals without stops and with them: "UPS" and "U.P.S.".
+
+    They may differ in a last "s". A name that is too short or too long for stops has neither.
+    """
     letters = name.replace(".", "")
-    if len(letters) in _ACRONYM_LETTERS and letters.isalpha():
+    if len(letters) in _DOTTED_ACRONYM_LENGTHS and letters.isalpha():
         return [name_key(letters), " ".join(letters.lower())]
     return []
 
 
 def joined(name: str) -> str:
-    """A name without the hyphens, stops and apostrophes inside its words."""
+    """A `name` without the hyphens, stops and apostrophes inside its words."""
     return _JOINT.sub("", name)
 
 
 def have_same_words(one: str, other: str) -> bool:
     """Whether two names have the same words, if these may be joined at a mark or cut at a seam."""
-    return not _wordings(one).isdisjoint(_wordings(other))
+    return not _word_sequences(one).isdisjoint(_word_sequences(other))
 
 
-def _wordings(name: str) -> set[tuple[str, ...]]:
-    wordings = set()
+def _decoded_and_padded(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]).rjust(len(entity[0]), SOFT_HYPHEN)
+
+
+def _word_sequences(name: str) -> set[tuple[str, ...]]:
+    """Each way to read a name as words: as written, joined or cut, and with Arabic numerals."""
+    may_have_numerals = not _ENDS_IN_A_SMALL_LETTER.search(name)
+    sequences = set()
     for spelling in {name, joined(name), _SEAM.sub(" ", name)}:
-        keys = name_key(spelling).split(" ")
-        words = [key.replace("&", "and") for key in keys if key not in OPTIONAL_MARKS]
-        wordings.add(tuple(words))
-        if not _ENDS_IN_A_SMALL_LETTER.search(name):
-            wordings.add((*words[:1], *(_TO_ARABIC.get(word, word) for word in words[1:])))
-    return wordings
+        normalised = name_key(spelling).replace("&", "and").split(" ")
+        words = [word for word in normalised if word not in OPTIONAL_MARKS]
+        sequences.add(tuple(words))
+        if may_have_numerals:
+            later_words = [_TO_ARABIC.get(word, word) for word in words[1:]]
+            sequences.add(tuple(words[:1] + later_words))
+    return sequences

@@ -32,7 +32,7 @@ _BRITISH_LETTER = regex.compile(
     r"|(?<=[a-z]{3}o)u(?=r(?:al)?$)"
 )
 _BRITISH_ENDINGS = {"isation": "ization", "ised": "ized", "bre": "ber", "tre": "ter"}
-_ENDINGS = tuple(_BRITISH_ENDINGS)
+_ANY_BRITISH_ENDING = tuple(_BRITISH_ENDINGS)
 # English words that would be another word without their last letter.
 _NO_PLURALS = frozenset(
     """aerobics besides customs does economics ethics goods lens mars mathematics means mechanics
@@ -44,14 +44,16 @@ def normalise_unicode(form: str) -> str:
     """A word in one Unicode form, with plain quotes and without invisible characters."""
     if form.isascii():
         return form
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", form)).translate(_PLAIN_QUOTES)
+    composed = unicodedata.normalize("NFKC", form)
+    return _INVISIBLE.sub("", composed).translate(_PLAIN_QUOTES)
 
 
 def strip_accents(text: str) -> str:
-    """A text without the accents of its Latin and Greek letters."""
+    """A `text` without the accents of its Latin and Greek letters."""
     if text.isascii():
         return text
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_STROKED)
+    decomposed = unicodedata.normalize("NFD", text)
+    bare = _ACCENTS.sub("", decomposed).translate(_STROKED)
     return unicodedata.normalize("NFC", bare)
 
 
@@ -62,34 +64,40 @@ def normalise_word(form: str) -> str:
     A hyphen or a possessive becomes "". A lone Greek letter becomes its name, as a word of its
     own: "TNFβ" gives "tnf beta".
     """
-    if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():
+    if len(form) > 2 and form[-1] == "s" and form[:-1].isupper():  # an acronym's plural: "ECGs"
         form = form[:-1]
     word = _lower_case(form)
     if word in HYPHENS or word == "'s":
         return ""
     if word.isascii():
-        return _respell(_stem(word))
-    parts = _LONE_GREEK_LETTER.sub(_letter_name, word).split()
-    return " ".join(_respell(_stem(part)) for part in parts)
+        return _american_spelling(_stem(word))
+    parts = _LONE_GREEK_LETTER.sub(_greek_letter_name, word).split()
+    return " ".join(_american_spelling(_stem(part)) for part in parts)
 
 
 def name_key(name: str) -> str:
-    """The normalised words of a name, joined by spaces."""
-    return " ".join(filter(None, map(normalise_word, word_forms(name))))
+    """The normalised words of a `name`, joined by spaces."""
+    words = map(normalise_word, word_forms(name))
+    return " ".join(filter(None, words))
 
 
 def respellings(text: str) -> list[str]:
-    """Other readings of a text, each as long as it, so that offsets carry over.
+    """Other readings of a `text`, each as long as it, so that offsets carry over.
 
     One key cannot cover these. A hyphen at the end of a line may join two words or break one, and
     people write "ü" as "ue" or as "u".
     """
-    readings = [text]
+    readings = []
+    rejoined = text
     if "\n" in text:
-        readings.append(_LINE_END_HYPHEN.sub(lambda gap: SOFT_HYPHEN * len(gap[0]), text))
+        rejoined = _LINE_END_HYPHEN.sub(lambda gap: SOFT_HYPHEN * len(gap[0]), text)
+        if rejoined != text:
+            readings.append(rejoined)
     if not text.isascii():
-        readings.append(readings[-1].translate(_BARE_UMLAUTS))
-    return list(dict.fromkeys(readings))[1:]
+        without_umlauts = rejoined.translate(_BARE_UMLAUTS)
+        if without_umlauts != rejoined:
+            readings.append(without_umlauts)
+    return readings
 
 
 def is_false_stem(one: str, other: str) -> bool:
@@ -98,30 +106,16 @@ def is_false_stem(one: str, other: str) -> bool:
     The key of "Julie" is that of "July", since either could have the plural "Julies". And
     "Williams" is not several of "William".
     """
-    for pair in zip(_lettered_words(one), _lettered_words(other), strict=False):
-        short, long = sorted(map(_lower_case, pair), key=len)
+    for forms in zip(_lettered_words(one), _lettered_words(other), strict=False):
+        short, long = sorted(map(_lower_case, forms), key=len)
         if short == long:
             continue
         if long == f"{short}s":
-            if all(map(str.istitle, pair)) and short in given_names():
+            if all(map(str.istitle, forms)) and short in given_names():
                 return True
         elif long.endswith("e") and _stem(long) == short:
             return True
     return False
-
-
-def _lower_case(form: str) -> str:
-    if form.isascii():
-        return form.lower()
-    return strip_accents(normalise_unicode(form).casefold().translate(_WRITTEN_OUT))
-
-
-def _lettered_words(name: str) -> list[str]:
-    return [form for form in word_forms(name) if form[0].isalpha()]
-
-
-def _letter_name(letter: regex.Match[str]) -> str:
-    return f" {unicodedata.name(letter[0]).split()[-1].lower().replace('lamda', 'lambda')} "
 
 
 @cache
@@ -132,27 +126,45 @@ def given_names() -> Collection[str]:
     return frozenset(NickNamer().nickname_lookup)
 
 
-def _respell(word: str) -> str:
+def _lower_case(form: str) -> str:
+    if form.isascii():
+        return form.lower()
+    caseless = normalise_unicode(form).casefold()
+    return strip_accents(caseless.translate(_WRITTEN_OUT))
+
+
+def _lettered_words(name: str) -> list[str]:
+    return [form for form in word_forms(name) if form[0].isalpha()]
+
+
+def _greek_letter_name(letter: regex.Match[str]) -> str:
+    name = unicodedata.name(letter[0]).split()[-1].lower()  # of "GREEK SMALL LETTER BETA"
+    return f" {name.replace('lamda', 'lambda')} "
+
+
+def _american_spelling(word: str) -> str:
     if len(word) < 5:
         return word
     if "ae" in word or "oe" in word or "our" in word:
         word = _BRITISH_LETTER.sub("", word)
-    if word.endswith(_ENDINGS):
-        british = next(filter(word.endswith, _ENDINGS))
+    if word.endswith(_ANY_BRITISH_ENDING):
+        british = next(filter(word.endswith, _BRITISH_ENDINGS))
         return word.removesuffix(british) + _BRITISH_ENDINGS[british]
     return word
 
 
 def _stem(word: str) -> str:
     """What an English singular shares with its regular plural. It need not be a word."""
-    if len(word) < 4 or not word.isalpha() or word in _NO_PLURALS:
+    if len(word) < 4 or word[-1] not in "se" or not word.isalpha() or word in _NO_PLURALS:
         return word
-    if word.endswith("es") and word[:-2] in _NO_PLURALS:
+    if word.endswith("es") and word[:-2] in _NO_PLURALS:  # "lenses"
         return word[:-2]
     if word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
-    if len(word) > 3 and word.endswith("ie"):
+    if len(word) > 3 and word.endswith("ie"):  # "bodies"
         return word[:-2] + "y"
-    if word.endswith(("sse", "xe", "che", "she")) or (len(word) > 5 and word.endswith("use")):
+    if word.endswith(("sse", "xe", "che", "she")):  # "boxes"
+        return word[:-1]
+    if len(word) > 5 and word.endswith("use"):  # "viruses"
         return word[:-1]
     return word

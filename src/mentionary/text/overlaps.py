@@ -44,34 +44,45 @@ def merge(
     return keep_longest([*listed, *likeliest])
 
 
-def keep_longest(mentions: Iterable[Span]) -> list[Span]:
+def keep_longest(spans: Iterable[Span]) -> list[Span]:
     """Remove overlaps, keeping the longer span, then the earlier, then the one given first.
 
+    Args:
+        spans: Mentions, or anything else with a `start` and an `end`.
+
     Returns:
-        Those that are left, in the order of the text.
+        The spans that are left, in the order of the text.
     """
-    return _keep_first(sorted(mentions, key=lambda m: (m.start - m.end, m.start)))
+    longest_first = sorted(spans, key=lambda span: (span.start - span.end, span.start))
+    return _keep_first(longest_first)
 
 
 def keep_likeliest(
     mentions: Iterable[Mention], score: Callable[[Mention], float] = attrgetter("score")
 ) -> list[Mention]:
-    """Remove overlaps, keeping the higher `score`, then the longer, then the earlier.
+    """Remove overlaps, keeping the higher score, then the longer mention, then the earlier.
+
+    Args:
+        mentions: In any order.
+        score: Gives the score to compare a mention by.
 
     Returns:
-        Those that are left, in the order of the text.
+        The mentions that are left, in the order of the text.
     """
-    ranked = sorted(mentions, key=lambda m: (-score(m), m.start - m.end, m.start, m.type))
-    return _keep_first(ranked)
+
+    def rank(mention: Mention) -> tuple[float, int, int, str]:
+        return -score(mention), mention.start - mention.end, mention.start, mention.type
+
+    return _keep_first(sorted(mentions, key=rank))
 
 
-def _keep_first(mentions: Iterable[Span]) -> list[Span]:
-    """Each mention that overlaps none that was kept before it, in the order of the text."""
+def _keep_first(spans: Iterable[Span]) -> list[Span]:
+    """Each span that overlaps none that was kept before it, in the order of the text."""
     kept: list[Span] = []
     starts: list[int] = []
-    for mention in mentions:
-        at = bisect_left(starts, mention.end)
-        if not at or kept[at - 1].end <= mention.start:
-            starts.insert(at, mention.start)
-            kept.insert(at, mention)
+    for span in spans:
+        place = bisect_left(starts, span.end)
+        if place == 0 or kept[place - 1].end <= span.start:
+            starts.insert(place, span.start)
+            kept.insert(place, span)
     return kept

@@ -1,8 +1,14 @@
-"""English names in another word order: "failure of the heart" for "heart failure"."""
+"""English names in another word order: "failure of the heart" for "heart failure".
+
+There, "failure" is the head and "heart" its modifier. The compound has the modifier first, and the
+inverted phrase has the head first.
+"""
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import compress, count
+from itertools import accumulate
+
+from mentionary.text.words import positions_in
 
 FUNCTION_WORDS = frozenset(
     """a about after again all also an and are as at be because been before between both but by can
@@ -12,45 +18,47 @@ FUNCTION_WORDS = frozenset(
     without would you""".split()
 )
 _PREPOSITIONS = frozenset(["of", "in", "to", "on"])
-_INVERTED = re.compile(r"(.+?) (?:of(?: the| an?)?|(?:in|to|on) the) (.+)")
-_LONGEST_PART = 3  # words on either side of the preposition
+_ARTICLES = frozenset(["the", "a", "an"])
+_INVERTED = re.compile(r"(?P<head>.+?) (?:of(?: the| an?)?|(?:in|to|on) the) (?P<modifier>.+)")
+_LONGEST_PART = 3  # words of a head or a modifier
 
 
 def as_compound(key: str) -> str | None:
-    """The key "heart failure" for "failure of the heart", and None for a key of another shape."""
+    """The key "heart failure" for "failure of the heart", and None for a `key` of another shape."""
     parts = _INVERTED.fullmatch(key)
-    return f"{parts[2]} {parts[1]}" if parts else None
+    return f"{parts['modifier']} {parts['head']}" if parts else None
 
 
 def inverted_phrases(
-    words: Sequence[str], keys: Container[str], first_words: Container[str]
+    words: Sequence[str], compounds: Container[str], first_words: Container[str]
 ) -> Iterator[tuple[int, int, str]]:
-    """The runs of words that are a listed compound in the other order.
+    """Find the runs of words that are a listed compound in the other order.
 
     Args:
         words: The folded words of a text.
-        keys: The folded names to look for.
-        first_words: Holds the first word of each of those that has several.
+        compounds: The folded names to look for.
+        first_words: Holds the first word of each of those names.
 
     Yields:
         The first and last word of each run, and the folded compound.
     """
-    for at in compress(count(), map(_PREPOSITIONS.__contains__, words[:-1])):
-        article = words[at + 1]
-        tail = at + 1 + (article in ("the", "a", "an"))
-        is_inversion = words[at] == "of" or article == "the"
-        if not is_inversion or tail == len(words) or words[tail] not in first_words:
+    for preposition in positions_in(words[:-1], _PREPOSITIONS):
+        following = words[preposition + 1]
+        if words[preposition] != "of" and following != "the":
             continue
-        heads = ["".join(words[first:at]) for first in range(max(at - _LONGEST_PART, 0), at)]
-        modifier = ""
-        for last in range(tail, min(tail + _LONGEST_PART, len(words))):
-            modifier += words[last]
-            for first, head in enumerate(heads, at - len(heads)):
-                if modifier + head in keys:
+        modifier_start = preposition + 2 if following in _ARTICLES else preposition + 1
+        if modifier_start == len(words) or words[modifier_start] not in first_words:
+            continue
+
+        modifiers = list(accumulate(words[modifier_start : modifier_start + _LONGEST_PART]))
+        for first in range(max(preposition - _LONGEST_PART, 0), preposition):
+            head = "".join(words[first:preposition])
+            for last, modifier in enumerate(modifiers, modifier_start):
+                if modifier + head in compounds:
                     yield first, last, modifier + head
 
 
 def ends_a_phrase(following: str) -> bool:
-    """Whether a word is no more of the noun phrase before it, as "valve" is of "the heart"."""
+    """Whether a word ends the noun phrase before it. After "the heart", "valve" does not."""
     following = following.lower()
     return following in FUNCTION_WORDS or not following.isalpha() or following.endswith("ed")

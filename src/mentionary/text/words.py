@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 import regex
 
 SHAPES = 4  # how many values `word_shape` has
+_LOWER_CASE, _CAPITALISED, _UPPER_CASE, _MIXED_CASE = range(SHAPES)
 # Scripts that are written without spaces: there, every character is a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
@@ -22,7 +23,7 @@ _WORD = regex.compile(
     )""",
     regex.VERBOSE | regex.VERSION1,
 )
-# The same for ASCII, at three times the speed.
+# Splits ASCII text exactly as `_WORD` does, at three times the speed.
 _ASCII_WORD = re.compile(r"([A-Za-z0-9]+|'(?i:s|t|m|d|re|ve|ll)\b|\.{2,}|-{2,}|[!-~])")
 
 
@@ -49,16 +50,21 @@ class Words:
     def __iter__(self) -> Iterator[str]:
         return iter(self.forms)
 
+    def form_at(self, index: int) -> str:
+        """The word at an `index`, or "" beyond either end of the text."""
+        return self.forms[index] if 0 <= index < len(self.forms) else ""
+
     def gap_before(self, index: int) -> str:
-        """The white space between a word and the one before it."""
-        return self.text[self.ends[index - 1] if index else 0 : self.starts[index]]
+        """The white space between the word at an `index` and the word before it."""
+        previous_end = self.ends[index - 1] if index else 0
+        return self.text[previous_end : self.starts[index]]
 
     def offsets(self, start: int, stop: int) -> tuple[int, int]:
         """The character span of the words `start` up to `stop`."""
         return self.starts[start], self.ends[stop - 1]
 
     def covering(self, start: int, end: int) -> tuple[int, int]:
-        """The inverse of `offsets`: the start and stop of the words that a span touches."""
+        """The start and stop of the words that the characters `start` up to `end` touch."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
     def surface(self, start: int, stop: int) -> str:
@@ -67,24 +73,29 @@ class Words:
 
 
 def split_words(text: str) -> Words:
-    """Split a text into words, keeping their offsets."""
-    parts = _pattern(text).split(text)  # gaps and words by turns
-    edges = list(accumulate(map(len, parts)))
-    return Words(text, forms=parts[1::2], starts=edges[:-1:2], ends=edges[1::2])
+    """Split a `text` into words, keeping their offsets."""
+    pattern = _ASCII_WORD if text.isascii() else _WORD
+    parts = pattern.split(text)  # a gap, a word, a gap, and so on
+    part_ends = list(accumulate(map(len, parts)))
+    return Words(text, forms=parts[1::2], starts=part_ends[:-1:2], ends=part_ends[1::2])
 
 
 def word_forms(text: str) -> list[str]:
-    """The words alone, for when offsets are not needed."""
-    return _pattern(text).findall(text)
+    """Split a `text` into words, without their offsets."""
+    pattern = _ASCII_WORD if text.isascii() else _WORD
+    return pattern.findall(text)
 
 
-def _pattern(text: str) -> re.Pattern[str] | regex.Pattern[str]:
-    return _ASCII_WORD if text.isascii() else _WORD
+def positions_in(words: Iterable[str], wanted: Container[str]) -> Iterator[int]:
+    """The index of each of some `words` that is `wanted`, found with no Python step for a word."""
+    return compress(count(), map(wanted.__contains__, words))
 
 
 @lru_cache(maxsize=50_000)
 def word_shape(form: str) -> int:
     """A word's case, for uncased encoders: 0 lower or none, 1 Capitalised, 2 CAPITALS, 3 miXed."""
     if form.islower() or form.lower() == form:
-        return 0
-    return 2 if form.isupper() else 1 if form.istitle() else 3
+        return _LOWER_CASE
+    if form.isupper():
+        return _UPPER_CASE
+    return _CAPITALISED if form.istitle() else _MIXED_CASE
