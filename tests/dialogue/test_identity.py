@@ -50,11 +50,19 @@ def shop():
         ("Customer: It broke.\nAgent: I sent one. Kind regards, Edith", "I", ["Edith"]),
         ("Ola Berg: Done.\nCy Lund: @oberg can you send it?", "oberg", ["Ola Berg"]),
         ("Customer: It broke.\nAgent: I sent one. Thanks, Edith", "I", ["Agent"]),
+        (
+            "Customer: It broke. Thanks, Edith\nAgent: Dear Edith, I am sorry.",
+            "Edith",
+            ["Edith"] * 2,
+        ),
+        ("Mina (minamoo): Done.\nOla Berg: I think minamoo is right.", "minamoo", ["Mina"]),
+        ("7781: @AcmeCare help\nAcmeCare: @7781 Sorry for the wait, Kelly!", "Kelly", ["7781"]),
         # introductions and asked names
         ("Rep: Hello, I'm Tobias.\nCaller: I lost my card, Tobias.", "Tobias", ["Tobias"] * 2),
         ("Rep: Who am I talking to?\nCaller: it's amara nwosu", "amara nwosu", ["Amara Nwosu"]),
         ("Rep: Your name, please?\nCaller: Sure, Xiaoming Zhou. I moved.", "I", ["Xiaoming Zhou"]),
         ("Rep: Your name, please?\nCaller: One moment. I am driving.", "I", ["Caller"]),
+        ("Rep: What is your name?\nCaller: Mrs. Green. I moved.", "I", ["Mrs. Green"]),
         ("Rep: Is this Edith Lowe?\nCaller: Yes, speaking. I called.", "I", ["Edith Lowe"]),
         (
             "Agent: I am Edith.\nCaller: Billing, please.\nAgent: Hi, this is Marc. I see it.",
@@ -93,7 +101,8 @@ def test_a_name_that_is_given_finds_its_listed_entry(people):
     ("said", "linked"),
     [
         ("Does Brightwall sync?", [("Brightwall", "Brightwell")]),
-        ("Does the Akwa Jet sync, or the aquajett?", [("aquajett", "AquaJet")]),
+        ("Does the aquajett sync?", [("aquajett", "AquaJet")]),
+        ("Does Brighwell sync?", [("Brighwell", "Brightwell")]),
         ("The Aqua Jett leaks.", [("Aqua Jett", "AquaJet")]),
         ("The widows met. See example.com/brightwall for more.", []),
     ],

@@ -31,6 +31,9 @@ def is_the_call(document):
     [
         [{"text": CALL}],
         [Document(CALL)],
+        [{"text": "".join(f"<b>{speaker}:</b> {text}<br>" for speaker, text in ROWS)}],
+        [{"text": f"\x1b[32m{CALL}\x1b[0m"}],
+        [{"text": f"**{CALL}**"}],
         pd.DataFrame({"text": [CALL]}),
         pl.DataFrame({"text": [CALL]}),
         pd.Series([CALL]),

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from mentionary.dialogue.english import TITLES
 from mentionary.dialogue.identity.labels import handle_key, handles_of, is_handle, is_role
+from mentionary.dialogue.names import Name, parse_label
 from mentionary.document import PERSON, Document, Mention, Turn
-from mentionary.text.languages import is_common_word
+from mentionary.text.languages import is_common_word, is_english_word
 
 _CONTEXT = 80  # characters on each side of a name that the patterns may need
 _OPENING = 150  # characters of a speaker's first turn on, in which "this is Dana" means themself
+_SHORTEST_HANDLE = 5  # letters, where no "@" marks it. A shorter word may be a chat's "brb"
 
 
 def _pattern(alternatives: str) -> re.Pattern[str]:
@@ -21,7 +23,8 @@ def _pattern(alternatives: str) -> re.Pattern[str]:
 
 
 # Patterns for the text just before a name. Some corpora write "I 'm".
-_TITLE = _pattern(rf"\b(?:{'|'.join(TITLES)})\.?\s+$")
+_TITLE = rf"\b(?:{'|'.join(TITLES)})\.?\s+"
+_BEFORE_A_SURNAME = _pattern(_TITLE + "$")
 _INTRODUCTION = _pattern(r"""
     \b(?: i\s?'m(?:\scalled)? | i\sam | im | (?:my|the)\sname\s?(?:is|'s|:) | call\sme
         | you(?:\s?'re|\sare)\s(?:now\s)?
@@ -29,10 +32,11 @@ _INTRODUCTION = _pattern(r"""
     )\s+$""")
 _OPENING_INTRODUCTION = _pattern(r"\b(?: this\sis | it\s?'s | you\s?'ve\sreached )\s+$")
 _PICKING_UP = _pattern(r"(?: hi | hello | good\s\w+ ) [\w\s]{0,20} [.,!]\s this\sis\s+")
-_SENTENCE_START = _pattern(r"(?: ^ | [.,!]\s+ )$")
+_SENTENCE_START = _pattern(r"(?: ^(?:and\s+)? | [.,!]\s+ )$")
 _ANSWER = r"""
-    (?: (?: sure | yes | yeah | yep | ok | okay | of\scourse | certainly | hi | hello | oh | um | uh
-        ) [\s.,!]+ )*
+    (?: (?: sure(?:\sthing)? | yes | yeah | yep | ok | okay | of\scourse | certainly | absolutely
+          | no\sproblem | hi | hello | oh | um | uh
+        ) [\s.,!]+ ){0,4}
     (?: (?: it\s?'?s | it\sis | that\s?'s | this\sis | (?:full\s)?name\s?(?:is|'s|:) ) \s+ )?"""
 _BEFORE_AN_ANSWER = _pattern(_ANSWER)
 _SIGNATURE = r"(?: (?:^|\s)[\^~]\s? | \b(?:regards|sincerely|best\swishes|best(?=,)),?\s+ )"
@@ -41,8 +45,10 @@ _BEFORE_A_SIGNATURE = _pattern(_SIGNATURE + "$")
 _BEFORE_A_DASHED_NAME = _pattern(_DASH + "$")
 _GREETING = _pattern(r"""
     (?: ^ | [.!?]\s+ | @\S+\s+ )
-    (?: hi | hello | hey | dear | good\s(?:morning|afternoon|evening) | thanks | thank\syou | sorry
+    (?: hi | hello | hey | dear | good\s(?:morning|afternoon|evening) | welcome | sorry
+      | thanks | thank\syou | cheers
     ) (?:\sthere)? ,?\s+$""")
+_THANKS = _pattern(r"\b(?: thanks | thank\syou | cheers ) ,?\s+$")
 _ASKING_FOR = _pattern(r"\b(?: is\s(?:this|that) | am\si\s(?:speaking|talking)\s(?:with|to) )\s+$")
 
 # Patterns for the text just after a name.
@@ -56,6 +62,7 @@ _AFTER_A_SIGN_OFF = _pattern(_END_OF_MESSAGE)
 _REQUEST_FOR_NAME = _pattern(r"""
       \b(?:your|ur)\s(?:(?:full|first|last)\s|first\sand\slast\s)?(?:sur)?name\b
     | \bwho(?:m)?\s(?:am\si|do\si\shave\sthe\spleasure\sof)\s(?:speaking|talking|chatting)
+    | \bwho(?:m)?\si(?:\s?'m|\sam)\s(?:speaking|talking|chatting)
     | \bwho(?:\s?'s|\sis)\s(?:calling|speaking|this\?)
     | \bname\s(?:on|for)\sthe\s(?:account|order|booking|reservation)
     | (?:^|[.!?]\s)(?:full\s)?name(?:\?|,?\splease)""")
@@ -64,8 +71,8 @@ _CONFIRMATION = _pattern(r"(?: yes | yeah | yep | speaking | that\s?'s\s(?:me|ri
 # Patterns that find a name by its place alone, where the tagger may miss it.
 _NAME = r"(?P<name> [^\W\d_][\w'-]*+ (?: \s[^\W\d_][\w'-]*+ ){0,2}? )"
 _NAME_ENDS = r"(?= \s*(?:[.,!;]|$) | \sand\b )"
-_ANSWERED_NAME = _pattern(_ANSWER + _NAME + _NAME_ENDS)
-_OWN_NAME = _pattern(rf"\bmy\sname\s?(?:is|'s)\s+ {_NAME} {_NAME_ENDS}")
+_ANSWERED_NAME = _pattern(rf"{_ANSWER} (?:{_TITLE})?+ {_NAME} {_NAME_ENDS}")
+_OWN_NAME = _pattern(rf"\bmy\sname\s?(?:is|'s)\s+ (?:{_TITLE})?+ {_NAME} {_NAME_ENDS}")
 _SIGNED_NAME = _pattern(rf"(?:{_SIGNATURE}|{_DASH}) {_NAME} {_END_OF_MESSAGE}")
 _HANDLE = re.compile(r"(?<![\w@./-])(@?)(\w+(?:[.-]\w+)*+)(?![@/])")
 
@@ -76,7 +83,7 @@ class Evidence(Enum):
     INTRODUCTION = auto()  # "I'm Dana", or a signature
     ANSWER = auto()  # to "May I have your name?" or "Is this Dana?"
     HINT = auto()  # an early "this is Dana", or "- Dana", which may be about someone else
-    GREETING = auto()  # another speaker's "Hi Dana"
+    GREETING = auto()  # another speaker's "Hi Dana", or "I'm sorry, Dana
     HANDLE = auto()  # "@dana_w"
 
 
@@ -101,19 +108,22 @@ class Clue(NamedTuple):
         return self.evidence in (Evidence.INTRODUCTION, Evidence.ANSWER)
 
 
-def name_clues(document: Document, names: Iterable[Mention]) -> Iterator[Clue]:
+def name_clues(
+    document: Document, names: Iterable[Mention], vocatives: Collection[int] = ()
+) -> Iterator[Clue]:
     """Tie names to speakers by the words around them.
 
     Args:
         document: A conversation.
         names: Its mentions of names, in order, without those in quotations.
+        vocatives: The offsets of the names by which a tagger found that someone is called.
 
     Yields:
         A clue for each name that belongs to a speaker, in order.
     """
     conversation = _Conversation(document)
     for mention in names:
-        clue = conversation.clue(mention)
+        clue = conversation.clue(mention, is_vocative=mention.start in vocatives)
         if clue:
             yield clue
 
@@ -126,7 +136,7 @@ def speaker_names(document: Document, first_names: Collection[str]) -> list[Ment
         first_names: Common first names, in lower case.
     """
     conversation = _Conversation(document)
-    spans = []
+    spans: list[tuple[int, int]] = []
     for number, turn in enumerate(conversation.turns):
         spans += conversation.handles(turn)
         matches = [
@@ -148,10 +158,21 @@ def _is_written_as_a_name(text: str, first_names: Collection[str]) -> bool:
     if any(word.islower() and is_common_word(word) for word in words) or "I" in words:
         return False
     first = words[0]
+    if len(words[-1]) == 1 or first.lower() in TITLES:  # a full stop cut the name short
+        return False
     if first.lower() in first_names:
         return True
     is_lone_lower_case_word = len(words) == 1 and first.islower()
     return not (is_lone_lower_case_word or "'" in first or is_common_word(first))
+
+
+def _is_name_in(label: str, mention: Mention) -> bool:
+    """Whether a mention is spelt as the name in a label, and so needs no clue."""
+    return Name.parse(mention.text) == Name.parse(parse_label(label).name)
+
+
+def _is_made_up(word: str) -> bool:
+    return len(word) >= _SHORTEST_HANDLE and not is_english_word(word)
 
 
 class _Conversation:
@@ -177,11 +198,13 @@ class _Conversation:
         """The spans of the handles in a turn, without their "@".
 
         With an "@", a handle is a speaker's or has a digit or underscore in it. Without one it
-        must be both, or it may be an ordinary word.
+        must be a speaker's, and no ordinary word.
         """
         for match in _HANDLE.finditer(self.text, turn.start, turn.end):
             at_sign, handle = match.groups()
             if not at_sign and handle.isalpha():
+                if handle.lower() in self._labels_by_handle and _is_made_up(handle):
+                    yield match.span(2)
                 continue
             has_form = not handle.isalpha() and is_handle(handle.replace("_", "0"))
             is_speaker = self._label_of_handle(handle) is not None
@@ -197,18 +220,18 @@ class _Conversation:
             return False
         return bool(_REQUEST_FOR_NAME.search(self.text[request.start : request.end]))
 
-    def clue(self, mention: Mention) -> Clue | None:
+    def clue(self, mention: Mention, *, is_vocative: bool) -> Clue | None:
         """The speaker whose name a mention is, if the words around it say so."""
         number = bisect_right(self.turns, mention.start, key=lambda turn: turn.start) - 1
         if number < 0 or mention.end > self.turns[number].end:
             return None
         turn = self.turns[number]
         before = self.text[max(turn.start, mention.start - _CONTEXT) : mention.start]
-        before = _TITLE.sub("", before)
+        before = _BEFORE_A_SURNAME.sub("", before)
         after = self.text[mention.end : min(turn.end, mention.end + _CONTEXT)]
 
         handle_owner = self._label_of_handle(mention.text)
-        if handle_owner and (before.endswith("@") or is_handle(mention.text)):
+        if handle_owner and (before.endswith("@") or not _is_name_in(handle_owner, mention)):
             return Clue(handle_owner, mention, Evidence.HANDLE, turn.start)
         if _POSSESSIVE.match(after):
             return None
@@ -218,7 +241,10 @@ class _Conversation:
         if _ASKING_FOR.search(before) and self._is_confirmation(number + 1):
             [asked] = self.turns[number + 1].speakers
             return Clue(asked, mention, Evidence.ANSWER, turn.start)
-        greeted = self._addressee(turn) if _GREETING.search(before) else None
+        is_thanks_at_end = _THANKS.search(before) and _AFTER_A_SIGN_OFF.match(after)
+        if is_thanks_at_end and (number == 0 or self._is_repeated_next(number, mention)):
+            return Clue(turn.speakers[0], mention, Evidence.HINT, turn.start)
+        greeted = self._addressee(turn) if is_vocative or _GREETING.search(before) else None
         return Clue(greeted, mention, Evidence.GREETING, turn.start) if greeted else None
 
     def _evidence_of_own_name(
@@ -239,6 +265,14 @@ class _Conversation:
         if is_early and _OPENING_INTRODUCTION.search(before):
             return Evidence.HINT
         return Evidence.HINT if is_last and _BEFORE_A_DASHED_NAME.search(before) else None
+
+    def _is_repeated_next(self, number: int, name: Mention) -> bool:
+        """Whether the turn after the one with a number opens by greeting someone by a name."""
+        if number + 1 >= len(self.turns):
+            return False
+        start = self.turns[number + 1].start
+        before, found, _ = self.text[start : start + _CONTEXT].partition(name.text)
+        return bool(found and _GREETING.search(before))
 
     def _is_confirmation(self, number: int) -> bool:
         """Whether there is a turn with a number, and it is another speaker's "yes"."""

@@ -55,7 +55,7 @@ def handles_of(label: str) -> set[str]:
     """
     parsed = parse_label(label)
     handles = {handle_key(parsed.name)}
-    for bracketed in re.findall(r"\(@?(\S+)\)", label):
+    for bracketed in re.findall(r"[(\[]@?(\S+)[)\]]", label):
         if bracketed.islower() or is_handle(bracketed):
             handles.add(handle_key(bracketed))
     words = Name.parse(parsed.name).words

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from mentionary.dialogue.english import plain
 from mentionary.dialogue.identity.labels import is_role
 from mentionary.dialogue.identity.sounds import consonants, pronunciation, skeleton
@@ -178,31 +181,50 @@ def _may_be_misheard(words: Words, start: int, stop: int) -> bool:
 
 
 class _ThingSounds:
-    """The names of listed things, by sound."""
+    """The proper names of listed things, by sound."""
 
     def __init__(self, things: Iterable[Entry]) -> None:
-        self._by_skeleton: defaultdict[str, list[tuple[str, Entry]]] = defaultdict(list)
-        self._refused: set[str] = set()  # names that the user has ruled on
+        self._by_sound: defaultdict[str, set[Entry]] = defaultdict(set)
+        self._by_skeleton: defaultdict[str, set[Entry]] = defaultdict(set)
+        self._settled: set[str] = set()  # names on which the list itself has ruled
         for entry in things:
-            self._refused.update(map(plain, [*entry.names, *entry.blocked, *entry.never]))
+            self._settled.update(map(plain, [*entry.names, *entry.blocked, *entry.never]))
             for name in entry.names:
                 letters = name.replace(" ", "")
                 is_proper = not name.islower() and not name.isupper()
                 if is_proper and letters.isalpha() and len(letters) >= _SHORTEST:
-                    self._by_skeleton[skeleton(name)].append((name, entry))
+                    self._by_sound[pronunciation(name)].add(entry)
+                    self._by_skeleton[skeleton(name)].add(entry)
+        self._long_sounds: defaultdict[str, list[str]] = defaultdict(list)  # by their first letter
+        for sound in self._by_sound:
+            if len(sound) > _SHORTEST:
+                self._long_sounds[sound[0]].append(sound)
 
     def entry_for(self, text: str) -> Entry | None:
         """The one entry whose name a text is as misheard, or None."""
-        candidates = self._by_skeleton.get(skeleton(text)) if text.isascii() else None
-        if not candidates or plain(text) in self._refused or not text.replace(" ", "").isalpha():
+        if not text.isascii() or not text.replace(" ", "").isalpha():
+            return None
+        entries = self._sounding_like(text)
+        if len(entries) != 1 or plain(text) in self._settled:
             return None
         first_word, *others = text.split()
         if is_first_name(first_word) or (not others and is_english_word(text)):
             return None
-        if others:  # real words are no sign of mishearing, so they must sound just the same
-            candidates = [c for c in candidates if pronunciation(c[0]) == pronunciation(text)]
-        entries = {entry for _, entry in candidates}
-        return entries.pop() if len(entries) == 1 else None
+        [entry] = entries
+        return entry
+
+    def _sounding_like(self, text: str) -> set[Entry]:
+        sound = pronunciation(text)
+        # Two real words are no sign of mishearing, so they must sound just the same.
+        if sound in self._by_sound or " " in text:
+            return self._by_sound.get(sound, set())
+        entries = set(self._by_skeleton.get(skeleton(text), ()))
+        if text[0].isupper():  # a long name may also lose a sound, or have one wrong
+            candidates = self._long_sounds.get(sound[:1], [])
+            near = process.extract(sound, candidates, scorer=OSA.distance, score_cutoff=1)
+            for near_sound, _, _ in near:
+                entries |= self._by_sound[near_sound]
+        return entries
 
 
 @lru_cache(maxsize=2)

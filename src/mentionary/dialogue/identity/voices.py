@@ -52,7 +52,7 @@ def with_quoted_voices(scene: Scene, mentions: Sequence[Mention]) -> list[Mentio
         if voices.speaker is not None:
             for index in selves:
                 linked[index] = _linked_like(linked[index], linked[voices.speaker].entities)
-        speaker_ids = set()
+        speaker_ids: set[str] = set()
         for index in selves if voices.speaker is None else [voices.speaker]:
             speaker_ids.update(entity.id for entity in linked[index].entities)
         for index in inside:

@@ -133,8 +133,15 @@ class PeopleScene(Scene):
         first_names = self._gazetteer.first_names
         cast = GrowingCast(lexicon, all_labels, conversation_key(document), first_names)
 
-        unquoted = [name for name in names if not self.quotation_at(self._word_span(name)[0])]
-        for clue in name_clues(document, unquoted):
+        unquoted = []
+        vocatives = set()
+        for mention in names:
+            start, stop = self._word_span(mention)
+            if not self.quotation_at(start):
+                unquoted.append(mention)
+            if self._is_vocative(stop) and self._is_set_off(start, stop):
+                vocatives.add(mention.start)
+        for clue in name_clues(document, unquoted, vocatives):
             bearer = cast.learn(clue, self._with_title(clue.mention))
             if bearer:
                 self._bearers[clue.mention.start] = bearer

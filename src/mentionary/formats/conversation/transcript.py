@@ -23,6 +23,7 @@ from mentionary.formats.conversation.labels import (
 from mentionary.formats.conversation.transcript_styles import (
     Line,
     is_examiner,
+    plain_lines,
     usual_lines,
     whole_day,
 )
@@ -87,7 +88,7 @@ def parse_transcript(
         action are turns without a speaker. If no line has a speaker, the text as it is.
     """
     found = found or Findings()
-    written = _without_repeated_blanks(text.splitlines())
+    written = _without_repeated_blanks(plain_lines(text))
     chat = parse_chat(written, identifier, found)
     if chat:
         return chat

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mentionary.formats.conversation.labels import is_capitalised, may_be_speaker
 from mentionary.formats.conversation.turns import CLOCK, INVISIBLE
 
+_LINE_BREAK_TAG = re.compile(r"<br\s?/?>|</(?:p|div)>", re.IGNORECASE)
+_STYLING = re.compile(r"</?(?:b|i|em|strong|p|div|span)(?: \w+=[^<>]{0,200})?>|\x1b\[[\d;]*m")
 _FENCE = re.compile(r"```\w*")
 _MARKUP = re.compile(
     r"""^ (?: >+\s+ | (?P<item> [-*•]+\s+ | \d{1,4}[.)]\s+(?=[^:]{1,60}:) ) )?
@@ -69,6 +71,12 @@ class Line(NamedTuple):
     is_numbered: bool = False
 
 
+def plain_lines(text: str) -> list[str]:
+    """The lines of a `text`, without the HTML and colour codes that a help desk or a log leaves."""
+    with_line_breaks = _LINE_BREAK_TAG.sub("\n", text)
+    return _STYLING.sub("", with_line_breaks).splitlines()
+
+
 def usual_lines(written: Sequence[str]) -> list[Line]:
     """Bring the lines of a transcript into the usual form.
 
@@ -125,6 +133,8 @@ def _without_markup(line: str) -> Line:
     markup = _MARKUP.match(line)
     assert markup  # every part of it is optional
     text = (markup["label"] or "") + line[markup.end() :]
+    if text.count("**") == 1:  # bold type that runs over several lines
+        text = text.removeprefix("**").removesuffix("**")
     text = _DATE.sub(r"\1", text)
     text = _STAMP.sub(lambda stamp: whole_day(stamp[0]), text, count=1)
     return Line(text, is_item=bool(markup["item"]), is_numbered=bool(_NUMBERED.match(line)))
