@@ -137,7 +137,7 @@ class Pipeline:
         lexicon = as_lexicon(lexicon, default_type)
         if isinstance(self._model.linker, Resolver) and holds_things(lexicon):
             return self._with_model(_combine(lookup(lexicon).model, self._model))
-        matcher = Matcher(lexicon)
+        matcher = self._model.matcher.with_lexicon(lexicon)
         linker = self._model.linker.for_lexicon(matcher)
         finder = self._model.finder.for_lexicon(matcher)
         return self._with_model(replace(self._model, finder=finder, linker=linker, matcher=matcher))

@@ -88,6 +88,7 @@ def test_a_closed_pipe_is_quiet(write, parts):
         parts,
         "--format",
         "lines",
+        "--no-assertions",
     ]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert json.loads(process.stdout.readline())["text"] == "valve"
@@ -167,13 +168,15 @@ def test_no_input_is_overwritten_under_another_name(invoke, command, write, part
 
 
 @pytest.mark.parametrize("format", ["jsonl", "parquet", "brat"])
-def test_a_full_disk_leaves_nothing(command, write, parts, tmp_path, format):
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
+def test_a_full_disk_leaves_nothing(invoke, write, parts, tmp_path, format):
     text = write("a.txt", "valve " * 2000)
     words = ["tag", text, "--lexicon", parts, "--out", "out", "--out-format", format]
-    result = command(*words, preexec_fn=fill_disk)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        result = invoke(*words, "--no-assertions")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert result.returncode == 1
     assert "out: File too large" in result.stderr
     assert sorted(tmp_path.iterdir()) == [text, parts]

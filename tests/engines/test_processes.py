@@ -15,13 +15,11 @@ def words(write_notes, model):
     return ["tag", write_notes("in.jsonl", 24), "-", "--model", model, "--shard-size", 4]
 
 
-def test_workers_end_with_a_killed_run_and_it_resumes(
-    command, invoke, start, words, contents, tmp_path
-):
+def test_workers_end_with_a_killed_run_and_it_resumes(invoke, start, words, contents, tmp_path):
     run = start(*words, "--out", "two", "--workers", 2, stdin=subprocess.PIPE)
     wait_for_chunks(run, tmp_path / "two")
     assert kill_run(run) == []
-    assert "Resumed" in command(*words, "--out", "two", "--workers", 2, input=REST).stderr
+    assert "Resumed" in invoke(*words, "--out", "two", "--workers", 2, input=REST).stderr
     invoke(*words, "--out", "one", input=REST)
     assert contents(tmp_path / "two") == contents(tmp_path / "one")
 
@@ -43,7 +41,7 @@ def test_a_lost_worker_or_ctrl_c_ends_in_a_message(start, words, tmp_path, sent,
     assert "Traceback" not in said
 
 
-def test_a_worker_s_error_is_a_message(command, words):
-    result = command(*words, "--out", "two", "--workers", 2, "--given-mentions", input=REST)
+def test_a_worker_s_error_is_a_message(invoke, words):
+    result = invoke(*words, "--out", "two", "--workers", 2, "--given-mentions", input=REST)
     assert (result.returncode, "has no mentions to link" in result.stderr) == (1, True)
     assert "Traceback" not in result.stderr

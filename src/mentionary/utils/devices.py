@@ -20,6 +20,8 @@ CUDA = "cuda"
 DEVICES = (CPU, CUDA)
 CPU_PROVIDER = "CPUExecutionProvider"
 CUDA_PROVIDER = "CUDAExecutionProvider"
+# By default cuDNN searches long for a convolution algorithm at each new shape, and batches vary.
+_CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC"}
 # The two builds of ONNX Runtime install into one folder, so an extra cannot add the second.
 _INSTALL = "pip uninstall -y onnxruntime && pip install onnx 'onnxruntime-gpu[cuda,cudnn]>=1.21'"
 
@@ -56,7 +58,7 @@ def check_device(device: str) -> None:
 
 def cpu_session(model: bytes) -> Any:
     """An ONNX Runtime session that runs a serialised model on the calling thread."""
-    return _session(model, CPU_PROVIDER)
+    return _session(model, CPU_PROVIDER, {})
 
 
 def cuda_session(model: bytes) -> Any:
@@ -69,7 +71,7 @@ def cuda_session(model: bytes) -> Any:
 
     on_gpu = with_float16_products(model)
     with redirect_stdout(sys.stderr):  # ONNX Runtime prints its troubles where records may go
-        session = _session(on_gpu, CUDA_PROVIDER)
+        session = _session(on_gpu, CUDA_PROVIDER, _CUDA_OPTIONS)
     # Where CUDA fails to start, ONNX Runtime takes the CPU and raises nothing.
     if CUDA_PROVIDER not in session.get_providers():
         raise MentionaryError(
@@ -101,11 +103,11 @@ def _check_cuda(provider: str) -> None:
     cuda_session(model.SerializeToString())
 
 
-def _session(model: bytes, provider: str) -> Any:
+def _session(model: bytes, provider: str, provider_options: dict[str, str]) -> Any:
     import onnxruntime  # slow to import, and plain lookup never needs it
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch to each core beats all cores to each batch
     options.enable_mem_pattern = False  # a plan for each input shape would grow without end
     options.log_severity_level = 3  # errors only
-    return onnxruntime.InferenceSession(model, options, [provider])
+    return onnxruntime.InferenceSession(model, options, [provider], [provider_options])
