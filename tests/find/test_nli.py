@@ -5,6 +5,7 @@ import pytest
 import mentionary
 from mentionary import Mention
 from mentionary.find.nli import EntailmentFinder
+from mentionary.storage.migrations import migrate
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -34,6 +35,7 @@ def test_a_stored_model_keeps_its_rule_for_overlaps(finder):
     settings, files = finder.settings(), finder.files()
     assert kept(EntailmentFinder.restore(settings, files), 0.9, 0.8) == ["renal cyst"]
     del settings["word_bonus"]
+    migrate(finder.kind, 1, settings, files)
     assert kept(EntailmentFinder.restore(settings, files), 0.9, 0.8) == ["renal"]
 
 

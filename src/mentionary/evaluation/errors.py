@@ -10,7 +10,7 @@ from mentionary.evaluation.assertions import counted_as
 from mentionary.evaluation.linking import linked_entries, linked_ids
 from mentionary.evaluation.nil import with_nil
 from mentionary.evaluation.pairs import DocumentPair, judged, overlapping, typed_span
-from mentionary.formats.documents.mention_table import Table
+from mentionary.formats.documents.output_table import Table
 from mentionary.lexicon import Lexicon
 from mentionary.text.snippets import snippet
 from mentionary.utils.progress import logger

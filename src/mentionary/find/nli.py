@@ -74,8 +74,7 @@ class NliModel(Component):
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         subwords = SubwordTokenizer(files["judge-tokenizer.json"].decode())
-        context_tokens = settings.get("context_tokens", 100)  # as format 1 was released
-        hypotheses = Hypotheses(subwords, settings["predicates"], context_tokens)
+        hypotheses = Hypotheses(subwords, settings["predicates"], settings["context_tokens"])
         return cls(Graph(files["judge.onnx"]), hypotheses)
 
 
@@ -193,5 +192,5 @@ class EntailmentFinder(Finder):
             nli=NliModel.restore(settings, files),
             max_width=settings["max_width"],
             threshold=settings["threshold"],
-            word_bonus=settings.get("word_bonus", 0),  # as format 1 was released
+            word_bonus=settings["word_bonus"],
         )

@@ -18,8 +18,6 @@ from mentionary.text.words import Words
 class RerankedFinder(SpanFinder):
     """A span scorer whose unsure spans are scored again by an entailment model.
 
-    A folder of format 1 stores no numbers and was released with these defaults, so they must stay.
-
     Attributes:
         nli: The reranker.
         unsure: A span is reranked if its score is at least the first number, and under the second.
@@ -29,8 +27,8 @@ class RerankedFinder(SpanFinder):
     kind = "judged-spans"
 
     nli: NliModel
-    unsure: tuple[float, float] = (0.1, 0.98)
-    nli_weight: float = 0.5
+    unsure: tuple[float, float]
+    nli_weight: float
 
     def candidates(
         self, documents: Sequence[Document], all_words: Sequence[Words], least: float
@@ -80,10 +78,10 @@ class RerankedFinder(SpanFinder):
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
         scorer = SpanFinder.restore(settings, files)
-        low, high = settings.get("unsure", cls.unsure)
+        low, high = settings["unsure"]
         return cls(
             **vars(scorer),
             nli=NliModel.restore(settings, files),
             unsure=(low, high),
-            nli_weight=settings.get("nli_weight", cls.nli_weight),
+            nli_weight=settings["nli_weight"],
         )

@@ -14,7 +14,7 @@ from mentionary.preparation.scan import CorpusScan
 from mentionary.text.pairs import Claim, pair_inputs, predicate
 from mentionary.training.choices import Contrastive
 from mentionary.training.core import encoder as encoders
-from mentionary.training.core import loop
+from mentionary.training.core import live, loop
 from mentionary.training.data.labels import Label, Sentence
 from mentionary.training.nli import tedc
 from mentionary.training.nli.model import Entailer
@@ -163,16 +163,20 @@ def test_each_epoch_reads_each_positive_once_in_steps_of_like_length(entailer):
     assert [len({index % 2 for index, _ in batch}) for batch in batches] == [1] * 9
 
 
-@pytest.mark.parametrize(("seed", "precision"), [(0, torch.float32), (1, torch.bfloat16)])
+# "cpu:0" is not "cpu", so it takes the branches of a GPU.
+@pytest.mark.parametrize(
+    ("seed", "device", "precision"), [(0, "cpu", torch.float32), (1, "cpu:0", torch.bfloat16)]
+)
 def test_it_learns_a_name_that_the_list_lacks(
-    drugs, notes, nli_encoder, tmp_path, monkeypatch, seed, precision
+    drugs, notes, nli_encoder, tmp_path, monkeypatch, seed, device, precision
 ):
-    monkeypatch.setattr(encoders, "mixed_precision", lambda _: precision)
+    for module in (encoders, live):
+        monkeypatch.setattr(module, "mixed_precision", lambda _: precision)
     # Negatives come only from sentences with a match. The encoder starts from noise, so it would
     # know nothing of "ward" and "quiet", and score them by chance, if none of those had them.
     frames = ["The ward was quiet today after {}.", "After {} the ward was quiet."]
     texts = notes + [frame.format(entry.name) for entry in drugs for frame in frames]
-    run = loop.Run(seed=seed)
+    run = loop.Run(seed=seed, device=device)
     scan = CorpusScan.take(drugs, map(Document, texts), run.progress, budget=10_000, seed=run.seed)
     settings = PairSettings(learning_rate=3e-3, max_width=2, positives_a_step=3)
     finder, _ = tedc.train_tedc(
@@ -186,14 +190,14 @@ def test_it_learns_a_name_that_the_list_lacks(
     assert [(m.start, m.text, m.source) for m in tagged.mentions] == [(35, "quorazine", "model")]
 
 
-def test_a_time_budget_resumes_with_the_same_steps(
-    drugs, notes, nli_encoder, tmp_path, monkeypatch
-):
+def test_a_time_budget_resumes_with_the_same_steps(nli_encoder, tmp_path, monkeypatch):
     def train(seconds_a_step, **options):
         seconds_a_positive = seconds_a_step / PairSettings.positives_a_step
         monkeypatch.setattr(tedc, "seconds_a_step", lambda *_: seconds_a_positive)
         options |= {"method": "tedc", "encoder": nli_encoder, "minutes": 1}
-        return mentionary.train(drugs, notes, **options).model.finder.nli.graph.model
+        return mentionary.train(
+            LEXICON, [SENTENCE.text] * 20, **options
+        ).model.finder.nli.graph.model
 
     monkeypatch.setattr(loop, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     with pytest.raises(KeyboardInterrupt):
