@@ -31,6 +31,13 @@ def test_a_whole_name_beats_a_part_that_scores_a_little_more(finder, part, whole
     assert kept(finder, part, whole) == [expected]
 
 
+def test_a_final_stop_counts_as_a_word_only_in_a_released_model(finder):
+    spans = [Mention(0, 4, "gout", "Disease", 0.9), Mention(0, 5, "gout.", "Disease", 0.8)]
+    released = mentionary.load(FIXTURES / "format-2-tedc").model.finder
+    assert [mention.text for mention in finder.without_overlaps(spans)] == ["gout"]
+    assert [mention.text for mention in released.without_overlaps(spans)] == ["gout."]
+
+
 def test_a_stored_model_keeps_its_rule_for_overlaps(finder):
     settings, files = finder.settings(), finder.files()
     assert kept(EntailmentFinder.restore(settings, files), 0.9, 0.8) == ["renal cyst"]

@@ -105,6 +105,8 @@ class EntailmentFinder(Finder):
         threshold: The least score of a mention. Training sets it on held-out names.
         word_bonus: Where spans overlap, each word adds this much to a span's log odds. Training
             seldom draws a part of a name as a negative, so parts often outscore the whole.
+        stop_bonus: What a final full stop adds, in place of `word_bonus`. With any bonus, the last
+            name of a sentence tends to take the sentence's stop.
     """
 
     kind = "entailment"
@@ -114,6 +116,7 @@ class EntailmentFinder(Finder):
     max_width: int
     threshold: float = PAPER_THRESHOLD
     word_bonus: float = 1.0
+    stop_bonus: float = 0.0
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
@@ -137,7 +140,9 @@ class EntailmentFinder(Finder):
 
         def rank(mention: Mention) -> float:
             odds = (mention.score + _EPSILON) / (1 - mention.score + _EPSILON)
-            return log(odds) + self.word_bonus * len(word_forms(mention.text))
+            *first_words, last_word = word_forms(mention.text)
+            last_bonus = self.stop_bonus if last_word == "." else self.word_bonus
+            return log(odds) + (self.word_bonus * len(first_words) + last_bonus)
 
         return keep_likeliest(mentions, rank)
 
@@ -181,6 +186,7 @@ class EntailmentFinder(Finder):
             "max_width": self.max_width,
             "threshold": self.threshold,
             "word_bonus": self.word_bonus,
+            "stop_bonus": self.stop_bonus,
         }
 
     def files(self) -> dict[str, bytes]:
@@ -193,4 +199,5 @@ class EntailmentFinder(Finder):
             max_width=settings["max_width"],
             threshold=settings["threshold"],
             word_bonus=settings["word_bonus"],
+            stop_bonus=settings["stop_bonus"],
         )

@@ -55,6 +55,10 @@ def _add_word_bonus(settings: Settings, files: Files) -> None:
     settings["word_bonus"] = 0
 
 
+def _add_stop_bonus(settings: Settings, files: Files) -> None:
+    settings.setdefault("stop_bonus", settings["word_bonus"])  # a final stop counted as a word
+
+
 def _add_reranking(settings: Settings, files: Files) -> None:
     settings["unsure"] = [0.1, 0.98]
     settings["nli_weight"] = 0.5
@@ -108,6 +112,7 @@ _STEPS: dict[tuple[int, str], list[Callable[[Settings, Files], None]]] = {
     (1, "pointer"): [_add_pointer_constants],
     (2, "spans"): [_add_width_bonus],
     (2, "judged-spans"): [_add_width_bonus],
+    (2, "entailment"): [_add_stop_bonus],
     (2, "people"): [_fetch_hub_encoder],
     (2, "pointer"): [_fetch_hub_encoder],
 }
