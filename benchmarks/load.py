@@ -19,8 +19,8 @@ from benchmarks.common import arguments, print_table, run
 from benchmarks.recognition import SETTINGS, default_model
 from benchmarks.serving import serving
 
-LEAST_SHARE = 0.7  # of the command's throughput
-MOST_GROWTH = 0.05  # of memory, from the second fifth of the run to the last
+MIN_SHARE = 0.7  # of the command's throughput
+MAX_GROWTH = 0.05  # of memory, from the second fifth of the run to the last
 
 
 class Answer(NamedTuple):
@@ -31,25 +31,30 @@ class Answer(NamedTuple):
 
 def command_speed(model: Path, texts: Sequence[str], work: Path) -> tuple[float, list[dict]]:
     """Words a second once the model is loaded, and the records that the server must give too."""
-    source, out = work / "load.jsonl", work / "load.tagged.jsonl"
+    source = work / "load.jsonl"
+    out = work / "load.tagged.jsonl"
+    # The time for one text is taken off, so that the command's start does not count against it.
     seconds = []
     for sent in (texts[:1], texts):
         source.write_text("".join(json.dumps({"text": text}) + "\n" for text in sent))
         seconds.append(run("tag", source, "--model", model, "--out", out).seconds)
     words = sum(len(text.split()) for text in texts[1:])
-    return words / (seconds[1] - seconds[0]), list(map(json.loads, out.read_bytes().splitlines()))
+    records = [json.loads(line) for line in out.read_bytes().splitlines()]
+    return words / (seconds[1] - seconds[0]), records
 
 
 def client(port: int, records: Iterator[dict], deadline: float) -> list[Answer]:
     """Send one abstract after another, on one connection."""
     answers = []
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-        while (started := time.perf_counter()) < deadline:
+        while time.perf_counter() < deadline:
+            started = time.perf_counter()
             record = next(records)
             try:
                 connection.request("POST", "/tag", json.dumps([{"text": record["text"]}]).encode())
                 response = connection.getresponse()
-                outcome, content = response.status, response.read()
+                outcome = response.status
+                content = response.read()
             except (OSError, HTTPException) as error:
                 return [*answers, Answer(type(error).__name__, 0, 0)]
             seconds = time.perf_counter() - started
@@ -73,7 +78,8 @@ def main() -> None:
     alone, expected = command_speed(model, [document.text for document in test], options.work)
 
     with serving("--model", model) as server, ThreadPoolExecutor(options.clients) as pool:
-        records, started = cycle(expected), time.perf_counter()
+        records = cycle(expected)
+        started = time.perf_counter()
         deadline = started + options.seconds
         clients = [
             pool.submit(client, server.port, records, deadline) for _ in range(options.clients)
@@ -90,7 +96,8 @@ def main() -> None:
     speed = sum(answer.words for answer in good) / elapsed
     percentiles = quantiles((1000 * answer.seconds for answer in good), n=100)
     fifth = len(megabytes) // 5
-    early, late = median(megabytes[fifth : 2 * fifth]), median(megabytes[-fifth:])
+    early = median(megabytes[fifth : 2 * fifth])
+    late = median(megabytes[-fifth:])
     rows = {
         "Answers": ", ".join(f"{count:,} × {outcome}" for outcome, count in outcomes.items()),
         "Words a second, server / command": f"{speed:,.0f} / {alone:,.0f} ({speed / alone:.0%})",
@@ -100,10 +107,11 @@ def main() -> None:
     print_table([f"{options.clients} clients", f"{options.seconds} seconds"], rows.items())
     bars = {
         "errors": outcomes.keys() <= {200, 503},
-        "throughput": speed >= LEAST_SHARE * alone,
-        "memory": late <= (1 + MOST_GROWTH) * early,
+        "throughput": speed >= MIN_SHARE * alone,
+        "memory": late <= (1 + MAX_GROWTH) * early,
     }
-    if missed := [name for name, is_met in bars.items() if not is_met]:
+    missed = [name for name, is_met in bars.items() if not is_met]
+    if missed:
         raise SystemExit(f"Missed the bar on: {', '.join(missed)}.")
 
 

@@ -14,8 +14,10 @@ import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.serving import serving
 
-MOST_SECONDS = {"Open": 2, "Choose": 0.1, "Next": 0.1, "Show": 0.2, "Count": 2}
-OPENINGS, CLICKS, CORRECTIONS = 3, 20, 3
+MAX_SECONDS = {"Open": 2, "Choose": 0.1, "Next": 0.1, "Show": 0.2, "Count": 2}
+OPENINGS = 3
+CLICKS = 20
+CORRECTIONS = 3
 # These run in the browser, so that the driver's own delays do not count.
 PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));"
 OPEN = f"""async () => {{
@@ -53,7 +55,8 @@ class Tab:
     """A fresh tab, and what an action in it costs."""
 
     def __init__(self, browser: Browser, server: psutil.Process) -> None:
-        self.page, self._server = browser.new_page(), server
+        self.page = browser.new_page()
+        self._server = server
         self.page.set_default_timeout(300_000)
         self._session = self.page.context.new_cdp_session(self.page)
         self._session.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -61,7 +64,8 @@ class Tab:
     def cost(self, action: Callable[..., float], *arguments: object) -> Cost:
         """`action` returns the seconds that it took."""
         before = self._cpu_seconds()
-        return Cost(action(*arguments), self._cpu_seconds() - before)
+        seconds = action(*arguments)
+        return Cost(seconds, self._cpu_seconds() - before)
 
     def open(self, url: str) -> float:
         self.page.goto(url, wait_until="commit")
@@ -81,7 +85,8 @@ class Tab:
         self.page.locator("#entries [aria-selected]").first.wait_for()
         before = self._cpu_seconds()
         shown = self.cost(self.page.evaluate, CORRECT, "#as-no-name")
-        return shown, Cost(self.page.evaluate("self.counted"), self._cpu_seconds() - before)
+        counted = Cost(self.page.evaluate("self.counted"), self._cpu_seconds() - before)
+        return shown, counted
 
     def _cpu_seconds(self) -> float:
         metrics = self._session.send("Performance.getMetrics")["metrics"]
@@ -102,11 +107,17 @@ def measure(browser: Browser, server: psutil.Process, url: str) -> dict[str, lis
         "Choose a count": list(map(tab.click, tab.page.locator(".row").all()[:CLICKS])),
         "Next": [tab.click(tab.page.locator(".next")) for _ in range(CLICKS)],
     }
-    for scope in ("one place", "every place") if url.startswith("http") else ():
+    if url.startswith("file:"):  # a report takes no corrections
+        return costs
+    for scope in ("one place", "every place"):
         pairs = [tab.correct(n, everywhere=scope == "every place") for n in range(CORRECTIONS)]
         costs[f"Show a correction of {scope}"] = [shown for shown, _ in pairs]
         costs[f"Count a correction of {scope}"] = [counted for _, counted in pairs]
     return costs
+
+
+def median_and_most(values: list[float]) -> str:
+    return f"{median(values):.2f} / {max(values):.2f}"
 
 
 def main() -> None:
@@ -114,7 +125,8 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=2000)
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    records, report = (options.work / f"page-{options.documents}.{e}" for e in ("jsonl", "html"))
+    records = options.work / f"page-{options.documents}.jsonl"
+    report = records.with_suffix(".html")
     mentionary.write_documents(abstracts(options.data, options.documents), records)
     lexicon = options.data / "bc5cdr/mesh_lexicon.tsv"
 
@@ -128,14 +140,18 @@ def main() -> None:
         download.value.save_as(report)
         print(page.locator(".total").inner_text())
         urls = {"Page": server.url, "Report": report.resolve().as_uri()}
-        results = {v: measure(browser, psutil.Process(server.pid), url) for v, url in urls.items()}
+        process = psutil.Process(server.pid)
+        results = {view: measure(browser, process, url) for view, url in urls.items()}
 
-    rows, missed = [], []
+    rows = []
+    missed = []
     for view, by_action in results.items():
         for action, costs in by_action.items():
-            spreads = [f"{median(t):.2f} / {max(t):.2f}" for t in zip(*costs, strict=True)]
-            rows.append([view, action, *spreads])
-            if median(cost.seconds for cost in costs) > MOST_SECONDS[action.split()[0]]:
+            seconds = [cost.seconds for cost in costs]
+            cpu_seconds = [cost.cpu_seconds for cost in costs]
+            rows.append([view, action, median_and_most(seconds), median_and_most(cpu_seconds)])
+            verb = action.split()[0]
+            if median(seconds) > MAX_SECONDS[verb]:
                 missed.append(f"{view}, {action}")
     print_table(["View", "Action", "Seconds, median / most", "CPU seconds, median / most"], rows)
     if missed:

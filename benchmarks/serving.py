@@ -30,13 +30,14 @@ def serving(*arguments: str | Path) -> Iterator[Server]:
         process = subprocess.Popen(words, env=environment, stderr=subprocess.PIPE, text=True)
         try:
             for line in process.stderr:
-                if found := re.search(r"http://127\.0\.0\.1:(\d+)/\S*", line):
+                link = re.search(r"http://127\.0\.0\.1:(?P<port>\d+)/\S*", line)
+                if link:
                     break
                 print(line, end="", file=sys.stderr)
             else:
                 raise SystemExit("The server did not start.")
             Thread(target=shutil.copyfileobj, args=(process.stderr, sys.stderr)).start()
-            yield Server(process.pid, int(found[1]), found[0])
+            yield Server(process.pid, int(link["port"]), link[0])
         finally:
             process.terminate()
             process.wait()

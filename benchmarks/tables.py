@@ -39,7 +39,8 @@ print(len(pd.DataFrame(mentionary.mentions(tagged))), "mentions in the frame")
 
 def write_input(size: int, seed: int) -> None:
     rng = random.Random(seed)
-    names = [(part, "Part", part.split()[1]) for part in PARTS] + [(f, "Fault", "") for f in FAULTS]
+    names = [(part, "Part", part.split()[1]) for part in PARTS]
+    names += [(fault, "Fault", "") for fault in FAULTS]
     pd.DataFrame(names, columns=["name", "type", "parent"]).to_csv("list.csv", index=False)
     orders = [
         {
@@ -106,8 +107,11 @@ def engines_agree(size: int, seed: int) -> None:
 
 
 def main() -> None:
-    parts = {"growth": (growth, 10_000), "frame": (frame_beside_command, 100_000)}
-    parts["engines"] = (engines_agree, 2_000)
+    parts = {
+        "growth": (growth, 10_000),
+        "frame": (frame_beside_command, 100_000),
+        "engines": (engines_agree, 2_000),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--seed", type=int, default=0)

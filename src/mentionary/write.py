@@ -24,6 +24,7 @@ from mentionary.formats.documents import (
     pubtator,
     records,
 )
+from mentionary.formats.documents.output_table import Table, write_csv_rows, write_parquet_rows
 from mentionary.lexicon import Lexicon
 from mentionary.utils.arguments import ArgumentError
 from mentionary.utils.extras import require
@@ -47,10 +48,15 @@ _WRITERS: dict[str, tuple[Writer, tuple[str, ...]]] = {
 }
 BRAT = "brat"  # the one format that is a folder
 WORKBOOK = "xlsx"
-COUNTS, PAIRS = "counts", "pairs"  # tables, in the format that the file's ending asks for
+# These two are tables, in the format that the file's ending asks for.
+COUNTS = "counts"
+PAIRS = "pairs"
 OF_THE_WHOLE_INPUT = (COUNTS, PAIRS, WORKBOOK)  # the formats that can be grouped
-_MISLEADING = (".xls", ".ods", ".tsv", ".ann", ".docx", ".pdf", ".zip")
-_NO_TABLES = {*_MISLEADING, ".json", ".jsonl", ".html", ".xml"} - {".tsv"}
+# Endings that are refused, since the file would hold another format than its name says.
+_NEVER_WRITTEN = (".xls", ".ods", ".ann", ".docx", ".pdf", ".zip")
+_NOT_FOR_DOCUMENTS = (*_NEVER_WRITTEN, ".tsv")
+_NOT_FOR_TABLES = (*_NEVER_WRITTEN, ".json", ".jsonl", ".html", ".xml")
+_GZIP_LEVEL = 6  # that of the gzip command. Python's default of 9 is much slower.
 STDOUT = Path("-")
 
 
@@ -92,11 +98,12 @@ def write_documents(
             draft.mkdir()
             brat.write_brat(documents, draft)
     else:
+        write, _ = _WRITERS[format]
         with open_output(path) as file:
-            _WRITERS[format][0](documents, file)
+            write(documents, file)
 
 
-def write_table(table: mention_table.Table, path: Path, sheet: str = "Table") -> None:
+def write_table(table: Table, path: Path, sheet: str = "Table") -> None:
     """Write a table as TSV, Parquet or a workbook if its name ends so, and else as CSV.
 
     Args:
@@ -111,15 +118,16 @@ def write_table(table: mention_table.Table, path: Path, sheet: str = "Table") ->
         return
     with open_output(path) as file:
         if suffix == ".parquet":
-            mention_table.write_parquet_rows(table, file)
+            write_parquet_rows(table, file)
         else:
-            mention_table.write_csv_rows(table, file, "\t" if suffix == ".tsv" else ",")
+            delimiter = "\t" if suffix == ".tsv" else ","
+            write_csv_rows(table, file, delimiter)
 
 
 def check_table(path: Path) -> None:
     """Raise `MentionaryError` if `path` is a folder, or ends like a format that is no table's."""
     _check_file(path)
-    if format_suffix(path) in _NO_TABLES:
+    if format_suffix(path) in _NOT_FOR_TABLES:
         raise MentionaryError(
             f"This table cannot be written as {path.name}. Use .csv, .xlsx, .tsv or .parquet."
         )
@@ -138,26 +146,32 @@ def output_format(path: Path, format: str | None, *, is_grouped: bool = False) -
     Raises:
         MentionaryError: If the format is unknown, or `path` or groups do not suit it.
     """
-    format = named_format(path, format or (COUNTS if is_grouped else None))
+    if is_grouped and not format:
+        format = COUNTS
+    format = named_format(path, format)
     if is_grouped and format not in OF_THE_WHOLE_INPUT:
-        raise ArgumentError(f"`by` groups counts or pairs, not {format}. Leave out `format`.")
+        raise ArgumentError(f"--by groups counts or pairs, not {format}. Leave out --out-format.")
     if format in (COUNTS, PAIRS):
         check_table(path)
-    elif format != BRAT:
+    elif format == BRAT:
+        _check_empty_folder(path)
+    else:
         _check_file(path)
-    elif path == STDOUT or path.is_file() or any(path.glob("*")):
-        raise ArgumentError("brat is written as a folder. Give `path` a new or empty one.")
     return format
 
 
 def named_format(path: Path, format: str | None) -> str:
-    """The `format` that is asked for, or else the one that the ending of `path` chooses.
+    """The format that is asked for, or else the one that a file's ending chooses.
+
+    Args:
+        path: The file.
+        format: The name of a format, or None.
 
     Raises:
-        MentionaryError: If the format is unknown, or the ending is that of one that is not written.
+        MentionaryError: If the format is unknown, or the ending names one that cannot be written.
     """
     names = [*_WRITERS, *OF_THE_WHOLE_INPUT, BRAT]
-    if format not in (None, *names):
+    if format is not None and format not in names:
         raise MentionaryError(f"{format!r} is no output format. Use one of: {', '.join(names)}.")
     suffix = format_suffix(path)
     if suffix == ".xlsx" and format in (None, COUNTS):
@@ -168,22 +182,26 @@ def named_format(path: Path, format: str | None) -> str:
     for name, (_, endings) in _WRITERS.items():
         if file_name.endswith(endings):
             return name
-    if suffix in _MISLEADING:
+    if suffix in _NOT_FOR_DOCUMENTS:
         raise ArgumentError(
             f"{suffix} files cannot be written. Use .csv or .xlsx for a spreadsheet, "
-            f"or `format` with one of: {', '.join(names)}."
+            f"or --out-format with one of: {', '.join(names)}."
         )
     return "jsonl"
 
 
 def is_stream(path: Path) -> bool:
-    """Whether this is standard output, a device or a pipe, which a rename cannot stand in for."""
+    """Whether `path` is standard output, a device or a pipe, which must be written in place."""
     return path == STDOUT or (path.exists() and not path.is_file() and not path.is_dir())
 
 
 @contextmanager
 def open_output(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that takes its name only once it is whole, or a stream. ".gz" compresses it."""
+    """Open an output for writing. A file takes its name only once it is whole.
+
+    Args:
+        path: A file, a stream, or "-" for standard output. The ending ".gz" compresses it.
+    """
     with ExitStack() as stack:
         file: BinaryIO
         if path == STDOUT:
@@ -191,18 +209,26 @@ def open_output(path: Path) -> Iterator[BinaryIO]:
         elif is_stream(path):
             file = stack.enter_context(path.open("wb"))
         else:
-            file = stack.enter_context(stack.enter_context(staged(path)).open("wb"))
+            draft = stack.enter_context(staged(path))
+            file = stack.enter_context(draft.open("wb"))
         if path.suffix.lower() == ".gz":
-            file = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
+            # Without a name and a time in the header, equal content gives equal bytes.
+            compressed = gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0)
+            file = cast(BinaryIO, stack.enter_context(compressed))
         yield file
         file.flush()
 
 
-def _write_workbook(tables: Mapping[str, mention_table.Table], path: Path) -> None:
+def _write_workbook(tables: Mapping[str, Table], path: Path) -> None:
     from mentionary.formats.documents.sheets import write_sheets  # slow to import
 
     with open_output(path) as file:
         write_sheets(tables, file)
+
+
+def _check_empty_folder(path: Path) -> None:
+    if path == STDOUT or path.is_file() or any(path.glob("*")):
+        raise ArgumentError("brat is written as a folder. Give --out a new or empty one.")
 
 
 def _check_file(path: Path) -> None:

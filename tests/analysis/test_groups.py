@@ -129,7 +129,7 @@ def test_an_unknown_column_is_an_error_that_lists_the_columns(marked):
 
 
 def test_a_huge_table_leaves_out_only_its_rows_of_zero(marked, monkeypatch, caplog):
-    monkeypatch.setattr(shares, "_MOST_ROWS_WITH_ZEROS", 3)
+    monkeypatch.setattr(shares, "_MAX_ROWS_WITH_ZEROS", 3)
     rows = count([marked("+a", car="X"), marked("+b", car="Y")], by="car")
     assert cells(rows, "name", "car") == [("a", "X"), ("b", "Y")]
     assert "rows of zero are left out" in caplog.text

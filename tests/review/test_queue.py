@@ -10,8 +10,9 @@ from mentionary.lexicon.matching import Matcher
 from mentionary.review import default_path
 from mentionary.review.changes import stamp
 from mentionary.review.corrections import Corrections
-from mentionary.review.decisions import DecisionFile, decided_lexicon, with_decisions
+from mentionary.review.decisions import DecisionFile, with_decisions
 from mentionary.review.guesses import Guesses
+from mentionary.review.lexicon import decided_lexicon
 from mentionary.review.questions import gather_questions
 from mentionary.review.queue import Review
 
@@ -184,7 +185,7 @@ def test_guessed_links_are_asked_about_and_the_most_mentions_come_first():
     ]
 
 
-def test_format_2_is_read_written_and_applied_to_tagged_records(tmp_path):
+def test_format_2_is_migrated_and_applied_to_tagged_records(tmp_path):
     stored = DecisionFile(FIXTURES / "decisions-2.json")
     lexicon = decided_lexicon(Matcher(PARTS), stored.decisions)
     assert lexicon.entries == (
@@ -220,16 +221,27 @@ def test_a_second_server_does_not_overwrite_the_first(review):
         second.save([])
 
 
-def test_format_1_is_read_and_written(tmp_path):
+def test_format_1_is_migrated_and_saved_in_todays_format(tmp_path):
     stored = DecisionFile(FIXTURES / "decisions-1.json")
     assert decided_lexicon(Matcher(PARTS), stored.decisions).entries == (
         Entry("gasket", "Part", "1", ("seal", "flat seal"), blocked=("seal",)),
         Entry("valve", "Part", "2", ("V",), forced=("V",)),
-        Entry("shift", "Part", "shift", blocked=("shift",)),
+        Entry("", "Part", "no name (Part)", blocked=("seal", "shift")),
         Entry("Ölpumpe", "Part", "Ölpumpe"),
     )
     DecisionFile(tmp_path / "copy.json").save(stored.decisions)
     assert DecisionFile(tmp_path / "copy.json").decisions == stored.decisions
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_name_that_an_older_file_rejects_is_blocked_for_its_type_alone(write, version):
+    stored = (FIXTURES / "decisions-1.json").read_text(encoding="utf-8")
+    path = write("old.json", stored.replace(": 1,", f": {version},"))
+    listed = Lexicon([*PARTS, Entry("shift", "Period", "3")])
+    pipeline = with_decisions(mentionary.lookup(listed), path)
+    mentions = pipeline("The seal broke in the shift.", assertions=False).mentions
+    assert [(mention.text, mention.type) for mention in mentions] == [("shift", "Period")]
+    assert pipeline.correction(guessed("shift", "2", "variant")).mentions == []
 
 
 def test_format_3_is_read_written_and_applied(tmp_path):

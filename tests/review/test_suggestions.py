@@ -67,12 +67,12 @@ def test_what_is_no_new_name_is_not_suggested():
 
 
 @pytest.mark.parametrize("table", ["new.tsv", "new.csv"])
-def test_the_table_reads_back_and_is_safe_in_a_spreadsheet(command, write, tmp_path, table):
+def test_the_table_reads_back_and_is_safe_in_a_spreadsheet(invoke, write, tmp_path, table):
     synonyms, entries = ["flat | seal", "-ring"], ["=cmd()", '3/4" pipe, bent', "Öl; kalt"]
     documents = [found(name, "007") for name in synonyms] + list(map(found, entries))
     write("tagged.jsonl", b"".join(map(to_line, documents)))
     parts = write("parts.csv", "id,name,type\n007,gasket,Part\n")
-    assert command("suggest", "tagged.jsonl", "--lexicon", parts, "--out", table).returncode == 0
+    assert invoke("suggest", "tagged.jsonl", "--lexicon", parts, "--out", table).returncode == 0
 
     grown = mentionary.read_lexicon(parts, tmp_path / table)
     assert grown.get("007").names == ("gasket", *sorted(synonyms))
@@ -82,25 +82,23 @@ def test_the_table_reads_back_and_is_safe_in_a_spreadsheet(command, write, tmp_p
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "-"))]
 
 
-def test_a_model_tags_raw_text_and_leaves_tagged_records(command, write):
+def test_a_model_tags_raw_text_and_leaves_tagged_records(invoke, write):
     raw = json.dumps({"id": "n1", "text": "She took quorazine daily. We stopped quorazine today."})
     write("mixed.jsonl", to_line(found("axle")) + raw.encode())
-    rows = command("suggest", "mixed.jsonl", "--model", MODEL).stdout.splitlines()
+    rows = invoke("suggest", "mixed.jsonl", "--model", MODEL).stdout.splitlines()
     assert [row.split("\t")[:3] for row in rows[1:]] == [
         ["quorazine", "2", "new entry"],
         ["axle", "1", "new entry"],
     ]
-    assert (
-        "axle" not in command("suggest", "mixed.jsonl", "--model", MODEL, "--min-count", 2).stdout
-    )
+    assert "axle" not in invoke("suggest", "mixed.jsonl", "--model", MODEL, "--min-count", 2).stdout
 
 
-def test_a_kind_of_an_entry_is_a_new_entry_under_it(command, write, tmp_path):
+def test_a_kind_of_an_entry_is_a_new_entry_under_it(invoke, write, tmp_path):
     document = found("flat gasket")
     document.mentions[0].entities.append(Entity("007", "gasket", 0.7, "broader"))
     write("tagged.jsonl", to_line(document))
     parts = write("parts.csv", "id,name,type\n007,gasket,Part\n")
-    command("suggest", "tagged.jsonl", "--lexicon", parts, "--out", "new.csv")
+    invoke("suggest", "tagged.jsonl", "--lexicon", parts, "--out", "new.csv")
     grown = mentionary.read_lexicon(parts, tmp_path / "new.csv")
     assert grown.get("007").synonyms == ()
     assert grown.get("flat gasket").parents == ("007",)
@@ -112,17 +110,17 @@ def test_a_reference_is_never_a_synonym():
     assert suggest(document) == []
 
 
-def test_a_rejected_name_stays_out(command, write):
+def test_a_rejected_name_stays_out(invoke, write):
     write("tagged.jsonl", to_line(found("axle")) + to_line(found("belt")))
     write("parts.csv", "name,type\ngasket,Part\n")
     rejection = {"action": "no_name", "name": "axle", "type": "Part", "ids": [], "force": False}
     write("parts.decisions.json", json.dumps({"format_version": 2, "decisions": [rejection]}))
-    result = command("suggest", "tagged.jsonl", "--lexicon", "parts.csv")
+    result = invoke("suggest", "tagged.jsonl", "--lexicon", "parts.csv")
     assert [row.split("\t")[0] for row in result.stdout.splitlines()[1:]] == ["belt"]
     assert "parts.decisions.json" in result.stderr
 
 
-def test_the_list_is_never_overwritten(command, write):
+def test_the_list_is_never_overwritten(invoke, write):
     parts = write("parts.csv", "name\ngasket\n")
-    assert command("suggest", "-", "--lexicon", parts, "--out", parts, input="").returncode == 1
+    assert invoke("suggest", "-", "--lexicon", parts, "--out", parts, input="").returncode == 1
     assert parts.read_text() == "name\ngasket\n"

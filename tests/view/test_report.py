@@ -90,6 +90,21 @@ def test_a_mention_says_what_it_is_and_why():
     ) in Document("AKI", mentions=[mention])._repr_html_()
 
 
+@pytest.mark.parametrize(
+    ("text", "type", "label"), [("it", "Part", "Nothing known"), ("she", "Person", "Nobody known")]
+)
+def test_an_unlinked_reference_is_no_new_name(text, type, label):
+    html = report([Document(text, mentions=[Mention(0, len(text), text, type, 0.9, "model")])])
+    assert f'title="{label}' in html
+    assert Parsed(html).counts["rows"] == []
+
+
+def test_people_of_one_name_are_told_apart_by_their_conversations(people):
+    calls = [{"id": id, "text": "Customer: I paid.\nAgent: Did you?"} for id in ("a", "b")]
+    rows = Parsed(report(people.pipe(calls))).counts["rows"]
+    assert sorted(row["conversation"] for row in rows if row["name"] == "Customer") == ["a", "b"]
+
+
 def test_speaking_being_addressed_and_being_talked_about_are_kept_apart(people, examples):
     [meeting] = people.pipe(mentionary.read_documents(examples / "meeting.txt", dialogue=True))
     roles = {

@@ -17,20 +17,28 @@ PERIODS: tuple[Period, ...] = get_args(Period)
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 
 # Only a date of three numbers that ends in the year can be read in two ways.
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(
+    r"(?<![\d:./-])(?P<first>\d\d?)(?P<delimiter>[-/.]) ?(?P<second>\d\d?)(?P=delimiter) ?"
+    r"(?:\d{4}|\d\d)(?!\d)"
+)
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?")  # in seconds or milliseconds, since 2001
-_BARE_NUMBER = re.compile(r"(?!\d{4}$|\d{8}$|\d{14}$)[\d.]+")  # which the parser would guess at
-_LONGEST_DATE = 100  # characters
-# The parser takes what a date lacks from a default. Two that differ show which parts those are.
+# A number that is no year, YYYYMMDD or YYYYMMDDhhmmss. The parser would guess a date for it.
+_BARE_NUMBER = re.compile(r"(?!\d{4}$|\d{8}$|\d{14}$)[\d.]+")
+_MAX_DATE_CHARACTERS = 100
+# The parser takes what a date lacks from a default. Two different defaults reveal such parts.
 _DEFAULTS = datetime(1904, 1, 1), datetime(1908, 3, 3)
-_EARLIEST_YEAR, _LATEST_YEAR = 1000, 2999  # 0001 and 9999 stand for "no date" in databases
+_REAL_YEARS = range(1000, 3000)  # 0001 and 9999 stand for "no date" in databases
 
 
 class Readings(NamedTuple):
-    """The period of a written date in each order, such as "2025-01". None where it has none."""
+    """The period of a written date, such as "2025-01", in each order. None where that fails."""
 
     dmy: str | None
     mdy: str | None
+
+    def in_order(self, order: DateOrder) -> str | None:
+        """The period if day and month stand in this `order`."""
+        return self.dmy if order == "dmy" else self.mdy
 
 
 class DateColumn:
@@ -43,30 +51,35 @@ class DateColumn:
 
     Attributes:
         unreadable: How many values were no dates.
-        unreadable_example: The first of those.
+        unreadable_example: The first such value.
     """
 
     def __init__(self, name: str, period: Period, order: DateOrder | None = None) -> None:
-        self._name, self._period, self._order = name, period, order
-        self._proofs: dict[DateOrder, str] = {}  # a date that can be read only in this order
+        self._name = name
+        self._period = period
+        self._given_order = order
+        self._proofs: dict[DateOrder, str] = {}  # for each order, a date that only it can read
         self._ambiguous = ""  # a date whose period depends on the order
         self.unreadable = 0
         self.unreadable_example = ""
 
     def read(self, written: str) -> Readings:
-        """The periods that a value may be in. `order` later says which of them is meant."""
+        """The periods that a `written` value may be in. `order` later says which is meant."""
         readings = _readings(written, self._period)
-        if readings.dmy and readings.mdy:
-            if readings.dmy != readings.mdy:
-                self._ambiguous = self._ambiguous or written
-        elif readings.dmy or readings.mdy:
-            self._proofs.setdefault("dmy" if readings.dmy else "mdy", written)
-            only = readings.dmy or readings.mdy
-            return Readings(only, only)
-        else:
+        if not readings.dmy and not readings.mdy:
             self.unreadable += 1
             self.unreadable_example = self.unreadable_example or written
-        return readings
+            return readings
+        if readings.dmy and readings.mdy:
+            if readings.dmy != readings.mdy and not self._ambiguous:
+                self._ambiguous = written
+            return readings
+
+        # Only one order gives a date, so this value is read in that order whatever the others are.
+        order: DateOrder = "dmy" if readings.dmy else "mdy"
+        self._proofs.setdefault(order, written)
+        period = readings.in_order(order)
+        return Readings(period, period)
 
     def order(self) -> DateOrder:
         """The order of day and month in the values that were read.
@@ -74,8 +87,10 @@ class DateColumn:
         Raises:
             MentionaryError: If it matters, and the values show neither order or both.
         """
-        if self._order or not self._ambiguous:
-            return self._order or "dmy"
+        if self._given_order:
+            return self._given_order
+        if not self._ambiguous:
+            return "dmy"  # either order gives the same periods
         if len(self._proofs) == 1:
             return next(iter(self._proofs))
         if self._proofs:
@@ -84,7 +99,7 @@ class DateColumn:
             cause = "no other date there shows which"
         raise ArgumentError(
             f"In the column {self._name!r}, the date {self._ambiguous!r} could have the day or "
-            f"the month first, and {cause}. Give `date_order` as dmy or mdy."
+            f"the month first, and {cause}. Give --date-order as dmy or mdy."
         )
 
 
@@ -101,7 +116,8 @@ def period_of(day: date, period: Period) -> str:
     if period == "month":
         return f"{day.year}-{day.month:02}"
     if period == "quarter":
-        return f"{day.year}-Q{(day.month + 2) // 3}"
+        quarter = (day.month + 2) // 3
+        return f"{day.year}-Q{quarter}"
     return str(day.year)
 
 
@@ -125,7 +141,8 @@ def _readings(written: str, period: Period) -> Readings:
         only = _read_period(written, period, day_first=False)
         return Readings(only, only)
     # Asked for an impossible order, the parser would quietly take the other.
-    first, second = int(numbers[1]), int(numbers[3])
+    first = int(numbers["first"])
+    second = int(numbers["second"])
     return Readings(
         dmy=_read_period(written, period, day_first=True) if second <= 12 else None,
         mdy=_read_period(written, period, day_first=False) if first <= 12 else None,
@@ -133,12 +150,12 @@ def _readings(written: str, period: Period) -> Readings:
 
 
 def _read_period(written: str, period: Period, *, day_first: bool) -> str | None:
-    """None if this is no date, or too vague a one for the period, as "2025" is for a month."""
+    """The period of a date. None for no date, or a date too vague for it: "2025" for a month."""
     try:
         days = _possible_days(written, day_first)
     except (ValueError, ArithmeticError):
         return None
-    if not all(_EARLIEST_YEAR <= day.year <= _LATEST_YEAR for day in days):
+    if not all(day.year in _REAL_YEARS for day in days):
         return None
     lacks_month = len({day.month for day in days}) > 1
     lacks_day = len({day.day for day in days}) > 1
@@ -154,7 +171,7 @@ def _possible_days(written: str, day_first: bool) -> list[date]:
     if unix_time:
         return [datetime.fromtimestamp(int(unix_time[1]), UTC).date()]
     is_bare_number = _BARE_NUMBER.fullmatch(written) and written.count(".") < 2
-    if is_bare_number or len(written) > _LONGEST_DATE:
+    if is_bare_number or len(written) > _MAX_DATE_CHARACTERS:
         return []
     with suppress(ValueError):
         return [datetime.fromisoformat(written).date()]  # a hundred times as fast as the parser

@@ -11,6 +11,7 @@ from mentionary.analysis.dates import (
     PERIODS,
     DateColumn,
     DateOrder,
+    Period,
     Readings,
     periods_between,
 )
@@ -28,12 +29,13 @@ from mentionary.formats.documents.cells import (
 from mentionary.utils.progress import counted, logger
 
 SPEAKER = "speaker"
-Counted = TypeVar("Counted")
-Label = str | None  # a group in one column. None is that of the documents which lack a value.
-Group = tuple[Label, ...]
-# A date's period is settled only once the whole column has shown the order of day and month.
-_Pending = Label | Readings
-_MOST_LISTED_COLUMNS = 100
+CounterT = TypeVar("CounterT")
+Label = str | None  # a group in one column. None is the group of documents that lack a value.
+Group = tuple[Label, ...]  # a label for each column
+# A date's label is known only once the whole column has shown the order of day and month.
+_PendingLabel = Label | Readings
+_MAX_LISTED_COLUMNS = 100  # in the error about an unknown column
+_NUMBER_WIDTH = 20  # digits, to which the numbers in labels are padded for sorting
 
 
 class Grouping:
@@ -44,97 +46,120 @@ class Grouping:
         date_order: Whether dates have the day or the month first, if the user has said so.
 
     Attributes:
-        written: As it was given.
-        column: The column's name. Once a document has it, it is spelled as there.
+        written: The grouping as it was given.
+        column: The column's name. Once a document has the column, it is spelled as there.
         period: What the column's dates are rounded to, or None to group by its values.
         is_found: Whether any document so far has the column.
     """
 
     def __init__(self, written: str, date_order: DateOrder | None = None) -> None:
+        self.written = written
+        self.column = written
+        self.period: Period | None = None
+        self.is_found = False
+        self._dates: DateColumn | None = None
+        self._values: dict[Label, Any] = {None: None}  # what a table shows for each label
+
         column, _, ending = written.rpartition(":")
         ending = ending.strip().lower()
-        self.written = written
-        self.period = ending if column and ending in PERIODS else None
-        self.column = column if self.period else written
-        self.is_found = False
-        self._dates = DateColumn(self.column, self.period, date_order) if self.period else None
-        self._values: dict[Label, Any] = {None: None}  # what each label stands for
+        if column and ending in PERIODS:
+            self.column = column
+            self.period = ending
+            self._dates = DateColumn(column, ending, date_order)
 
-    def divide(self, document: Document) -> dict[_Pending, list[Mention]]:
-        """The groups that a document is in, each with the mentions that count there."""
+    def divide(self, document: Document) -> dict[_PendingLabel, list[Mention]]:
+        """The groups that a `document` is in, each with the mentions that count there."""
         if document.turns and squeeze(self.written) == SPEAKER:
             return self._by_speaker(document)
         value = self._value(document)
         if self._dates:
             written = label_of(value)
-            return {self._dates.read(written) if written else None: document.mentions}
-        items = (value or [None]) if isinstance(value, list) else [value]
-        for item in items:
-            is_typed = cell_type(item) is not str
-            self._values.setdefault(label_of(item), item if is_typed else label_of(item))
-        return {label_of(item): document.mentions for item in items}
+            readings = self._dates.read(written) if written else None
+            return {readings: document.mentions}
 
-    def settle(self, labels: Collection[_Pending]) -> dict[_Pending, Label]:
-        """The final group for each of the `labels` that `divide` gave.
+        items = value if isinstance(value, list) else [value]
+        groups: dict[_PendingLabel, list[Mention]] = {}
+        for item in items or [None]:
+            label = label_of(item)
+            is_text = cell_type(item) is str
+            self._values.setdefault(label, label if is_text else item)
+            groups[label] = document.mentions
+        return groups
+
+    def resolve(self, labels: Collection[_PendingLabel]) -> dict[_PendingLabel, Label]:
+        """The final label for each of the `labels` that `divide` gave.
 
         Raises:
             MentionaryError: If the column has no dates, or their order cannot be told.
         """
-        order = self._dates.order() if self._dates else ""
-        settled = {
-            label: getattr(label, order) if isinstance(label, Readings) else label
-            for label in labels
-        }
+        order: DateOrder = self._dates.order() if self._dates else "dmy"
+        final: dict[_PendingLabel, Label] = {}
+        for label in labels:
+            final[label] = label.in_order(order) if isinstance(label, Readings) else label
         if self._dates and self._dates.unreadable:
-            example = f"{self._dates.unreadable_example!r:.60}"
-            if not any(settled.values()):
-                raise MentionaryError(
-                    f"The column {self.column!r} has no dates with a {self.period}: it holds "
-                    f"{example}. Write them as 2025-01-31, or group by {self.column!r} alone."
-                )
-            logger.warning(
-                "In the column %r, no %s can be read for %s, such as %s. They are in the group "
-                "with no date.",
-                *(self.column, self.period, counted(self._dates.unreadable, "document"), example),
-            )
-        return settled
+            self._report_unreadable(self._dates, has_any_date=any(final.values()))
+        return final
 
     def cell(self, label: Label) -> Any:
-        """What a table shows for a group: the column's value, with its type, or the period."""
+        """What a table shows for a `label`: the column's value, with its type, or the period."""
         return self._values.get(label, label)
 
     def column_type(self) -> type:
         """The type of the table's column for these groups."""
         return column_type(self._values.values())
 
+    def _report_unreadable(self, dates: DateColumn, *, has_any_date: bool) -> None:
+        example = f"{dates.unreadable_example!r:.60}"
+        if not has_any_date:
+            raise MentionaryError(
+                f"The column {self.column!r} has no dates with a {self.period}: it holds "
+                f"{example}. Write them as 2025-01-31, or group by {self.column!r} alone."
+            )
+        documents = counted(dates.unreadable, "document")
+        logger.warning(
+            f"In the column {self.column!r}, no {self.period} can be read for {documents}, "
+            f"such as {example}. They are in the group with no date."
+        )
+
     def _value(self, document: Document) -> Any:
-        if self.column not in document.meta:
-            wanted = squeeze(self.column)
-            same = [name for name in document.meta if squeeze(str(name)) == wanted]
-            if not same:
-                is_id = wanted in ("id", "document") and document.id is not None
-                self.is_found |= is_id
-                return document.id if is_id else None
-            if self.is_found:
-                return plain_value(document.meta[same[0]])
-            self.column = same[0]
-        self.is_found = True
-        return plain_value(document.meta[self.column])
+        """A document's value in the column, or None if it has none."""
+        field = self._field_name(document)
+        if field is not None:
+            if not self.is_found:
+                self.column = field
+                self.is_found = True
+            return plain_value(document.meta[field])
+        if squeeze(self.column) in ("id", "document") and document.id is not None:
+            self.is_found = True
+            return document.id
+        return None
 
-    def _by_speaker(self, document: Document) -> dict[_Pending, list[Mention]]:
+    def _field_name(self, document: Document) -> str | None:
+        """The column's name as a document spells it, whatever its case and punctuation."""
+        if self.column in document.meta:
+            return self.column
+        wanted = squeeze(self.column)
+        for name in document.meta:
+            if squeeze(str(name)) == wanted:
+                return name
+        return None
+
+    def _by_speaker(self, document: Document) -> dict[_PendingLabel, list[Mention]]:
+        """The mentions of each speaker. A speaker who mentions nothing has a group too."""
         self.is_found = True
-        spoken: dict[_Pending, list[Mention]] = {}
-        nobody: list[Label] = [None]
+        no_speaker: list[Label] = [None]
+        by_speaker: dict[_PendingLabel, list[Mention]] = {}
         for turn in document.turns:
-            for speaker in turn.speakers or nobody:
-                spoken.setdefault(speaker, [])
+            for speaker in turn.speakers or no_speaker:
+                by_speaker.setdefault(speaker, [])
         for mention in document.mentions:
-            for speaker in dict.fromkeys(speakers_of(mention, document) or nobody):
-                spoken.setdefault(speaker, []).append(mention)
-        return spoken
+            speakers = speakers_of(mention, document) or no_speaker
+            for speaker in dict.fromkeys(speakers):
+                by_speaker.setdefault(speaker, []).append(mention)
+        return by_speaker
 
 
-class Groups(Generic[Counted]):
+class Groups(Generic[CounterT]):
     """Keeps a counter for each group of documents.
 
     Args:
@@ -146,32 +171,26 @@ class Groups(Generic[Counted]):
     def __init__(
         self,
         by: Sequence[str],
-        new_counter: Callable[[], Counted],
+        new_counter: Callable[[], CounterT],
         date_order: DateOrder | None = None,
     ) -> None:
         self._groupings = [Grouping(written, date_order) for written in dict.fromkeys(by)]
-        self._counters: defaultdict[tuple[_Pending, ...], Counted] = defaultdict(new_counter)
-        self._columns_seen: dict[str, None] = {}
+        self._counters: defaultdict[tuple[_PendingLabel, ...], CounterT] = defaultdict(new_counter)
+        self._columns_seen: dict[str, None] = {}  # an ordered set
 
-    def divide(self, document: Document) -> list[tuple[Counted, Document]]:
-        """The counter of each group that a document is in, with what of it counts there."""
+    def divide(self, document: Document) -> list[tuple[CounterT, Document]]:
+        """The counter of each group that a `document` is in, with the part that counts there."""
         divisions = [grouping.divide(document) for grouping in self._groupings]
-        if not self.has_columns and len(self._columns_seen) < _MOST_LISTED_COLUMNS:
-            self._columns_seen |= dict.fromkeys(user_fields(document))
-            self._columns_seen |= dict.fromkeys([SPEAKER] if document.turns else [])
+        self._note_columns(document)
         parts = []
         for labels in product(*divisions):
-            lists = [division[label] for division, label in zip(divisions, labels, strict=True)]
-            mentions = min(lists, key=len, default=document.mentions)  # only speakers take a part
-            is_whole = mentions is document.mentions
-            part = document if is_whole else replace(document, mentions=mentions)
+            # Only a grouping by speaker keeps less than all the mentions.
+            part = document
+            for division, label in zip(divisions, labels, strict=True):
+                if len(division[label]) < len(part.mentions):
+                    part = replace(document, mentions=division[label])
             parts.append((self._counters[labels], part))
         return parts
-
-    @property
-    def has_columns(self) -> bool:
-        """Whether each column to group by has been seen in some document."""
-        return all(grouping.is_found for grouping in self._groupings)
 
     def check_columns(self) -> None:
         """Raise `MentionaryError`, with the columns that there are, if one was never seen."""
@@ -179,24 +198,26 @@ class Groups(Generic[Counted]):
             if self._counters and not grouping.is_found:
                 raise MentionaryError(_unknown_column(grouping, list(self._columns_seen)))
 
-    def settled(self) -> dict[Group, list[Counted]]:
-        """The groups in order, each with its counters, which are of different documents.
+    def counters(self) -> dict[Group, list[CounterT]]:
+        """The groups in order, each with its counters. Call this after the last document.
 
-        Periods run without a gap from the first to the last, so a group may have no counter.
+        A period has several counters where dates fell into it only once their order was known.
+        Periods run without a gap from the first to the last, so a group may also have none.
 
         Raises:
             MentionaryError: If a column is missing, or its dates cannot be read.
         """
         self.check_columns()
-        finals = [
-            grouping.settle({labels[place] for labels in self._counters})
-            for place, grouping in enumerate(self._groupings)
-        ]
-        groups: defaultdict[Group, list[Counted]] = defaultdict(list)
+        final_labels = []
+        for column, grouping in enumerate(self._groupings):
+            pending = {labels[column] for labels in self._counters}
+            final_labels.append(grouping.resolve(pending))
+
+        groups: dict[Group, list[CounterT]] = {}
         for labels, counter in self._counters.items():
-            group = tuple(final[label] for final, label in zip(finals, labels, strict=True))
-            groups[group].append(counter)
-        for group in self._empty_periods(groups):
+            group = tuple(final_labels[column][label] for column, label in enumerate(labels))
+            groups.setdefault(group, []).append(counter)
+        for group in self._in_every_period(groups):
             groups.setdefault(group, [])
         return {group: groups[group] for group in sorted(groups, key=_natural_order)}
 
@@ -205,41 +226,68 @@ class Groups(Generic[Counted]):
         columns: dict[str, type] = {}
         for grouping in self._groupings:
             name = grouping.written if grouping.column in columns else grouping.column
-            columns[free_name(name, {*taken, *columns})] = grouping.column_type()
+            name = free_name(name, {*taken, *columns})
+            columns[name] = grouping.column_type()
         return columns
 
     def cells(self, group: Group) -> list[Any]:
-        """What a table shows for a group, under `columns`."""
-        return [by.cell(label) for by, label in zip(self._groupings, group, strict=True)]
+        """What a table shows for a `group`, under `columns`."""
+        labelled = zip(self._groupings, group, strict=True)
+        return [grouping.cell(label) for grouping, label in labelled]
 
-    def _empty_periods(self, groups: Collection[Group]) -> list[Group]:
-        """Each group again for every period. Two periods at once would give impossible groups."""
-        dated = [(place, by.period) for place, by in enumerate(self._groupings) if by.period]
-        if len(dated) != 1:
+    def _note_columns(self, document: Document) -> None:
+        """While a column to group by is missing, gather the others for the error message."""
+        is_complete = all(grouping.is_found for grouping in self._groupings)
+        if is_complete or len(self._columns_seen) >= _MAX_LISTED_COLUMNS:
+            return
+        self._columns_seen |= dict.fromkeys(user_fields(document))
+        if document.turns:
+            self._columns_seen[SPEAKER] = None
+
+    def _in_every_period(self, groups: Collection[Group]) -> list[Group]:
+        """Each group that has a date, repeated for every period from the first to the last."""
+        periods = {}
+        for column, grouping in enumerate(self._groupings):
+            if grouping.period:
+                periods[column] = grouping.period
+        if len(periods) != 1:  # a month and a year together would give impossible groups
             return []
-        [(place, period)] = dated
-        known = [name for name in (group[place] for group in groups) if name]
-        if not known:
+        column, period = periods.popitem()
+
+        period_names = set()
+        other_labels = set()  # those before the date's column, and those after it
+        for group in groups:
+            period_name = group[column]
+            if period_name:
+                period_names.add(period_name)
+                other_labels.add((group[:column], group[column + 1 :]))
+        if not period_names:
             return []
-        periods = list(periods_between(min(known), max(known), period))
-        series = {(group[:place], group[place + 1 :]) for group in groups if group[place]}
-        return [(*before, name, *after) for before, after in series for name in periods]
+
+        filled: list[Group] = []
+        for period_name in periods_between(min(period_names), max(period_names), period):
+            for before, after in other_labels:
+                filled.append((*before, period_name, *after))
+        return filled
 
 
 def label_of(value: Any) -> Label:
-    """A field's value as text, so that 2014, 2014.0 and "2014 " are one group. None if empty."""
+    """A field's `value` as text, so that 2014, 2014.0 and "2014 " are one group. None if empty."""
+    if value is None:
+        return None
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return None if value is None else str(value).strip() or None
+    return str(value).strip() or None
 
 
 def _natural_order(group: Group) -> list[tuple[bool, list[str], str]]:
-    """Sorts "F-9" before "F-150", and the documents without a value last."""
+    """A sort key that puts "F-9" before "F-150", and the documents without a value last."""
     order = []
     for label in group:
-        parts = re.split(r"(\d+)", (label or "").casefold())
-        padded = [part.zfill(20) if part.isdecimal() else part for part in parts]
-        order.append((label is None, padded, label or ""))
+        text = label or ""
+        parts = re.split(r"(\d+)", text.casefold())
+        padded = [part.zfill(_NUMBER_WIDTH) if part.isdecimal() else part for part in parts]
+        order.append((label is None, padded, text))
     return order
 
 
@@ -247,5 +295,7 @@ def _unknown_column(grouping: Grouping, columns: list[str]) -> str:
     problem = f"No document has a column {grouping.column!r} to group by."
     if not columns:
         return f"{problem} The input has no columns beside its text, and no speakers."
-    periods = f" A period is one of: {', '.join(PERIODS)}." if ":" in grouping.column else ""
-    return f"{problem} The columns are: {', '.join(columns)}.{periods}"
+    problem += f" The columns are: {', '.join(columns)}."
+    if ":" in grouping.column:
+        problem += f" A period is one of: {', '.join(PERIODS)}."
+    return problem

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mentionary.analysis.subjects import Subject
+from mentionary.analysis.subjects import Key, Subject
 from mentionary.document import Document, Mention
 from mentionary.lexicon import Lexicon
 
@@ -12,8 +12,8 @@ from mentionary.lexicon import Lexicon
 class LinkedMentions(list[Mention]):
     """A document's mentions, which remember the lexicon that they are linked to.
 
-    So the tables of a pipeline's documents have their parents, and their entries that were never
-    found, without being given the lexicon again. A copy or a pickle is a plain list.
+    The tables need the lexicon for the entries' parents, and for the entries that were never found.
+    This spares the caller from passing it again. A copy or a pickle is a plain list.
     """
 
     lexicon: Lexicon | None = None
@@ -35,7 +35,7 @@ def linked_to(document: Document, lexicon: Lexicon) -> Document:
 
 
 def lexicon_of(document: Document) -> Lexicon | None:
-    """The lexicon that a document was tagged with. None if it was read from a file."""
+    """The lexicon that a `document` was tagged with. None if it was read from a file."""
     return document.mentions.lexicon if isinstance(document.mentions, LinkedMentions) else None
 
 
@@ -64,30 +64,37 @@ class Hierarchy:
 
     def __init__(self, lexicon: Lexicon | None) -> None:
         self.lexicon = lexicon
-        self._lineages: dict[str, frozenset[str]] = {}
+        self._lineages: dict[str, frozenset[Key]] = {}
 
     def node(self, entity_id: str) -> Node:
-        """The entry with this id, or else the parent with this name that only groups."""
+        """The entry with this id, or else the unlisted parent that has `entity_id` as its name."""
         entry = self.lexicon.get(entity_id) if self.lexicon else None
         if entry is None:
             return Node(entity_id, "", is_listed=False, parents=())
         return Node(entry.name, entry.type, is_listed=True, parents=entry.parents)
 
     def parents(self, subject: Subject) -> set[str]:
-        """The ids of a subject's parents. A shared name has those that all of its entries have."""
+        """The ids of the parents of a `subject`. A shared name has those common to its entries."""
         if not subject.entities:
             return {entity.id for entity in subject.kind_of}
-        return set.intersection(*(set(self.node(e.id).parents) for e in subject.entities))
+        parent_sets = [set(self.node(entity.id).parents) for entity in subject.entities]
+        return set.intersection(*parent_sets)
 
-    def lineage(self, subject: Subject) -> frozenset[str]:
-        """The ids of a subject and all above it. A shared name has those common to its entries."""
+    def lineage(self, subject: Subject) -> frozenset[Key]:
+        """The keys of the rows whose totals count a `subject`: its entry and all above it.
+
+        A name that several entries share counts only for the ancestors that they all have.
+        """
         if not subject.entities:
-            return frozenset().union(*(self._lineage(entity.id) for entity in subject.kind_of))
-        return frozenset.intersection(*(self._lineage(entity.id) for entity in subject.entities))
+            lineages = [self._lineage(entity.id) for entity in subject.kind_of]
+            return frozenset().union(*lineages)
+        first, *others = [self._lineage(entity.id) for entity in subject.entities]
+        return first.intersection(*others) if others else first
 
-    def _lineage(self, entity_id: str) -> frozenset[str]:
-        """The id itself, and those of its parents, their parents, and so on."""
+    def _lineage(self, entity_id: str) -> frozenset[Key]:
+        """The keys of an entry, its parents, their parents, and so on."""
         if entity_id not in self._lineages:
             ancestors = self.lexicon.ancestors(entity_id) if self.lexicon else []
-            self._lineages[entity_id] = frozenset([entity_id, *ancestors])
+            keys = [Key(is_linked=True, text=id) for id in [entity_id, *ancestors]]
+            self._lineages[entity_id] = frozenset(keys)
         return self._lineages[entity_id]

@@ -12,18 +12,23 @@ from mentionary.analysis.subjects import Key, keys_of
 from mentionary.analysis.tally import Row, Tally
 from mentionary.document import Document
 from mentionary.formats.documents.cells import Sentences
-from mentionary.formats.documents.mention_table import Table
+from mentionary.formats.documents.output_table import Table
 
-Pair = tuple[Key, Key]  # in sorted order
+_KeyPair = tuple[Key, Key]  # in sorted order
 _COLUMNS: dict[str, type] = {
-    **dict.fromkeys(("name", "type", "id", "other_name", "other_type", "other_id"), str),
+    "name": str,
+    "type": str,
+    "id": str,
+    "other_name": str,
+    "other_type": str,
+    "other_id": str,
     "documents": int,
     "lift": float,
 }
 
 
 @dataclass(slots=True)
-class Pairs:
+class _PairCounts:
     """Counts the documents in which two entities share a sentence. Negated mentions are left out.
 
     Attributes:
@@ -34,29 +39,33 @@ class Pairs:
 
     documents: int = 0
     singles: Counter[Key] = field(default_factory=Counter)
-    together: Counter[Pair] = field(default_factory=Counter)
+    together: Counter[_KeyPair] = field(default_factory=Counter)
 
     def add(self, document: Document) -> None:
         """Count the pairs of one more document."""
-        sentences = keys_by_sentence(document).values()
+        keys: set[Key] = set()
+        pairs: set[_KeyPair] = set()
+        for sentence_keys in _keys_by_sentence(document).values():
+            keys |= sentence_keys
+            pairs.update(combinations(sorted(sentence_keys), 2))
         self.documents += 1
-        self.singles.update({key for keys in sentences for key in keys})
-        self.together.update({pair for keys in sentences for pair in combinations(sorted(keys), 2)})
+        self.singles.update(keys)
+        self.together.update(pairs)
 
-    def include(self, other: "Pairs") -> None:
+    def include(self, other: "_PairCounts") -> None:
         """Add the counts of `other`, which must be of other documents."""
         self.documents += other.documents
         self.singles.update(other.singles)
         self.together.update(other.together)
 
-    def lift(self, pair: Pair) -> float:
+    def lift(self, pair: _KeyPair) -> float:
         """The pair's share of the documents, over the product of the shares of its two keys."""
         first, second = pair
         by_chance = self.singles[first] * self.singles[second] / self.documents
         return self.together[pair] / by_chance
 
 
-def keys_by_sentence(document: Document) -> dict[int, set[Key]]:
+def _keys_by_sentence(document: Document) -> dict[int, set[Key]]:
     """The keys of a document's mentions that are not negated, by the number of their sentence."""
     sentences = Sentences(document)
     keys: defaultdict[int, set[Key]] = defaultdict(set)
@@ -69,7 +78,7 @@ def keys_by_sentence(document: Document) -> dict[int, set[Key]]:
 def pairs_table(
     documents: Iterable[Document], by: Sequence[str] = (), date_order: DateOrder | None = None
 ) -> Table:
-    """Count pairs, for a table with a row for each: those in the most documents first.
+    """Count pairs, for a table with a row for each pair, the most documents first.
 
     Args:
         documents: Tagged documents, which are read once.
@@ -80,41 +89,39 @@ def pairs_table(
         MentionaryError: If a column is missing, or its dates cannot be read.
     """
     tally = Tally()
-    groups = Groups(by, Pairs, date_order)
+    groups = Groups(by, _PairCounts, date_order)
     for document in documents:
         tally.add(document)
-        for pairs, part in groups.divide(document):
-            pairs.add(part)
-    settled = groups.settled()
-    entities: dict[Key, tuple[int, Row]] = {}
-    for rank, row in enumerate(tally.rows()):
-        entities.setdefault(row.key, (rank, row))  # of a name's senses, the commonest
+        for counter, part in groups.divide(document):
+            counter.add(part)
+    counters = groups.counters()
 
-    def rows() -> Iterator[list[Any]]:
-        for group, parts in settled.items():
-            pairs = Pairs()
-            for part in parts:
-                pairs.include(part)
-            for cells in _cells(pairs, entities):
-                yield [*groups.cells(group), *cells]
+    # The row of each key, the most mentioned first. Of a name's senses, it is the commonest.
+    rows: dict[Key, Row] = {}
+    for row in tally.rows():
+        rows.setdefault(row.key, row)
+    ranks = {key: rank for rank, key in enumerate(rows)}
 
-    return Table(groups.columns(_COLUMNS) | _COLUMNS, rows())
+    def table_rows() -> Iterator[list[Any]]:
+        for group, group_counters in counters.items():
+            counts = _PairCounts()
+            for counter in group_counters:
+                counts.include(counter)
+            for cells in _cells(counts, rows, ranks):
+                yield groups.cells(group) + cells
+
+    return Table(groups.columns(taken=_COLUMNS) | _COLUMNS, table_rows())
 
 
-def _cells(pairs: Pairs, entities: dict[Key, tuple[int, Row]]) -> Iterator[list[Any]]:
+def _cells(counts: _PairCounts, rows: dict[Key, Row], ranks: dict[Key, int]) -> Iterator[list[Any]]:
     """The rows of one group. In each, the more mentioned entity comes first."""
 
-    def rank(key: Key) -> int:
-        return entities[key][0]
+    def order(pair: _KeyPair) -> tuple[int, float, list[int]]:
+        return -counts.together[pair], -counts.lift(pair), sorted(ranks[key] for key in pair)
 
-    def order(pair: Pair) -> tuple[int, float, list[int]]:
-        return -pairs.together[pair], -pairs.lift(pair), sorted(map(rank, pair))
-
-    for pair in sorted(pairs.together, key=order):
-        first, second = (entities[key][1] for key in sorted(pair, key=rank))
-        yield [
-            *(first.name, first.type, first.id),
-            *(second.name, second.type, second.id),
-            pairs.together[pair],
-            round(pairs.lift(pair), 4),
-        ]
+    for pair in sorted(counts.together, key=order):
+        cells: list[Any] = []
+        for key in sorted(pair, key=lambda key: ranks[key]):
+            row = rows[key]
+            cells += [row.name, row.type, row.id]
+        yield [*cells, counts.together[pair], round(counts.lift(pair), 4)]

@@ -22,7 +22,7 @@ class NameUses:
     total_score: float = 0.0
 
     def add(self, mention: Mention) -> None:
-        """Count one more mention of the name."""
+        """Count one more `mention` of the name."""
         self.spellings[spelling_of(mention)] += 1
         self.types[mention.type] += 1
         self.total_score += mention.score
@@ -49,7 +49,7 @@ class NameUses:
 
 
 def spelling_of(mention: Mention) -> str:
-    """A mention's text with one space between its words, even across a line break."""
+    """The text of a `mention` with one space between its words, even across a line break."""
     return " ".join(mention.text.split())
 
 
@@ -62,5 +62,5 @@ def ranked(counts: Mapping[str, int]) -> list[str]:
 
 
 def commonest(counts: Mapping[str, int]) -> str:
-    """The first key that `ranked` gives for `counts`, which must not be empty."""
-    return ranked(counts)[0]
+    """The commonest key of `counts`, which must not be empty. Ties go as in `ranked`."""
+    return max(counts, key=lambda text: (counts[text], text))

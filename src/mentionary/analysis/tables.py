@@ -11,7 +11,8 @@ from mentionary.analysis.tally import Tally
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.formats.documents.cells import cell_value
-from mentionary.formats.documents.mention_table import Table, mention_table
+from mentionary.formats.documents.mention_table import mention_table
+from mentionary.formats.documents.output_table import Table
 from mentionary.lexicon import Lexicon
 from mentionary.utils.arguments import check_choice
 
@@ -69,9 +70,18 @@ def counts_table(
     pairs: bool = False,
     date_order: DateOrder | None = None,
 ) -> Table:
-    """The table whose rows `count` gives. It takes the same arguments."""
+    """Count tagged documents, and give the table that `count` turns into dictionaries.
+
+    Args:
+        documents: Tagged documents, which are read once.
+        by: What to group by. See `count`.
+        pairs: Whether to count pairs in place of entities.
+        date_order: The order of day and month, where the dates do not show it.
+    """
     check_choice("date_order", date_order, DATE_ORDERS)
-    columns = [by] if isinstance(by, str) else [str(column) for column in by or ()]
+    if isinstance(by, str):
+        by = [by]
+    columns = [str(column) for column in by or ()]
     if pairs:
         return pairs_table(documents, columns, date_order)
     if columns:
@@ -80,8 +90,10 @@ def counts_table(
 
 
 def _checked(documents: Iterable[Document]) -> Iterator[Document]:
-    """Untagged input would give an empty table, which looks like a result."""
-    for document in documents if isinstance(documents, Iterable) else [documents]:
+    """Refuse untagged input. It would give an empty table, which looks like a result."""
+    if not isinstance(documents, Iterable):  # such as one document
+        documents = [documents]
+    for document in documents:
         if not isinstance(document, Document) or not document.labelled:
             raise MentionaryError(
                 f"Expected tagged documents, and got {document!r:.60}. "
@@ -91,5 +103,8 @@ def _checked(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def _as_dictionaries(table: Table) -> list[dict[str, Any]]:
-    names, types = list(table.columns), list(table.columns.values())
-    return [dict(zip(names, map(cell_value, row, types), strict=True)) for row in table.rows]
+    dictionaries = []
+    for row in table.rows:
+        values = map(cell_value, row, table.columns.values())
+        dictionaries.append(dict(zip(table.columns, values, strict=True)))
+    return dictionaries

@@ -3,30 +3,40 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any
 
 from mentionary.analysis.hierarchy import Hierarchy, lexicon_of
 from mentionary.analysis.spellings import commonest, ranked, spelling_of
 from mentionary.analysis.subjects import Key, Subject, counts_as_present, subjects_of
-from mentionary.document import Assertion, Document, MatchKind, Mention
-from mentionary.formats.documents.mention_table import Table
+from mentionary.document import Document, Mention
+from mentionary.formats.documents.output_table import Table
 from mentionary.lexicon import Lexicon
 
-_MATCHES: tuple[MatchKind, ...] = get_args(MatchKind)
-_ASSERTIONS: tuple[Assertion, ...] = get_args(Assertion)
 COLUMNS: dict[str, type] = {
-    **dict.fromkeys(("name", "type", "id"), str),
-    **dict.fromkeys(("mentions", "documents", *_MATCHES), int),
-    **dict.fromkeys(("spellings", "other_types"), str),
-    **dict.fromkeys((*_ASSERTIONS, "documents_present"), int),
+    "name": str,
+    "type": str,
+    "id": str,
+    "mentions": int,
+    "documents": int,
+    "exact": int,
+    "variant": int,
+    "broader": int,
+    "reference": int,
+    "spellings": str,
+    "other_types": str,
+    "present": int,
+    "negated": int,
+    "possible": int,
+    "documents_present": int,
     "parent": str,
-    **dict.fromkeys(("total_mentions_present", "total_documents_present"), int),
+    "total_mentions_present": int,
+    "total_documents_present": int,
 }
-# What it takes for a type to be a sense of a new name, with a row to itself. These are not tuned,
-# but set high: a name that is split by mistake is counted too low in both of its rows.
-_LEAST_AGREEING_DOCUMENTS = 3
-_MOST_DISAGREEING_SHARE = 0.1
-_LEAST_MEAN_SCORE = 0.9
+# The sense test: when a type of a new name gets a row to itself. These are not tuned, but set
+# high, since a name that is split by mistake is counted too low in both of its rows.
+_MIN_AGREEING_DOCUMENTS = 3
+_MAX_DISAGREEING_SHARE = 0.1
+_MIN_MEAN_SCORE = 0.9
 
 
 @dataclass(slots=True)
@@ -34,13 +44,13 @@ class Counts:
     """The figures of one row. "Present" includes mentions that were not judged.
 
     Attributes:
-        mentions: How many there are, references included.
-        documents: In how many documents they are.
-        documents_present: How many documents have one that is present.
+        mentions: How many mentions there are, references included.
+        documents: How many documents have a mention.
+        documents_present: How many documents have a mention that is present.
         total_mentions_present: The present mentions of the entity and of its descendants.
-        total_documents_present: How many documents have one of those.
+        total_documents_present: How many documents have a present mention of it or a descendant.
         matches: How many mentions are linked by each kind of match.
-        assertions: How many were judged "present", "negated" and "possible".
+        assertions: How many mentions were judged "present", "negated" and "possible".
         spellings: How often each spelling occurs. References are no spellings.
         types: How many mentions were given each type.
     """
@@ -54,6 +64,17 @@ class Counts:
     assertions: Counter[str] = field(default_factory=Counter)
     spellings: Counter[str] = field(default_factory=Counter)
     types: Counter[str] = field(default_factory=Counter)
+
+    def add_mention(self, mention: Mention, match: str) -> None:
+        """Count a `mention` but not its document. `match` is its kind of link, or "" if unknown."""
+        self.mentions += 1
+        self.types[mention.type] += 1
+        if match:
+            self.matches[match] += 1
+        if match != "reference":
+            self.spellings[spelling_of(mention)] += 1
+        if mention.assertion:
+            self.assertions[mention.assertion] += 1
 
     def include(self, other: "Counts") -> None:
         """Add the figures of `other`, which must be of other documents."""
@@ -73,13 +94,13 @@ class Row:
     """One entity, or one new name: a name that is no entry of the lexicon.
 
     Attributes:
-        key: What `keys_of` gives for its mentions. The senses of one new name share theirs.
+        key: What `keys_of` gives for its mentions. All senses of a new name have the same key.
         name: The entity's name, or the new name's commonest spelling.
         type: The commonest type of its mentions, or of its descendants' if it has none.
         id: The entity's id. None for a new name, and for a parent that only groups.
         parents: The name of each row that it stands under, by that row's key.
-        document_types: It counts the documents that mostly give its mentions one of these types.
-            Only a new name with several senses has a row that lacks some.
+        document_types: The row counts the documents in which the key's commonest type is one of
+            these. They are all its types, unless it is a new name with several senses.
         counts: Its figures.
     """
 
@@ -92,14 +113,23 @@ class Row:
     counts: Counts
 
     def cells(self, counts: Counts) -> list[Any]:
-        """The row with the `COLUMNS` of the table, for its own `counts` or those in a group."""
-        other_types = [other for other in ranked(counts.types) if other != self.type]
+        """The cells under `COLUMNS`, with the row's own `counts` or its counts in one group."""
+        other_types = [type for type in ranked(counts.types) if type != self.type]
         return [
-            *(self.name, self.type, self.id, counts.mentions, counts.documents),
-            *(counts.matches[match] for match in _MATCHES),
+            self.name,
+            self.type,
+            self.id,
+            counts.mentions,
+            counts.documents,
+            counts.matches["exact"],
+            counts.matches["variant"],
+            counts.matches["broader"],
+            counts.matches["reference"],
             "|".join(ranked(counts.spellings)),
-            "|".join(f"{other} ({counts.types[other]})" for other in other_types),
-            *(counts.assertions[assertion] for assertion in _ASSERTIONS),
+            "|".join(f"{type} ({counts.types[type]})" for type in other_types),
+            counts.assertions["present"],
+            counts.assertions["negated"],
+            counts.assertions["possible"],
             counts.documents_present,
             "|".join(self.parents.values()),
             counts.total_mentions_present,
@@ -107,13 +137,25 @@ class Row:
         ]
 
 
+def table_of(rows: Iterable[Row]) -> Table:
+    """Some `rows` as the table of `--out-format counts`."""
+    return Table(COLUMNS, (row.cells(row.counts) for row in rows))
+
+
 @dataclass(slots=True)
-class _Uses:
-    """What is counted under one key, in the documents that mostly give it one type."""
+class _TypeCounts:
+    """The counts of one key, in the documents where one type is its commonest.
+
+    Attributes:
+        counts: The figures.
+        agreeing: How many documents have several mentions, all of this type.
+        disagreeing: How many documents have mentions of several types.
+        total_score: The sum of the mentions' scores.
+    """
 
     counts: Counts = field(default_factory=Counts)
-    agreeing: int = 0  # documents with several mentions, all of that type
-    disagreeing: int = 0  # documents whose mentions differ in type
+    agreeing: int = 0
+    disagreeing: int = 0
     total_score: float = 0.0
 
     @property
@@ -124,13 +166,13 @@ class _Uses:
         that guesses gives it several types there.
         """
         return (
-            self.agreeing >= _LEAST_AGREEING_DOCUMENTS
-            and self.disagreeing <= _MOST_DISAGREEING_SHARE * self.agreeing
-            and self.total_score >= _LEAST_MEAN_SCORE * self.counts.mentions
+            self.agreeing >= _MIN_AGREEING_DOCUMENTS
+            and self.disagreeing <= _MAX_DISAGREEING_SHARE * self.agreeing
+            and self.total_score >= _MIN_MEAN_SCORE * self.counts.mentions
         )
 
 
-_Found = list[tuple[Mention, Subject]]  # one document's mentions of one key
+_KeyMentions = list[tuple[Mention, Subject]]  # one document's mentions of one key
 
 
 class Tally:
@@ -153,33 +195,34 @@ class Tally:
         self.documents = 0
         self.mentions = 0
         self.hierarchy = Hierarchy(lexicon)
-        self._uses: defaultdict[Key, dict[str, _Uses]] = defaultdict(dict)
+        self._by_key: defaultdict[Key, dict[str, _TypeCounts]] = defaultdict(dict)
         self._parents: defaultdict[Key, set[str]] = defaultdict(set)
         self._entity_names: dict[str, str] = {}  # by the text of a linked key
         for document in documents:
             self.add(document)
 
     def add(self, document: Document) -> None:
-        """Count the mentions of one more document."""
+        """Count the mentions of one more `document`."""
         if self.hierarchy.lexicon is None and lexicon_of(document) is not None:
             self.hierarchy = Hierarchy(lexicon_of(document))
         self.documents += 1
         self.mentions += len(document.mentions)
-        own: defaultdict[Key, _Found] = defaultdict(list)
+
+        own: defaultdict[Key, _KeyMentions] = defaultdict(list)
         with_descendants: defaultdict[Key, list[Mention]] = defaultdict(list)
         for mention in document.mentions:
-            totals: set[Key] = set()
+            keys: set[Key] = set()  # a set, so that "heart and renal failure" adds to a total once
             for subject in subjects_of(mention):
                 own[subject.key].append((mention, subject))
-                totals.add(subject.key)
-                totals.update(Key(True, above) for above in self.hierarchy.lineage(subject))
-            for key in totals:
+                keys.add(subject.key)
+                keys |= self.hierarchy.lineage(subject)
+            for key in keys:
                 with_descendants[key].append(mention)
         for key, mentions in with_descendants.items():
-            self._add(key, own[key], mentions)
+            self._add_key(key, own[key], mentions)
 
     def empty_copy(self) -> "Tally":
-        """A tally for some of the same documents. It shares the hierarchy, and so its memory."""
+        """An empty tally for a group of these documents. It shares the hierarchy and its cache."""
         tally = Tally()
         tally.hierarchy = self.hierarchy
         return tally
@@ -187,12 +230,12 @@ class Tally:
     @property
     def keys(self) -> Collection[Key]:
         """The keys that have a row."""
-        return self._uses.keys()
+        return self._by_key.keys()
 
     def rows(self) -> list[Row]:
         """A row for each entity, new name and ancestor: the most mentioned first, then by name."""
         rows = []
-        for key in self._uses:
+        for key in self._by_key:
             for document_types in self._senses(key):
                 rows.append(self._row(key, document_types))
         rows.sort(key=lambda row: (-row.counts.mentions, row.name.casefold(), row.key, row.type))
@@ -201,7 +244,7 @@ class Tally:
     def counts_of(self, key: Key, document_types: Iterable[str]) -> Counts:
         """The figures in these documents for a row with this `key` and these `document_types`."""
         counts = Counts()
-        by_type = self._uses.get(key, {})
+        by_type = self._by_key.get(key, {})
         for document_type in document_types:
             if document_type in by_type:
                 counts.include(by_type[document_type].counts)
@@ -209,39 +252,39 @@ class Tally:
 
     def table(self) -> Table:
         """The rows with the columns of `--out-format counts`."""
-        return Table(COLUMNS, (row.cells(row.counts) for row in self.rows()))
+        return table_of(self.rows())
 
-    def _add(self, key: Key, own: _Found, with_descendants: Sequence[Mention]) -> None:
+    def _add_key(self, key: Key, own: _KeyMentions, with_descendants: Sequence[Mention]) -> None:
         """Count one document's mentions under one key."""
-        types = Counter(mention.type for mention, _ in own)
-        document_type = commonest(types or Counter(mention.type for mention in with_descendants))
-        if document_type not in self._uses[key]:
-            self._uses[key][document_type] = _Uses()
-        uses = self._uses[key][document_type]
-        uses.agreeing += len(types) == 1 and len(own) > 1
-        uses.disagreeing += len(types) > 1
+        mentions = [mention for mention, _ in own]
+        document_type = _commonest_type(mentions or with_descendants)
+        if document_type not in self._by_key[key]:
+            self._by_key[key][document_type] = _TypeCounts()
+        type_counts = self._by_key[key][document_type]
+        counts = type_counts.counts
 
-        counts = uses.counts
-        total_present = sum(map(counts_as_present, with_descendants))
+        total_present = sum(counts_as_present(mention) for mention in with_descendants)
         counts.total_mentions_present += total_present
-        counts.total_documents_present += total_present > 0
-        counts.mentions += len(own)
-        counts.documents += len(own) > 0
-        counts.documents_present += any(counts_as_present(mention) for mention, _ in own)
+        if total_present:
+            counts.total_documents_present += 1
+        if not mentions:
+            return
+
+        counts.documents += 1
+        if any(counts_as_present(mention) for mention in mentions):
+            counts.documents_present += 1
+        if any(mention.type != document_type for mention in mentions):
+            type_counts.disagreeing += 1
+        elif len(mentions) > 1:
+            type_counts.agreeing += 1
         for mention, subject in own:
-            uses.total_score += mention.score
-            counts.types[mention.type] += 1
-            if subject.match:
-                counts.matches[subject.match] += 1
-            if subject.match != "reference":
-                counts.spellings[spelling_of(mention)] += 1
-            if mention.assertion:
-                counts.assertions[mention.assertion] += 1
+            type_counts.total_score += mention.score
+            counts.add_mention(mention, subject.match)
             if subject.kind_of or key not in self._parents:
                 self._note_links(subject)
 
     def _note_links(self, subject: Subject) -> None:
-        """Keep the names and parents that the subject's row, and those above it, will need."""
+        """Keep the names and parents that the subject's row, and the rows above it, will need."""
         self._parents[subject.key] |= self.hierarchy.parents(subject)
         if subject.entities:
             self._entity_names[subject.key.text] = subject.entity_name
@@ -250,38 +293,46 @@ class Tally:
 
     def _senses(self, key: Key) -> list[tuple[str, ...]]:
         """The types of each row of a key. Types that fail the sense test join the commonest."""
-        by_type = self._uses[key]
-        sizes = {type: uses.counts.mentions for type, uses in by_type.items()}
-        ordered = ranked(sizes)
-        senses = [] if key.is_linked else [type for type in ordered if by_type[type].is_sense]
-        apart = senses[1:]
-        together = tuple(type for type in ordered if type not in apart)
-        return [together, *((type,) for type in apart)]
+        by_type = self._by_key[key]
+        types = ranked({type: by_type[type].counts.mentions for type in by_type})
+        if key.is_linked:
+            return [tuple(types)]
+        senses = [type for type in types if by_type[type].is_sense]
+        further_senses = senses[1:]
+        main_types = tuple(type for type in types if type not in further_senses)
+        return [main_types] + [(type,) for type in further_senses]
 
     def _row(self, key: Key, document_types: tuple[str, ...]) -> Row:
         counts = self.counts_of(key, document_types)
-        parent_ids = self._parents.get(key, set())
+        parent_ids = set(self._parents.get(key, ()))
+        entity_id = None
         if key.is_linked:
-            node = self.hierarchy.node(key.text)
             name = self._name_of(key.text)
-            entity_id = key.text if node.is_listed or key.text in self._entity_names else None
-            parent_ids = parent_ids.union(node.parents)
-            type_if_unmentioned = node.type or self._commonest_type_below(key)
+            node = self.hierarchy.node(key.text)
+            parent_ids.update(node.parents)
+            if node.is_listed or key.text in self._entity_names:
+                entity_id = key.text
         else:
-            name, entity_id, type_if_unmentioned = commonest(counts.spellings), None, ""
-        return Row(
-            key,
-            name,
-            type=commonest(counts.types) if counts.types else type_if_unmentioned,
-            id=entity_id,
-            parents={Key(True, parent): self._name_of(parent) for parent in sorted(parent_ids)},
-            document_types=document_types,
-            counts=counts,
-        )
+            name = commonest(counts.spellings)
+
+        type = commonest(counts.types) if counts.types else self._type_of_ancestor(key)
+        parents = {Key(is_linked=True, text=id): self._name_of(id) for id in sorted(parent_ids)}
+        return Row(key, name, type, entity_id, parents, document_types, counts)
 
     def _name_of(self, entity_id: str) -> str:
         return self._entity_names.get(entity_id) or self.hierarchy.node(entity_id).name
 
-    def _commonest_type_below(self, key: Key) -> str:
-        by_type = self._uses[key]
-        return commonest({t: uses.counts.total_mentions_present for t, uses in by_type.items()})
+    def _type_of_ancestor(self, key: Key) -> str:
+        """The type of a row without mentions: its listed type, or its descendants' commonest."""
+        listed_type = self.hierarchy.node(key.text).type
+        if listed_type:
+            return listed_type
+        by_type = self._by_key[key]
+        return commonest({type: by_type[type].counts.total_mentions_present for type in by_type})
+
+
+def _commonest_type(mentions: Sequence[Mention]) -> str:
+    types = [mention.type for mention in mentions]
+    if len(set(types)) == 1:  # nearly always, and a Counter for each key of each document is slow
+        return types[0]
+    return commonest(Counter(types))

@@ -50,8 +50,9 @@ def suggest(
     It needs no model. Delete the wrong rows, and give the table as a further --lexicon.
     """
     from mentionary.lexicon.matching import Matcher
-    from mentionary.review.suggestions import Suggestions, tagged
+    from mentionary.review.suggestions import Suggestions
     from mentionary.review.table import write_suggestions
+    from mentionary.review.tagging import ensure_tagged
     from mentionary.write import STDOUT, open_output
 
     lexicon = lexicon or []
@@ -65,7 +66,7 @@ def suggest(
         suggestions = Suggestions(Matcher(pipeline.lexicon))
         documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
         if model:
-            documents = tagged(documents, pipeline, assertions=False)
+            documents = ensure_tagged(documents, pipeline, assertions=False)
         else:
             documents = _discovered(
                 _untagged(documents, suggestions.add), pipeline.lexicon, progress

@@ -1,4 +1,7 @@
-"""Teaching the model: the names that the list lacks, the user's corrections, checked sentences."""
+"""Teaching the model: the names that the list lacks, the user's corrections, checked sentences.
+
+Every command looks for a decisions file, so this module imports nothing slow.
+"""
 
 import json
 from collections.abc import Sequence
@@ -6,29 +9,40 @@ from pathlib import Path
 
 
 def default_path(model: str | None, lexicons: Sequence[Path]) -> Path:
-    """Where `serve` keeps the decisions for a model or list, and where other commands look.
+    """The decisions file of a model or list: where `serve` writes, and other commands look.
 
-    The file is named after that source and is made in the working folder. The one beside the
-    source is taken where only that exists, or where the working folder's belongs to a namesake.
+    The file is named after the model or the first list, and is made in the working folder. A file
+    beside the model or list is taken if only that one exists, or if the file in the working folder
+    was made for another model or list of the same name.
 
     Args:
         model: The value of `--model`.
         lexicons: The values of `--lexicon`.
     """
-    source = (Path(model) if model else lexicons[0]).resolve()
-    name = source.name if model else source.stem
-    here = Path(f"{name}.decisions.json")
-    is_in_working_folder = source.parent == Path.cwd()
-    beside = source.with_name(f"{name}.own.decisions.json" if is_in_working_folder else here.name)
-    if here.is_file():
-        return beside if _belongs_to_another(here, source) else here
-    return beside if beside.is_file() else here
+    if model:
+        source = Path(model).resolve()
+        name = source.name
+    else:
+        source = lexicons[0].resolve()
+        name = source.stem
+
+    in_working_folder = Path(f"{name}.decisions.json")
+    if source.parent == Path.cwd():
+        beside_source = source.with_name(f"{name}.own.decisions.json")
+    else:
+        beside_source = source.with_name(in_working_folder.name)
+
+    if in_working_folder.is_file():
+        is_taken = _was_made_for_another(in_working_folder, source)
+        return beside_source if is_taken else in_working_folder
+    return beside_source if beside_source.is_file() else in_working_folder
 
 
-def _belongs_to_another(file: Path, source: Path) -> bool:
-    """Whether a file of decisions was made for a model or list that is elsewhere, and still is."""
+def _was_made_for_another(file: Path, source: Path) -> bool:
+    """Whether a decisions file names a model or list that exists in another folder."""
     try:
-        owner: Path = (file.parent / json.loads(file.read_bytes())["made_for"]).resolve()
-    except (ValueError, KeyError, TypeError):  # an older file, or one whose reader will object
+        made_for = json.loads(file.read_bytes())["made_for"]
+        owner: Path = (file.parent / made_for).resolve()
+    except (ValueError, KeyError, TypeError):  # it names none, or its reader will report damage
         return False
     return owner.exists() and owner.parent != source.parent

@@ -13,9 +13,9 @@ from pydantic import Field, NonNegativeInt
 from mentionary.document import Assertion, Document, Entity, Mention
 from mentionary.text.normalisation import name_key
 
-Action = Literal["new", "synonym", "no_entry", "no_name", "reject"]
+Answer = Literal["new", "synonym", "no_entry", "no_name"]
 PassageAction = Literal["place", "check", "sample"]
-_Word = Annotated[str, Field(min_length=1)]
+_NonEmpty = Annotated[str, Field(min_length=1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,20 +23,30 @@ class Decision:
     """The user's answer about one spelling. It also holds for its other cases and its plural.
 
     Attributes:
-        action: "new" makes it an entry, "synonym" a name of an entry, "no_entry" a mention that
-            is not linked (NIL), and "no_name" no mention of any type. "reject", which only older
-            files have, makes it no mention of this type.
+        action: "new" makes the spelling an entry, "synonym" a name of an entry, "no_entry" a
+            mention that is not linked (NIL), and "no_name" no mention at all.
         name: The spelling.
-        type: The type of its entry, or else the one that it was found under.
-        ids: The entry that it makes or joins, or those that it must not be linked to.
+        type: The type of its entry, or else the type that it was found under.
+        ids: The entry that it makes or joins, or the entries that it must not be linked to.
         force: Whether it overrules the audit, and other entries that have the name.
+        one_type: Whether "no_name" holds only for mentions of `type`.
     """
 
-    action: Action
-    name: _Word
-    type: _Word
-    ids: tuple[_Word, ...]
+    action: Answer
+    name: _NonEmpty
+    type: _NonEmpty
+    ids: tuple[_NonEmpty, ...]
     force: bool = False
+    one_type: bool = False
+
+    @property
+    def gives_entry(self) -> bool:
+        """Whether the spelling becomes a name of an entry, new or listed."""
+        return self.action in ("new", "synonym")
+
+    def blocks(self, type: str) -> bool:
+        """Whether the spelling is no longer a mention of this `type`."""
+        return self.action == "no_name" and (type == self.type or not self.one_type)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +54,13 @@ class AssertionDecision:
     """The assertion that every mention of one spelling has, whatever its sentence says."""
 
     action: Literal["assertion"]
-    name: _Word
+    name: _NonEmpty
     assertion: Assertion
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """What a user can correct about a mention. The offsets are those in its document."""
+    """The parts of a mention that a user can correct. Offsets count from the document's start."""
 
     start: NonNegativeInt
     end: NonNegativeInt
@@ -60,7 +70,7 @@ class Span:
 
     @classmethod
     def of(cls, mention: Mention) -> Self:
-        """The span of a mention, whose links are taken as certain."""
+        """The span of a `mention`, with every link score set to 1."""
         links = [Entity(entity.id, entity.name, match=entity.match) for entity in mention.entities]
         return cls(mention.start, mention.end, mention.type, tuple(links), mention.assertion)
 
@@ -71,23 +81,24 @@ class Passage:
 
     Attributes:
         action: "place" is a correction of a few words. "check" is a whole sentence that the user
-            confirmed, to train on. "sample" is such a sentence of the random sample, which
+            confirmed, to train on. "sample" is a confirmed sentence of the random sample, which
             measures the model and is never trained on.
         document: The `text_digest` of the document. Copies of a text share their corrections.
-        start: The offset of the stretch in that document.
-        text: The stretch.
-        mentions: Those that it has, in order.
+        start: The offset of the stretch in the document.
+        text: The text of the stretch.
+        mentions: The mentions in the stretch, in order.
     """
 
     action: PassageAction
-    document: _Word
+    document: _NonEmpty
     start: NonNegativeInt
-    text: _Word
+    text: _NonEmpty
     mentions: tuple[Span, ...]
 
     def __post_init__(self) -> None:
-        if not all(self.start <= span.start < span.end <= self.end for span in self.mentions):
-            raise ValueError("a mention lies outside the text")
+        for span in self.mentions:
+            if not self.start <= span.start < span.end <= self.end:
+                raise ValueError("a mention lies outside the text")
 
     @classmethod
     def of(cls, action: PassageAction, document: Document, start: int, end: int) -> Self:
@@ -96,15 +107,18 @@ class Passage:
         Args:
             action: What the passage is for.
             document: A tagged document.
-            start, end: The offsets of the stretch.
+            start: The offset of the stretch.
+            end: The offset after the stretch.
         """
+        # Widening may reach into a further mention, so repeat until nothing changes.
         while True:
             inside = [mention for mention in document.mentions if overlaps(mention, start, end)]
-            first = min([start, *(mention.start for mention in inside)])
-            last = max([end, *(mention.end for mention in inside)])
-            if (first, last) == (start, end):
+            previous_edges = (start, end)
+            for mention in inside:
+                start = min(start, mention.start)
+                end = max(end, mention.end)
+            if (start, end) == previous_edges:
                 break
-            start, end = first, last
         spans = tuple(Span.of(mention) for mention in inside)
         return cls(action, text_digest(document.text), start, document.text[start:end], spans)
 
@@ -114,51 +128,56 @@ class Passage:
         return self.start + len(self.text)
 
     def mention(self, span: Span) -> Mention:
-        """One of this passage's spans as a mention of its document."""
-        words = self.text[span.start - self.start : span.end - self.start]
+        """One `span` of this passage as a mention of its document."""
+        text = self.text[span.start - self.start : span.end - self.start]
         links = list(span.entities)
         return Mention(
-            span.start, span.end, words, span.type, entities=links, assertion=span.assertion
+            span.start, span.end, text, span.type, entities=links, assertion=span.assertion
         )
 
 
 Change = Decision | AssertionDecision | Passage
 
 
-def subject(change: Change) -> tuple[str, ...]:
-    """What a change is about. Of several changes with one subject, the last holds."""
-    if isinstance(change, Passage):
-        return (change.action, change.document, str(change.start), str(change.end))
-    kind = "spelling" if isinstance(change, Decision) else "assertion"
-    return (kind, name_key(change.name))
-
-
 def stamp(change: Change) -> str:
-    """A short hash, by which a browser tab says which change it has seen."""
+    """A short hash of a `change`, by which a browser tab says which change it has seen."""
     return hashlib.blake2s(ascii(change).encode(), digest_size=6).hexdigest()
 
 
 def in_force(changes: Iterable[Change]) -> list[Change]:
-    """The last change on each subject, from the oldest to the newest."""
-    by_subject: dict[tuple[str, ...], Change] = {}
+    """The `changes` that no later one about the same spelling or passage replaces, oldest first."""
+    by_target: dict[tuple[str, ...], Change] = {}
     for change in changes:
-        about = subject(change)
-        by_subject.pop(about, None)
-        by_subject[about] = change
-    return list(by_subject.values())
+        target = _target(change)
+        by_target.pop(target, None)  # so that the new change goes to the end
+        by_target[target] = change
+    return list(by_target.values())
 
 
-def standing(changes: Iterable[Change]) -> dict[str, Decision]:
-    """The last decision on each spelling, by `name_key`, from the oldest to the newest."""
-    decisions = in_force(change for change in changes if isinstance(change, Decision))
-    return {name_key(d.name): d for d in decisions if isinstance(d, Decision)}
+def decisions_by_key(changes: Iterable[Change]) -> dict[str, Decision]:
+    """The last decision on each spelling among some `changes`, by `name_key`, oldest first."""
+    by_key: dict[str, Decision] = {}
+    for change in changes:
+        if isinstance(change, Decision):
+            key = name_key(change.name)
+            by_key.pop(key, None)
+            by_key[key] = change
+    return by_key
 
 
 def text_digest(text: str) -> str:
-    """What identifies a document in a passage. An id would change with the name of its file."""
+    """The hash of a document's `text`. Unlike its id, this stays when its file is renamed."""
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 def overlaps(span: Mention | Span | Passage, start: int, end: int) -> bool:
-    """Whether a span shares a character with the stretch from `start` to `end`."""
+    """Whether a `span` shares a character with the stretch from `start` to `end`."""
     return span.start < end and start < span.end
+
+
+def _target(change: Change) -> tuple[str, ...]:
+    """What a change applies to: a passage, a spelling, or the assertion of a spelling."""
+    if isinstance(change, Passage):
+        return (change.action, change.document, str(change.start), str(change.end))
+    kind = "spelling" if isinstance(change, Decision) else "assertion"
+    return (kind, name_key(change.name))

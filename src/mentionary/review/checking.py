@@ -12,16 +12,16 @@ from mentionary.document import Document
 from mentionary.review.changes import Passage, overlaps, text_digest
 from mentionary.review.corrections import Corrections
 from mentionary.review.ordering import most_instructive
-from mentionary.review.trust import LEAST_SENTENCES
+from mentionary.review.trust import MIN_SENTENCES
 from mentionary.text.sentences import short_sentences
 from mentionary.text.words import split_words
 
 Purpose = Literal["check", "sample"]
-_SAMPLE_SHARE = 1 / 3  # of a short text's sentences, which leaves the rest to teach with
-_MOST_IN_SAMPLE = 2000
-_MOST_RANKED = 5000  # sentences, drawn at random from a longer text
-_MOST_TO_TEACH = 2000
-_TAUGHT_FOR_EACH_SAMPLED = 2  # once the sample is large enough to tell. Until then it is 1
+_SAMPLE_SHARE = 1 / 3  # of a short text's sentences, which leaves the rest to train on
+_MAX_QUEUE_LENGTH = 2000  # sentences of each purpose: more than anyone checks
+_MAX_RANKED = 5000  # sentences, drawn at random from a longer text so that ranking is quick
+# Sentences to train on for each sampled one, once the sample gives a score. Until then it is 1.
+_TRAINING_PER_SAMPLED = 2
 
 
 class Sentence(NamedTuple):
@@ -33,10 +33,10 @@ class Sentence(NamedTuple):
 
 
 class SentenceQueue:
-    """Offers by turns a sentence that teaches much, and one of a random sample.
+    """Offers by turns a sentence that teaches much, and a sentence of a random sample.
 
-    The sample's order follows from a hash of each sentence's place, so it is the same after a
-    restart and owes nothing to the model.
+    The sample's order follows from a hash of each sentence's place. So a restart keeps the order,
+    and the model has no influence on it.
 
     Args:
         documents: The tagged text.
@@ -46,21 +46,21 @@ class SentenceQueue:
     def __init__(self, documents: Sequence[Document], corrections: Corrections) -> None:
         self._texts = [document.text for document in documents]
         self._digests = [text_digest(text) for text in self._texts]
-        shuffled = sorted(_sentences(documents), key=self._lot)
-        sample_size = min(round(_SAMPLE_SHARE * len(shuffled)), _MOST_IN_SAMPLE)
-        self._sample = shuffled[:sample_size]
-        self._is_sampled = set(self._sample).__contains__
-        sampled_texts = set(map(self._text, self._sample))
-        others = (s for s in shuffled[sample_size:] if self._text(s) not in sampled_texts)
-        candidates = list(islice(others, _MOST_RANKED))
-        marked = [sentence_document(self.passage(documents[s.number], s)) for s in candidates]
-        done = map(sentence_document, corrections.checked("check"))
-        ranking = islice(most_instructive(marked, done), _MOST_TO_TEACH)
-        self._to_teach = [candidates[index] for index in ranking]
+
+        sentences = []
+        for number, document in enumerate(documents):
+            for start, end in _sentence_offsets(document):
+                sentences.append(Sentence(number, start, end))
+        sentences.sort(key=self._shuffle_key)
+
+        sample_size = min(round(_SAMPLE_SHARE * len(sentences)), _MAX_QUEUE_LENGTH)
+        self._sample_queue = sentences[:sample_size]
+        self._sampled = set(self._sample_queue)
+        self._training_queue = self._rank(sentences[sample_size:], documents, corrections)
 
     def passage(self, document: Document, sentence: Sentence) -> Passage:
-        """A sentence as it is now marked in its document, and as confirming it would store it."""
-        purpose: Purpose = "sample" if self._is_sampled(sentence) else "check"
+        """The passage that confirming a `sentence` would store, as its `document` is now marked."""
+        purpose: Purpose = "sample" if sentence in self._sampled else "check"
         return Passage.of(purpose, document, sentence.start, sentence.end)
 
     def next(self, corrections: Corrections, skipped: Collection[Sentence]) -> Sentence | None:
@@ -70,82 +70,121 @@ class SentenceQueue:
             corrections: The user's changes so far.
             skipped: Sentences that the user has passed over.
         """
-        taught, sampled = list(corrections.checked("check")), list(corrections.checked("sample"))
-        checked = defaultdict(list)
-        for passage in (*taught, *sampled):
-            checked[passage.document].append(passage)
-        beyond_enough = max(len(sampled) - LEAST_SENTENCES, 0)
-        taught_by_now = len(sampled) + beyond_enough * (_TAUGHT_FOR_EACH_SAMPLED - 1)
-        queues = [self._to_teach, self._sample]
-        for queue in reversed(queues) if len(taught) > taught_by_now else queues:
-            for sentence in queue:
-                passages = checked[self._digests[sentence.number]]
-                is_checked = any(overlaps(p, sentence.start, sentence.end) for p in passages)
-                if not is_checked and sentence not in skipped:
-                    return sentence
+        for_training = list(corrections.checked("check"))
+        in_sample = list(corrections.checked("sample"))
+        checked_by_digest = _by_digest(for_training + in_sample)
+
+        if _is_turn_of_sample(len(for_training), len(in_sample)):
+            queue = self._sample_queue + self._training_queue
+        else:
+            queue = self._training_queue + self._sample_queue
+        for sentence in queue:
+            checked = checked_by_digest[self._digests[sentence.number]]
+            is_checked = any(overlaps(passage, sentence.start, sentence.end) for passage in checked)
+            if not is_checked and sentence not in skipped:
+                return sentence
         return None
+
+    def _rank(
+        self, sentences: list[Sentence], documents: Sequence[Document], corrections: Corrections
+    ) -> list[Sentence]:
+        """The sentences to train on, the most instructive first. None repeats a sampled one."""
+        sampled_texts = {self._text(sentence) for sentence in self._sample_queue}
+        unseen = (sentence for sentence in sentences if self._text(sentence) not in sampled_texts)
+        candidates = list(islice(unseen, _MAX_RANKED))
+
+        marked = []
+        for sentence in candidates:
+            passage = self.passage(documents[sentence.number], sentence)
+            marked.append(_as_document(passage))
+        done = [_as_document(passage) for passage in corrections.checked("check")]
+        ranking = islice(most_instructive(marked, done), _MAX_QUEUE_LENGTH)
+        return [candidates[index] for index in ranking]
 
     def _text(self, sentence: Sentence) -> str:
         return self._texts[sentence.number][sentence.start : sentence.end]
 
-    def _lot(self, sentence: Sentence) -> bytes:
+    def _shuffle_key(self, sentence: Sentence) -> bytes:
         place = f"{self._digests[sentence.number]} {sentence.start}"
         return hashlib.blake2s(place.encode(), digest_size=8).digest()
-
-
-def sentence_document(passage: Passage) -> Document:
-    """A passage as a labelled document of its own, whose offsets start at 0."""
-    mentions = []
-    for span in passage.mentions:
-        start, end = span.start - passage.start, span.end - passage.start
-        mentions.append(replace(passage.mention(span), start=start, end=end))
-    name = f"{passage.document}:{passage.start}"
-    return Document(passage.text, id=name, mentions=mentions, labelled=True)
 
 
 def checked_records(
     corrections: Corrections, purpose: Purpose, types: Collection[str] | None = None
 ) -> Iterator[Document]:
-    """Checked sentences as `train --labels` and `evaluate` read them, without their pronouns.
+    """Yield checked sentences as `train --labels` and `evaluate` read them, without pronouns.
 
     Args:
         corrections: The user's changes.
-        purpose: "check" for those to train on, of which none has the text of a sampled one, or
-            "sample" for the random sample.
+        purpose: "check" for the sentences to train on, or "sample" for the random sample. A
+            sentence that has the text of a sampled one is never trained on.
         types: The types of the mentions to keep. By default, all.
     """
     sampled_texts = {passage.text for passage in corrections.checked("sample")}
+    picked = "random" if purpose == "sample" else "queue"
     for passage in corrections.checked(purpose):
-        if purpose == "sample" or passage.text not in sampled_texts:
-            sentence = sentence_document(passage)
-            names = [mention for mention in sentence.mentions if not is_reference(mention)]
-            if types is not None:
-                names = [mention for mention in names if mention.type in types]
-            picked = "random" if purpose == "sample" else "queue"
-            yield replace(sentence, mentions=names, meta={"picked": picked})
+        if purpose == "check" and passage.text in sampled_texts:
+            continue
+        sentence = _as_document(passage)
+        names = [mention for mention in sentence.mentions if not is_reference(mention)]
+        if types is not None:
+            names = [mention for mention in names if mention.type in types]
+        yield replace(sentence, mentions=names, meta={"picked": picked})
 
 
 def without_sample(documents: Iterable[Document], corrections: Corrections) -> Iterator[Document]:
-    """The raw text of documents, with a blank line in place of each sentence of the sample."""
-    sampled_texts = {passage.text for passage in corrections.checked("sample")}
-    by_document = defaultdict(list)
-    for passage in corrections.checked("sample"):
-        by_document[passage.document].append((passage.start, passage.end))
+    """Yield the raw text of documents, with a blank line in place of each sampled sentence.
+
+    Args:
+        documents: The text to train on.
+        corrections: The user's changes, with the sample.
+    """
+    sample = list(corrections.checked("sample"))
+    sampled_texts = {passage.text for passage in sample}
+    sample_by_digest = _by_digest(sample)
     for document in documents:
         text = document.text
-        cuts = set(by_document[text_digest(text)])
-        for _, start, end in _sentences([document]):
-            if text[start:end] in sampled_texts:  # the same sentence in another place
+        cuts = {(passage.start, passage.end) for passage in sample_by_digest[text_digest(text)]}
+        # A sampled sentence may also stand in other places.
+        for start, end in _sentence_offsets(document):
+            if text[start:end] in sampled_texts:
                 cuts.add((start, end))
-        pieces, offset = [], 0
+
+        pieces = []
+        offset = 0
         for start, end in sorted(cuts):
             pieces.append(text[offset:start])
             offset = max(offset, end)
-        yield Document("\n\n".join([*pieces, text[offset:]]), id=document.id)
+        pieces.append(text[offset:])
+        yield Document("\n\n".join(pieces), id=document.id)
 
 
-def _sentences(documents: Iterable[Document]) -> Iterator[Sentence]:
-    for number, document in enumerate(documents):
-        words = split_words(document.text)
-        for sentence in short_sentences(words, document.turns):
-            yield Sentence(number, *words.offsets(sentence.start, sentence.stop))
+def _is_turn_of_sample(training_count: int, sample_count: int) -> bool:
+    """Whether enough sentences to train on are checked for the next to come from the sample."""
+    early_count = min(sample_count, MIN_SENTENCES)
+    late_count = sample_count - early_count
+    return training_count > early_count + late_count * _TRAINING_PER_SAMPLED
+
+
+def _as_document(passage: Passage) -> Document:
+    """A passage as a labelled document of its own, whose offsets start at 0."""
+    mentions = []
+    for span in passage.mentions:
+        start = span.start - passage.start
+        end = span.end - passage.start
+        mentions.append(replace(passage.mention(span), start=start, end=end))
+    document_id = f"{passage.document}:{passage.start}"
+    return Document(passage.text, id=document_id, mentions=mentions, labelled=True)
+
+
+def _by_digest(passages: Iterable[Passage]) -> defaultdict[str, list[Passage]]:
+    by_digest = defaultdict(list)
+    for passage in passages:
+        by_digest[passage.document].append(passage)
+    return by_digest
+
+
+def _sentence_offsets(document: Document) -> Iterator[tuple[int, int]]:
+    words = split_words(document.text)
+    for sentence in short_sentences(words, document.turns):
+        yield words.offsets(sentence.start, sentence.stop)

@@ -21,132 +21,144 @@ from mentionary.review.changes import (
 )
 from mentionary.text.normalisation import name_key
 
-_FROM_THE_START = -1
+_SpellingChange = Decision | AssertionDecision
 
 
 class Corrections:
-    """The last step of a pipeline. Changes apply in the order that they were made.
+    """The last step of a pipeline, which applies changes in the order that they were made.
 
     It finds no further mentions: a lexicon with the decisions in it does that.
 
     Args:
         changes: The user's changes, the oldest first.
-        entry_of: Gives the entry with an id, also one that a decision made.
+        entry_of: Gives the entry with an id, also an entry that a decision made.
 
     Attributes:
-        named_entries: The entry that each decided spelling now means, by that spelling.
+        named_entries: The entry that each decided spelling now means, by spelling.
     """
 
     def __init__(self, changes: Iterable[Change], entry_of: Callable[[str], Entry | None]) -> None:
         self._changes = in_force(changes)
         self.named_entries: dict[str, Entry] = {}
-        # These two hold positions in `_changes`.
-        self._by_spelling: dict[str, list[int]] = defaultdict(list)
-        self._by_document: dict[str, list[int]] = defaultdict(list)
+        # Both indexes hold each change with its position in `_changes`.
+        self._by_key: dict[str, list[tuple[int, _SpellingChange]]] = defaultdict(list)
+        self._by_digest: dict[str, list[tuple[int, Passage]]] = defaultdict(list)
         for position, change in enumerate(self._changes):
             if isinstance(change, Passage):
-                self._by_document[change.document].append(position)
+                self._by_digest[change.document].append((position, change))
                 continue
-            self._by_spelling[name_key(change.name)].append(position)
-            if isinstance(change, Decision) and change.action in ("new", "synonym"):
-                entry = entry_of(change.ids[0]) if change.ids else None
+            self._by_key[name_key(change.name)].append((position, change))
+            if isinstance(change, Decision) and change.gives_entry and change.ids:
+                entry = entry_of(change.ids[0])
                 if entry is not None:
                     self.named_entries[change.name] = entry
 
     def __repr__(self) -> str:
-        """The same for the same changes, so that a resumed run can tell that it has them."""
+        """A hash of the changes, by which a resumed run can tell whether they are unchanged."""
         return f"<Corrections {hashlib.sha256(ascii(self._changes).encode()).hexdigest()}>"
 
     def __call__(self, document: Document) -> Document:
-        """A tagged document with every change in it."""
-        mentions = self._decided(document.mentions, after=_FROM_THE_START)
-        if self._by_document:
-            mentions = self._placed(mentions, text_digest(document.text), after=_FROM_THE_START)
+        """A copy of a tagged `document` with every change applied."""
+        mentions = self._apply_spellings(document.mentions)
+        if self._by_digest:
+            mentions = self._apply_passages(mentions, text_digest(document.text))
         return replace(document, mentions=mentions)
 
     def by_spelling(self, document: Document) -> Document:
-        """A tagged document with only those changes that would hold in any other text too."""
-        return replace(document, mentions=self._decided(document.mentions, after=_FROM_THE_START))
+        """A copy of a tagged `document` with only the changes that hold in any text."""
+        return replace(document, mentions=self._apply_spellings(document.mentions))
 
     def checked(self, action: PassageAction) -> Iterator[Passage]:
-        """The sentences that the user confirmed, each with the changes that were made since.
+        """Yield the sentences that the user confirmed, each with the changes made since.
 
         Args:
-            action: "check" for those to train on, or "sample" for the random sample.
+            action: "check" for the sentences to train on, or "sample" for the random sample.
         """
         for position, passage in enumerate(self._changes):
-            if isinstance(passage, Passage) and passage.action == action:
-                inside = []
-                for mention in self._placed([], passage.document, after=position - 1):
-                    if passage.start <= mention.start and mention.end <= passage.end:
-                        inside.append(Span.of(mention))
-                yield replace(passage, mentions=tuple(inside))
+            if not isinstance(passage, Passage) or passage.action != action:
+                continue
+            spans = []
+            for mention in self._apply_passages([], passage.document, since=position):
+                if passage.start <= mention.start and mention.end <= passage.end:
+                    spans.append(Span.of(mention))
+            yield replace(passage, mentions=tuple(spans))
 
     def left_after(self, learned: Collection[Decision]) -> list[Change]:
         """The changes that remain to apply once some decisions have become part of the list.
 
         Args:
-            learned: Those decisions. What they did to earlier passages is written into these.
+            learned: The decisions that the list now has. Their effect on earlier passages is
+                written into the passages.
         """
         left: list[Change] = []
         for position, change in enumerate(self._changes):
             if isinstance(change, Passage):
-                mentions = self._decided(list(map(change.mention, change.mentions)), after=position)
-                left.append(replace(change, mentions=tuple(map(Span.of, mentions))))
+                mentions = [change.mention(span) for span in change.mentions]
+                mentions = self._apply_spellings(mentions, since=position)
+                spans = tuple(Span.of(mention) for mention in mentions)
+                left.append(replace(change, mentions=spans))
             elif change not in learned:
                 left.append(change)
         return left
 
-    def _placed(self, mentions: list[Mention], digest: str, *, after: int) -> list[Mention]:
-        """Put in the passages of one document that come after a position in the changes."""
-        for position in self._by_document.get(digest, ()):
-            passage = self._changes[position]
-            if position <= after or not isinstance(passage, Passage):
+    def _apply_passages(
+        self, mentions: list[Mention], digest: str, *, since: int = 0
+    ) -> list[Mention]:
+        """Put in the passages of the document with this digest, from position `since` on."""
+        for position, passage in self._by_digest.get(digest, ()):
+            if position < since:
                 continue
-            # A mention that the user only confirmed keeps its scores and its runners-up.
-            found = {replace(Span.of(mention), assertion=None): mention for mention in mentions}
-            marked = []
-            for span in passage.mentions:
-                mention = found.get(replace(span, assertion=None)) or passage.mention(span)
-                marked.append(replace(mention, assertion=span.assertion))
+            inside = _passage_mentions(passage, mentions)
+            inside = self._apply_spellings(inside, since=position)
             outside = [m for m in mentions if not overlaps(m, passage.start, passage.end)]
-            mentions = [*outside, *self._decided(marked, after=position)]
-            mentions.sort(key=lambda mention: mention.start)
+            mentions = sorted(outside + inside, key=lambda mention: mention.start)
         return mentions
 
-    def _decided(self, mentions: list[Mention], *, after: int) -> list[Mention]:
-        """Apply the decisions on spellings that come after a position in the changes."""
-        if not self._by_spelling:
+    def _apply_spellings(self, mentions: list[Mention], *, since: int = 0) -> list[Mention]:
+        """Apply the changes to spellings, from position `since` on."""
+        if not self._by_key:
             return mentions
-        decided = []
+        kept = []
         for mention in mentions:
-            positions = self._by_spelling.get(name_key(mention.text), ())
-            if positions and is_reference(mention):  # a decision on "US" is none on "us"
-                positions = ()
-            result: Mention | None = mention
-            for position in positions:
-                if result is not None and position > after:
-                    result = self._changed(result, self._changes[position])
-            if result is not None:
-                decided.append(result)
-        return decided
+            changed = self._changed_mention(mention, since)
+            if changed is not None:
+                kept.append(changed)
+        return kept
 
-    def _changed(self, mention: Mention, change: Change) -> Mention | None:
-        """A mention after one change to its spelling, or None if it is no mention any more."""
-        if isinstance(change, AssertionDecision):
-            return replace(mention, assertion=change.assertion)
-        if not isinstance(change, Decision):
+    def _changed_mention(self, mention: Mention, since: int) -> Mention | None:
+        """A mention after the changes to its spelling, or None if it is no longer a mention."""
+        changes = self._by_key.get(name_key(mention.text))
+        if not changes or is_reference(mention):  # a decision on "US" is none on "us"
             return mention
-        if change.action == "no_name":
-            return None
-        if change.action == "reject":
-            return None if change.type == mention.type else mention
-        if change.action == "no_entry":
-            return replace(mention, entities=[], candidates=[])
-        entry = self.named_entries.get(change.name)
-        if entry is None:
-            return mention
-        link = Entity(entry.id, entry.name, match="exact")
-        return replace(
-            mention, type=entry.type, score=1.0, source="lexicon", entities=[link], candidates=[]
-        )
+        for position, change in changes:
+            if position < since:
+                continue
+            if isinstance(change, AssertionDecision):
+                mention = replace(mention, assertion=change.assertion)
+            elif change.blocks(mention.type):
+                return None
+            elif change.action == "no_entry":
+                mention = replace(mention, entities=[], candidates=[])
+            elif change.name in self.named_entries:
+                mention = _linked(mention, self.named_entries[change.name])
+        return mention
+
+
+def _passage_mentions(passage: Passage, found: list[Mention]) -> list[Mention]:
+    """A passage's mentions. One that the model also `found` keeps its scores and runners-up."""
+    found_by_span = {}
+    for mention in found:
+        found_by_span[replace(Span.of(mention), assertion=None)] = mention
+    mentions = []
+    for span in passage.mentions:
+        mention = found_by_span.get(replace(span, assertion=None)) or passage.mention(span)
+        mentions.append(replace(mention, assertion=span.assertion))
+    return mentions
+
+
+def _linked(mention: Mention, entry: Entry) -> Mention:
+    """A mention as lookup would give it, if its text were a name of the entry."""
+    link = Entity(entry.id, entry.name, match="exact")
+    return replace(
+        mention, type=entry.type, score=1.0, source="lexicon", entities=[link], candidates=[]
+    )

@@ -15,7 +15,7 @@ from mentionary.document import Document, Mention
 from mentionary.text.normalisation import name_key
 
 # The model gives no score to a word outside its mentions, which may still be a name that it missed.
-_DOUBT_OF_A_WORD = 0.1
+_MIN_UNCERTAINTY = 0.1
 
 
 def most_instructive(sentences: Sequence[Document], done: Iterable[Document] = ()) -> Iterator[int]:
@@ -23,45 +23,50 @@ def most_instructive(sentences: Sequence[Document], done: Iterable[Document] = (
 
     Args:
         sentences: A document for each sentence, with the mentions that the model found.
-        done: Sentences that are checked already. What they hold has nothing more to teach.
+        done: Sentences that are checked already. Their words and names have nothing more to teach.
 
     Yields:
         Each index into `sentences` once, the most instructive first.
     """
-    doubts = [_doubts(sentence) for sentence in sentences]
-    frequencies = Counter(item for by_item in doubts for item in by_item)
-    covered = {item for sentence in done for item in _doubts(sentence)}
+    uncertainties = [_uncertainty_by_item(sentence) for sentence in sentences]
+    frequencies: Counter[str] = Counter()
+    for by_item in uncertainties:
+        frequencies.update(by_item.keys())
+    covered: set[str] = set()
+    for sentence in done:
+        covered.update(_uncertainty_by_item(sentence))
 
     def gain(index: int) -> float:
         total = 0.0
-        for item, doubt in doubts[index].items():
+        for item, uncertainty in uncertainties[index].items():
             if item not in covered:
-                total += doubt * math.log1p(frequencies[item])
+                total += uncertainty * math.log1p(frequencies[item])
         # A long sentence covers more, but also takes longer to check.
-        return total / math.sqrt(max(len(doubts[index]), 1))
+        return total / math.sqrt(max(len(uncertainties[index]), 1))
 
+    # A gain can only fall, so a sentence that still leads once its gain is updated is the best.
     heap = [(-gain(index), index) for index in range(len(sentences))]
     heapq.heapify(heap)
     while heap:
         _, index = heapq.heappop(heap)
-        current = (-gain(index), index)
-        if heap and current > heap[0]:
-            heapq.heappush(heap, current)
+        updated = (-gain(index), index)
+        if heap and updated > heap[0]:
+            heapq.heappush(heap, updated)
         else:
-            covered.update(doubts[index])
+            covered.update(uncertainties[index])
             yield index
 
 
-def _doubts(sentence: Document) -> dict[str, float]:
-    """The normalised words and names of a sentence, each with the model's doubt about it."""
-    words = filter(str.isalpha, name_key(sentence.text).split())
-    doubts = dict.fromkeys(words, _DOUBT_OF_A_WORD)
+def _uncertainty_by_item(sentence: Document) -> dict[str, float]:
+    """The normalised words and names of a sentence, each with the model's uncertainty about it."""
+    words = [word for word in name_key(sentence.text).split() if word.isalpha()]
+    by_item = dict.fromkeys(words, _MIN_UNCERTAINTY)
     for mention in sentence.mentions:
-        doubts[name_key(mention.text)] = _doubt(mention)
-    return doubts
+        by_item[name_key(mention.text)] = _uncertainty(mention)
+    return by_item
 
 
-def _doubt(mention: Mention) -> float:
+def _uncertainty(mention: Mention) -> float:
     """The chance that a mention or its link is wrong, by the model's own scores."""
     link_score = min((entity.score for entity in mention.entities), default=1.0)
-    return max(1 - mention.score * link_score, _DOUBT_OF_A_WORD)
+    return max(1 - mention.score * link_score, _MIN_UNCERTAINTY)

@@ -11,8 +11,9 @@ from mentionary.audit.verdicts import Audit
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon import Entry
 from mentionary.pipeline import Pipeline
-from mentionary.review.guesses import Guesses
-from mentionary.review.suggestions import Suggestions, tagged
+from mentionary.review.guesses import Guess, Guesses
+from mentionary.review.suggestions import Suggestion, Suggestions
+from mentionary.review.tagging import ensure_tagged
 from mentionary.text.normalisation import name_key
 from mentionary.text.snippets import Snippet, snippet
 from mentionary.utils.progress import Progress
@@ -28,9 +29,9 @@ class Question:
         name: The spelling.
         type: The type that it was found or listed under.
         count: How many mentions the answer affects.
-        example: One of them, in context.
+        example: One of these mentions, in context.
         why: What is proposed or doubted, in words.
-        entries: Those that it may mean, the likeliest first, or if `is_listed`, that have it.
+        entries: The entries that it may mean, the likeliest first, or the entries that list it.
         is_listed: Whether the lexicon has the name.
     """
 
@@ -46,55 +47,84 @@ class Question:
 def gather_questions(
     documents: Iterable[Document], pipeline: Pipeline, progress: Progress, *, audit: bool = True
 ) -> list[Question]:
-    """One question a spelling, from one pass over a corpus. The most mentions come first.
+    """Make one question for each spelling in one pass over a corpus, the most mentions first.
 
     Args:
-        documents: Those that are not tagged yet get tagged.
+        documents: The corpus. Documents that are not tagged yet get tagged.
         pipeline: The model and the lexicon.
         progress: Is told how many documents are read.
         audit: Whether to ask about listed names too, which takes a corpus and not a few lines.
     """
     matcher = pipeline.model.matcher
-    suggestions, guesses = Suggestions(matcher), Guesses(matcher)
+    suggestions = Suggestions(matcher)
+    guesses = Guesses(matcher)
     usage = Usage(matcher) if audit else None
-    for count, document in enumerate(tagged(documents, pipeline), 1):
+    for count, document in enumerate(ensure_tagged(documents, pipeline), 1):
         suggestions.add(document)
         guesses.add(document)
         if usage:
             usage.add(document)
         progress.advance("Reading documents", count)
-    questions = []
-    for new in suggestions.ranked():
-        entries = [new.entry] if new.entry else []
-        questions.append(Question(new.name, new.type, new.count, new.example, new.verdict, entries))
+
+    questions = [_about_suggestion(suggestion) for suggestion in suggestions.ranked()]
     if usage:
-        questions += _audited(Audit(usage))
-    for guess in guesses.ranked():
-        name, entry = guess.name, guess.entry
-        questions.append(
-            Question(name, entry.type, guess.count, guess.example, guess.verdict, [entry])
-        )
+        verdicts = Audit(usage)
+        questions += _about_distrusted_names(verdicts)
+        questions += _about_short_names(verdicts)
+    questions += [_about_guess(guess) for guess in guesses.ranked()]
+
+    # Of several questions about one spelling, the last stays.
     by_key = {name_key(question.name): question for question in questions}
-    # To list one person would close the cast, and hide all the others.
-    asked = [q for q in by_key.values() if not (pipeline.is_dialogue and q.type == PERSON)]
-    return sorted(asked, key=lambda question: -question.count)
+    questions = list(by_key.values())
+    if pipeline.is_dialogue:
+        # To list one person would close the cast, and hide all the others.
+        questions = [question for question in questions if question.type != PERSON]
+    return sorted(questions, key=lambda question: -question.count)
 
 
-def _audited(audit: Audit) -> Iterator[Question]:
+def _about_suggestion(new: Suggestion) -> Question:
+    entries = [new.entry] if new.entry else []
+    return Question(new.name, new.type, new.count, new.example, new.verdict, entries)
+
+
+def _about_guess(guess: Guess) -> Question:
+    entry = guess.entry
+    return Question(guess.name, entry.type, guess.count, guess.example, guess.verdict, [entry])
+
+
+def _about_distrusted_names(audit: Audit) -> Iterator[Question]:
     for name, uses in audit.usage.names.items():
-        if reason := audit.reasons.get(name):
-            example, why = _example(name, [uses.example]), f"distrusted: {reason}"
-            yield Question(name, uses.entries[0].type, uses.count, example, why, uses.entries, True)
+        reason = audit.reasons.get(name)
+        if reason:
+            yield Question(
+                name=name,
+                type=uses.entries[0].type,
+                count=uses.count,
+                example=_example(name, [uses.example]),
+                why=f"distrusted: {reason}",
+                entries=uses.entries,
+                is_listed=True,
+            )
+
+
+def _about_short_names(audit: Audit) -> Iterator[Question]:
     for short in short_names(audit):
-        example, first = _example(short.text, audit.usage.opening), short.entries[0]
-        why, offered = f"perhaps short for {first.name}", short.entries[:_ENTRIES_OFFERED]
-        yield Question(short.text, first.type, short.count, example, why, offered)
+        likeliest = short.entries[0]
+        yield Question(
+            name=short.text,
+            type=likeliest.type,
+            count=short.count,
+            example=_example(short.text, audit.usage.opening),
+            why=f"perhaps short for {likeliest.name}",
+            entries=short.entries[:_ENTRIES_OFFERED],
+        )
 
 
 def _example(name: str, texts: list[str]) -> Snippet:
     """The name where it first stands as whole words, or else the start of the first text."""
     pattern = regex.compile(rf"(?<!\w){regex.escape(name)}(?!\w)", regex.IGNORECASE)
     for text in texts:
-        if found := pattern.search(text):
-            return snippet(text, Mention(*found.span(), found[0], ""))
-    return snippet(texts[0], Mention(0, 0, "", ""))
+        found = pattern.search(text)
+        if found:
+            return snippet(text, Mention(found.start(), found.end(), found[0], type=""))
+    return snippet(texts[0], Mention(0, 0, "", type=""))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mentionary.analysis.shares import Share, share_of
 from mentionary.analysis.subjects import is_reference
@@ -13,30 +13,40 @@ from mentionary.review.changes import Passage, overlaps, text_digest
 from mentionary.review.corrections import Corrections
 
 # With less, an interval is so wide that a figure would mislead more than it tells.
-LEAST_SENTENCES, LEAST_MENTIONS = 30, 20
+MIN_SENTENCES = 30
+MIN_MENTIONS = 20
+
+
+class ScoredName(NamedTuple):
+    """The parts of a mention that must all be right for it to count as right."""
+
+    start: int
+    end: int
+    type: str
+    ids: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Trust:
-    """A model's score on the sample. A mention is right if its edges, type and entry are.
+class SampleScore:
+    """A model's score on the sample. As a string, it is a sentence for the user.
 
     Attributes:
         sentences: How many sentences of the sample were scored.
-        mentions: How many mentions they have, by the user.
-        precision: The share of the model's mentions that are right. None if too few tell.
-        recall: The share of the user's mentions that it has right. None if too few tell.
+        mentions: How many mentions the user marked in them.
+        precision: The share of the model's mentions that are right. None if they are too few.
+        recall: The share of the user's mentions that the model found. None if they are too few.
     """
 
-    sentences: int
-    mentions: int
-    precision: Share | None
-    recall: Share | None
+    sentences: int = 0
+    mentions: int = 0
+    precision: Share | None = None
+    recall: Share | None = None
 
     def __str__(self) -> str:
         if self.recall is None:
             return (
                 "Too few sentences are checked to tell how far the counts can be trusted. "
-                f"That takes {LEAST_SENTENCES} random ones with {LEAST_MENTIONS} mentions, "
+                f"That takes {MIN_SENTENCES} random ones with {MIN_MENTIONS} mentions, "
                 f"and there are {self.sentences} with {self.mentions}."
             )
         precision = _percent(self.precision) if self.precision else "unknown"
@@ -60,9 +70,10 @@ class Sample:
             self._passages[passage.document].append(passage)
 
     def __contains__(self, digest: str) -> bool:
+        """Whether the document with this `text_digest` has a sentence of the sample."""
         return digest in self._passages
 
-    def score(self, documents: Iterable[Document]) -> Trust:
+    def score(self, documents: Iterable[Document]) -> SampleScore:
         """Compare a model's mentions with the user's.
 
         Args:
@@ -70,52 +81,63 @@ class Sample:
                 Sentences of the sample that stand in none of them are left out.
         """
         by_digest = {text_digest(document.text): document for document in documents}
-        right, found, wanted = [], [], []
+        # Each list has a number for each sentence.
+        right_counts = []
+        predicted_counts = []
+        gold_counts = []
         for digest, document in by_digest.items():
             decided = self._corrections.by_spelling(document)
             for passage in self._passages.get(digest, ()):
-                guessed = compared_names(decided, passage)
-                gold = _names(map(passage.mention, passage.mentions))
-                right.append(len(guessed & gold))
-                found.append(len(guessed))
-                wanted.append(len(gold))
-        if len(wanted) < LEAST_SENTENCES or sum(wanted) < LEAST_MENTIONS:
-            return Trust(len(wanted), sum(wanted), None, None)
-        precision = clustered_share(right, found) if any(found) else None
-        return Trust(len(wanted), sum(wanted), precision, clustered_share(right, wanted))
+                predicted = scored_names(decided, passage)
+                gold = _names_of(passage.mention(span) for span in passage.mentions)
+                right_counts.append(len(predicted & gold))
+                predicted_counts.append(len(predicted))
+                gold_counts.append(len(gold))
+
+        sentences = len(gold_counts)
+        mentions = sum(gold_counts)
+        if sentences < MIN_SENTENCES or mentions < MIN_MENTIONS:
+            return SampleScore(sentences, mentions)
+        precision = None
+        if any(predicted_counts):
+            precision = clustered_share(right_counts, predicted_counts)
+        recall = clustered_share(right_counts, gold_counts)
+        return SampleScore(sentences, mentions, precision, recall)
 
 
 def watch_sample(
     documents: Iterable[Document], pipeline: Pipeline, options: Mapping[str, Any]
 ) -> tuple[Iterable[Document], Callable[[], str]]:
-    """Prepare to score a pipeline on those sentences of the sample that an input has.
+    """Prepare to score a pipeline on the sentences of the sample that an input has.
 
     Args:
         documents: The input, not yet read.
-        pipeline: What tags it, perhaps with the user's changes in it.
+        pipeline: Tags the input, perhaps with the user's changes in it.
         options: The keywords of `Pipeline.pipe`.
 
     Returns:
-        The same input, and a function to call once that is read. It tags the documents with
+        The input, and a function to call once it is read. The function tags the documents with
         sampled sentences again, uncorrected, and gives the score in words, or "" if there are none.
     """
     if not isinstance(pipeline.correction, Corrections):
-        return documents, str
+        return documents, lambda: ""
     sample = Sample(pipeline.correction)
-    held: dict[str, Document] = {}
+    sampled: dict[str, Document] = {}
 
-    def watched() -> Iterator[Document]:
+    def watched_documents() -> Iterator[Document]:
         for document in documents:
             digest = text_digest(document.text)
             if digest in sample:
-                held[digest] = document
+                sampled[digest] = document
             yield document
 
-    def trust() -> str:
-        uncorrected = Pipeline(pipeline.model).pipe(held.values(), **options)
-        return str(sample.score(uncorrected)) if held else ""
+    def score_in_words() -> str:
+        if not sampled:
+            return ""
+        uncorrected = Pipeline(pipeline.model).pipe(sampled.values(), **options)
+        return str(sample.score(uncorrected))
 
-    return watched(), trust
+    return watched_documents(), score_in_words
 
 
 def clustered_share(hits: Sequence[int], totals: Sequence[int]) -> Share:
@@ -129,29 +151,37 @@ def clustered_share(hits: Sequence[int], totals: Sequence[int]) -> Share:
         hits: For each of two or more clusters, how many of its items count.
         totals: For each cluster, how many items it has.
     """
-    size = float(sum(totals))
+    size = sum(totals)
     share = sum(hits) / size
-    squares = sum((hit - share * total) ** 2 for hit, total in zip(hits, totals, strict=True))
-    variance = squares * len(totals) / (len(totals) - 1) / size**2
+
+    # The variance of a ratio estimator.
+    squared_residuals = 0.0
+    for hit, total in zip(hits, totals, strict=True):
+        squared_residuals += (hit - share * total) ** 2
+    clusters = len(totals)
+    variance = squared_residuals * clusters / (clusters - 1) / size**2
+
+    effective_size = float(size)
     if variance > 0:
-        size = min(size, share * (1 - share) / variance)
-    return share_of(share * size, size)
+        effective_size = min(effective_size, share * (1 - share) / variance)
+    return share_of(share * effective_size, effective_size)
 
 
-def compared_names(document: Document, passage: Passage) -> set[tuple[object, ...]]:
+def scored_names(document: Document, passage: Passage) -> set[ScoredName]:
     """The mentions that a tagged `document` has in a `passage`, in the form that is scored."""
-    return _names(m for m in document.mentions if overlaps(m, passage.start, passage.end))
+    inside = [m for m in document.mentions if overlaps(m, passage.start, passage.end)]
+    return _names_of(inside)
+
+
+def _names_of(mentions: Iterable[Mention]) -> set[ScoredName]:
+    """A pronoun is no name, and is left out."""
+    names = set()
+    for mention in mentions:
+        if not is_reference(mention):
+            ids = frozenset(entity.id for entity in mention.entities)
+            names.add(ScoredName(mention.start, mention.end, mention.type, ids))
+    return names
 
 
 def _percent(share: Share) -> str:
     return f"{share.value:.0%} ({share.low:.0%} to {share.high:.0%})"
-
-
-def _names(mentions: Iterable[Mention]) -> set[tuple[object, ...]]:
-    """What must agree for two mentions to be the same. A pronoun is no name, and is left out."""
-    names: set[tuple[object, ...]] = set()
-    for mention in mentions:
-        if not is_reference(mention):
-            ids = frozenset(entity.id for entity in mention.entities)
-            names.add((mention.start, mention.end, mention.type, ids))
-    return names

@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import chain
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
@@ -20,7 +21,10 @@ from mentionary.server import limits
 from mentionary.server.batching import Batcher
 from mentionary.server.responses import Refusal, json_response
 
-_DEEPEST = 100  # levels of JSON
+_MAX_JSON_DEPTH = 100  # what is nested more deeply could be read, and then not be written back
+# A warning quotes a record's id, and clients refuse a long header.
+_MAX_HEADER_WARNINGS = 3
+_MAX_WARNING_CHARACTERS = 300
 _REFUSALS = {
     401: "The token is missing or wrong.",
     403: "The Host or the Origin is another site.",
@@ -41,7 +45,7 @@ _RECORDS_BODY = {
 
 
 def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRouter:
-    """The routes that programs call.
+    """Make the routes that programs call.
 
     Args:
         review: Has the lexicon, with the decisions in it.
@@ -49,13 +53,16 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
         has_token: Whether the docs should ask for a token. `Access` is what checks it.
     """
     router = APIRouter()
-    security = [Depends(HTTPBearer())] if has_token else []  # so that the docs ask for it
+    security = [Depends(HTTPBearer())] if has_token else []
+    refusals: dict[int | str, dict[str, Any]] = {}
+    for status, description in _REFUSALS.items():
+        refusals[status] = {"description": description, "model": Refusal}
 
     @router.post(
         "/tag",
         operation_id="tag",
         response_model=list[Record],
-        responses={s: {"description": d, "model": Refusal} for s, d in _REFUSALS.items()},
+        responses=refusals,
         openapi_extra={"requestBody": _RECORDS_BODY},
         dependencies=security,
     )
@@ -74,9 +81,15 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
     ) -> Response:
         """Find and link mentions: one record out for each record in, in the same order.
 
+        With a dialogue model, a record's text may be a transcript. It comes back as the speech
+        alone, with `turns`. Records with a `speaker` field are the turns of one conversation, and
+        give one record.
+
         The header Mentionary-Notes has `notes` and `warnings` on how they were read, as JSON.
         """
-        documents, notes = await run_in_threadpool(_documents, await request.body()), Notes()
+        body = await request.body()
+        documents = await run_in_threadpool(_parse_body, body, dialogue=review.is_dialogue)
+        notes = Notes()
         tagged = await batcher.tag(
             documents,
             notes,
@@ -88,7 +101,7 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
 
         def answer() -> Response:
             headers = {"Mentionary-Notes": _notes_header(documents, notes.warnings)}
-            return json_response(list(map(to_record, tagged)), headers=headers)
+            return json_response([to_record(document) for document in tagged], headers=headers)
 
         return await run_in_threadpool(answer)
 
@@ -112,40 +125,59 @@ def api_routes(review: Review, batcher: Batcher, *, has_token: bool) -> APIRoute
     return router
 
 
-def _documents(body: bytes) -> list[Document]:
+def _parse_body(body: bytes, *, dialogue: bool) -> list[Document]:
     try:
-        records = json.loads(body, parse_float=_finite, parse_constant=_finite)
+        records = json.loads(body, parse_float=_finite_float, parse_constant=_finite_float)
     except (ValueError, RecursionError) as error:
         raise MentionaryError(f"The body is not JSON: {error}.") from error
-    if not isinstance(records, list) or not all(isinstance(r, dict) for r in records):
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise MentionaryError('Send a list of records, such as [{"text": "..."}].')
     if len(records) > limits.MAX_RECORDS:
         raise HTTPException(413, f"There are over {limits.MAX_RECORDS:,} records. Send fewer.")
     _check_depth(records)
-    return list(as_documents(records))
+    return list(as_documents(records, dialogue=dialogue))
 
 
-def _notes_header(documents: list[Document], warnings: list[str]) -> str:
-    found = Findings()
-    found.count("document", len(documents))
-    if turns := [turn for document in documents for turn in document.turns]:
-        found.count("turn", len(turns))
-        found.name("speaker", (label for turn in turns for label in turn.speakers))
-    # A warning quotes a record's id, and clients refuse a long header.
-    short = [w if len(w) < 300 else f"{w[:100]}...{w[-150:]}" for w in warnings[:3]]
-    return json.dumps({"notes": [f"The body, as records: {found}."], "warnings": short})
-
-
-def _finite(number: str) -> float:
-    if not math.isfinite(value := float(number)):
-        raise ValueError(f"{number:.20} is no finite number")
+def _finite_float(written: str) -> float:
+    value = float(written)
+    if not math.isfinite(value):
+        raise ValueError(f"{written:.20} is no finite number")
     return value
 
 
-def _check_depth(level: list[Any]) -> None:
-    """What is nested too deeply could be read, and then not be written back."""
-    for _ in range(_DEEPEST):
-        nests = (v.values() if isinstance(v, dict) else v for v in level if type(v) in (dict, list))
-        if not (level := [value for nest in nests for value in nest]):
+def _check_depth(records: list[Any]) -> None:
+    """Walk the JSON one level at a time, and refuse it if it is nested too deeply."""
+    level = records
+    for _ in range(_MAX_JSON_DEPTH):
+        next_level: list[Any] = []
+        for value in level:
+            if isinstance(value, dict):
+                next_level += value.values()
+            elif isinstance(value, list):
+                next_level += value
+        if not next_level:
             return
-    raise MentionaryError(f"The body is nested over {_DEEPEST} levels deep. Flatten it.")
+        level = next_level
+    raise MentionaryError(f"The body is nested over {_MAX_JSON_DEPTH} levels deep. Flatten it.")
+
+
+def _notes_header(documents: list[Document], warnings: list[str]) -> str:
+    """The value of the header Mentionary-Notes."""
+    turns = []
+    for document in documents:
+        turns += document.turns
+    findings = Findings()
+    findings.count("document", len(documents))
+    if turns:
+        findings.count("turn", len(turns))
+        findings.name("speaker", chain.from_iterable(turn.speakers for turn in turns))
+    shortened = [_shortened(warning) for warning in warnings[:_MAX_HEADER_WARNINGS]]
+    return json.dumps({"notes": [f"The body, as records: {findings}."], "warnings": shortened})
+
+
+def _shortened(warning: str) -> str:
+    """Cut out the middle, since the end of a warning says what to do."""
+    if len(warning) <= _MAX_WARNING_CHARACTERS:
+        return warning
+    half = _MAX_WARNING_CHARACTERS // 2
+    return f"{warning[:half]}...{warning[-half:]}"

@@ -11,16 +11,22 @@ from mentionary.server.responses import refusal
 
 MAX_BODY = 10_000_000  # bytes
 MAX_RECORDS = 10_000  # in one request
-MAX_REQUESTS = 256  # at once
-MAX_HELD = 20_000_000  # bytes, of all their bodies
-BODY_SECONDS = 60
-RETRY_SECONDS = 2
-MAX_SHOWN_CHARACTERS, MAX_SHOWN_DOCUMENTS = 10_000_000, 50_000  # on the page at once
+MAX_REQUESTS = 256  # in hand at once
+MAX_HELD = 20_000_000  # bytes, in the bodies of all requests in hand
+BODY_SECONDS = 60  # for a body to arrive
+RETRY_SECONDS = 2  # that a client is asked to wait after a 503
+
+# What the page shows at once. The browser must hold all of it.
+MAX_SHOWN_CHARACTERS = 10_000_000
+MAX_SHOWN_DOCUMENTS = 50_000
 SHOWN = (
     f"The page shows up to {MAX_SHOWN_CHARACTERS:,} characters "
     f"in {MAX_SHOWN_DOCUMENTS:,} documents."
 )
-MAX_RESULTS, MAX_RESULT_CHARACTERS = 50, 20_000_000  # of the uploads that are held for a reload
+
+# The uploads that are held so that they outlast a reload.
+MAX_RESULTS = 50
+MAX_RESULT_CHARACTERS = 20_000_000
 
 
 @dataclass
@@ -28,6 +34,11 @@ class Limits:
     """Middleware that counts bytes as they arrive, whatever the request says of its length.
 
     Only a POST counts, so that the page and the health check answer under any load.
+
+    Attributes:
+        app: The application that is guarded.
+        requests: How many requests are in hand.
+        held: How many bytes of their bodies have arrived.
     """
 
     app: ASGIApp
@@ -49,18 +60,22 @@ class Limits:
                 raise HTTPException(408, f"The body took over {BODY_SECONDS} seconds.") from None
             if message["type"] != "http.request" or deadline is None:
                 return message
-            deadline = deadline if message.get("more_body") else None
-            size += len(message.get("body", b""))
-            self.held += len(message.get("body", b""))
+            if not message.get("more_body"):
+                deadline = None  # the body is whole, and further calls only wait for a disconnect
+            chunk_size = len(message.get("body", b""))
+            size += chunk_size
+            self.held += chunk_size
             self._check(size)
             return message
 
         self.requests += 1
         try:
-            self._check(int(Headers(scope=scope).get("content-length", 0)))
+            stated_size = int(Headers(scope=scope).get("content-length", 0))
+            self._check(stated_size)
             await self.app(scope, counting_receive, send)
         except HTTPException as error:
-            await refusal(error.status_code, error.detail, error.headers)(scope, receive, send)
+            response = refusal(error.status_code, error.detail, error.headers)
+            await response(scope, receive, send)
         finally:
             self.requests -= 1
             self.held -= size

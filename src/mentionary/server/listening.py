@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 from mentionary.errors import MentionaryError
 from mentionary.server.access import Token, is_loopback
 
-_SHORTEST_TOKEN = 16
+_MIN_TOKEN_CHARACTERS = 16
 _SECONDS_TO_FINISH = 30
 
 
@@ -28,16 +28,16 @@ def listen(host: str, port: int, token: str) -> socket.socket:
         The bound socket, for `run`.
 
     Raises:
-        MentionaryError: The address is taken, or others can reach it and the token is weak.
+        MentionaryError: If the address is taken, or others can reach it and the token is weak.
     """
     advice = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
     if not token and not is_loopback(host):
         raise MentionaryError(
             f"Other machines can reach {host!r}, so set MENTIONARY_TOKEN to a secret. {advice}"
         )
-    if token and (len(token) < _SHORTEST_TOKEN or not token.isascii()):
+    if token and (len(token) < _MIN_TOKEN_CHARACTERS or not token.isascii()):
         raise MentionaryError(
-            f"MENTIONARY_TOKEN needs {_SHORTEST_TOKEN} ASCII characters or more. {advice}"
+            f"MENTIONARY_TOKEN needs {_MIN_TOKEN_CHARACTERS} ASCII characters or more. {advice}"
         )
     # Only where the protocol is named does asyncio send small answers without delay.
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -59,8 +59,8 @@ def run(app: ASGIApp, listener: socket.socket, token: Token, say: Callable[[str]
 
     Args:
         app: The server.
-        listener: What `listen` gave.
-        token: Goes into the link if it was made for this run. The user's own stays out of logs.
+        listener: The socket from `listen`.
+        token: Goes into the link if it was made for this run. The user's token stays out of logs.
         say: Gets the link.
     """
     config = uvicorn.Config(

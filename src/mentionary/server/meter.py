@@ -7,37 +7,56 @@ from dataclasses import replace
 from mentionary.document import Document
 from mentionary.pipeline import Pipeline
 
-_SAMPLE_CHARACTERS, _LONG_CHARACTERS = 4000, 100_000
+_LONG_DOCUMENT_CHARACTERS = 100_000  # over this, the bar would stand still for too long
+_TIMED_CHARACTERS = 4000  # from the start of a long document
+_MAX_ESTIMATED_SHARE = 0.95  # of a step, so that the bar is never full before the step ends
 
 
 class Meter:
-    """Counts the steps that are done. Within a long document, it goes by the clock.
+    """Counts the steps that are done. Within a long document, it estimates by the clock.
 
     Args:
-        documents: All that are to be tagged.
+        documents: All the documents that are to be tagged.
     """
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        self._documents, self._characters = len(documents), sum(len(d.text) for d in documents)
-        self._done_documents = self._done_characters = 0
+        self._total_documents = len(documents)
+        self._total_characters = _characters(documents)
+        self._done_documents = 0
+        self._done_characters = 0
         self._step: Sequence[Document] = []
-        self._started = self._speed = 0.0  # the speed is in characters a second
+        self._step_start = 0.0
+        self._characters_per_second = 0.0
 
     def start(self, step: Sequence[Document], pipeline: Pipeline) -> None:
-        """Note that the last step is done. For a long one, time the pipeline on its opening."""
+        """Note that the last step is done, and the next one begins.
+
+        Args:
+            step: The documents that are tagged next. Only the last of them can be long.
+            pipeline: Is timed on the opening of a long document.
+        """
         self._done_documents += len(self._step)
-        self._done_characters += sum(len(document.text) for document in self._step)
-        self._step, self._speed = step, 0.0
-        if len((last := step[-1]).text) > _LONG_CHARACTERS:
-            turns = [turn for turn in last.turns if turn.end <= _SAMPLE_CHARACTERS]
+        self._done_characters += _characters(self._step)
+        self._step = step
+        self._characters_per_second = 0.0
+
+        last = step[-1]
+        if len(last.text) > _LONG_DOCUMENT_CHARACTERS:
+            turns = [turn for turn in last.turns if turn.end <= _TIMED_CHARACTERS]
+            opening = replace(last, text=last.text[:_TIMED_CHARACTERS], turns=turns, mentions=[])
             before = time.perf_counter()
-            pipeline(replace(last, text=last.text[:_SAMPLE_CHARACTERS], turns=turns, mentions=[]))
-            self._started = time.perf_counter()
-            self._speed = _SAMPLE_CHARACTERS / (self._started - before)
+            pipeline(opening)
+            self._step_start = time.perf_counter()
+            self._characters_per_second = _TIMED_CHARACTERS / (self._step_start - before)
 
     def read(self) -> dict[str, float]:
-        """The documents that are `done`, their `total`, and the `share` of the text, up to 1."""
-        size = sum(len(document.text) for document in self._step)
-        guess = min(self._speed * (time.perf_counter() - self._started), 0.95 * size)
-        share = (self._done_characters + guess) / max(self._characters, 1)
-        return {"done": self._done_documents, "total": self._documents, "share": share}
+        """How many documents are "done", their "total", and the "share" of the text, up to 1."""
+        seconds = time.perf_counter() - self._step_start
+        estimate = self._characters_per_second * seconds
+        estimate = min(estimate, _MAX_ESTIMATED_SHARE * _characters(self._step))
+        share = (self._done_characters + estimate) / max(self._total_characters, 1)
+        return {"done": self._done_documents, "total": self._total_documents, "share": share}
+
+
+def _characters(documents: Sequence[Document]) -> int:
+    return sum(len(document.text) for document in documents)

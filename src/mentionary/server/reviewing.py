@@ -10,26 +10,38 @@ from pydantic import BaseModel, Field
 
 from mentionary.formats.lexicon.files import lexicon_lines
 from mentionary.lexicon import Entry
-from mentionary.review.changes import AssertionDecision, Change, Decision, Passage, in_force, stamp
+from mentionary.review.changes import Answer, Change, in_force
 from mentionary.review.editing import Edit, apply_edit
 from mentionary.review.questions import Question
-from mentionary.review.queue import Answer, Review
+from mentionary.review.queue import Review
+from mentionary.server.outcomes import describe
 from mentionary.server.responses import json_response
-from mentionary.server.results import Shelf
+from mentionary.server.store import ResultStore
 from mentionary.view.marks import Palette
 
-_ENTRIES_SENT = 8
-_LONGEST_QUOTE = 60  # characters of a passage, in the list of changes
+_MAX_SEARCH_RESULTS = 8
 
 
-class Window(BaseModel):
-    """Which questions a tab wants: the first `most`, or all up to the one that it is `at`."""
+class QueueWindow(BaseModel):
+    """Which questions a tab wants.
+
+    Attributes:
+        most: How many questions to send from the top of the queue.
+        at: The name of a question. All up to this one are sent, even if they are more.
+    """
 
     most: int = Field(100, ge=0)
     at: str = ""
 
+    def select(self, questions: list[Question]) -> list[Question]:
+        """The first of the open `questions`, as far as this window reaches."""
+        for count, question in enumerate(questions, 1):
+            if question.name == self.at:
+                return questions[: max(self.most, count)]
+        return questions[: self.most]
 
-class Deciding(Window):
+
+class DecideRequest(QueueWindow):
     """The arguments of `Review.decide`."""
 
     name: str = Field(max_length=1000)
@@ -38,7 +50,7 @@ class Deciding(Window):
     entry_ids: list[str] = []
 
 
-class Correcting(Window):
+class CorrectRequest(QueueWindow):
     """An edit of the document with this `number`, among the results with this `id`."""
 
     id: str
@@ -46,38 +58,40 @@ class Correcting(Window):
     edit: Edit
 
 
-class Undoing(Window):
+class UndoRequest(QueueWindow):
     """The argument of `Review.undo`."""
 
     stamps: list[str] = Field(min_length=1)
 
 
-def reviewing_routes(review: Review, shelf: Shelf) -> APIRouter:
-    """The routes. Each that changes something answers with the queue as it then is.
+def reviewing_routes(review: Review, store: ResultStore) -> APIRouter:
+    """Make the routes. Each route that changes something answers with the updated queue.
 
     Args:
-        review: What they read and change.
-        shelf: Has the documents that are corrected.
+        review: What the routes read and change.
+        store: Has the documents that are corrected.
     """
     router = APIRouter(prefix="/page", include_in_schema=False)
-    types = shelf.start.documents.renderer.types if shelf.start else Palette()
-    run = secrets.token_hex(8)  # by which a tab notices a restart
+    palette = store.start.documents.renderer.types if store.start else Palette()
+    run_id = secrets.token_hex(8)  # by which a tab notices a restart
 
-    def queue_response(window: Window, made: Sequence[Change] = ()) -> Response:
-        with review.changing:
-            revision, questions = review.revision, review.open_questions()
+    def queue_response(window: QueueWindow, made: Sequence[Change] = ()) -> Response:
+        with review.lock:
+            revision = review.revision
+            waiting = review.open_questions()
             changes = in_force(review.file.decisions)
             ranks = {question.name: rank for rank, question in enumerate(review.questions)}
-        reach = next((n for n, q in enumerate(questions, 1) if q.name == window.at), 0)
-        sent = questions[: max(window.most, reach)]
+        questions = []
+        for question in window.select(waiting):
+            questions.append(_question_data(question, ranks[question.name], palette))
         corrections = [change for change in changes if change.action not in ("check", "sample")]
         data = {
-            "run": run,
+            "run": run_id,
             "revision": revision,
             "is_dialogue": review.is_dialogue,
             "types": review.types,
-            "waiting": len(questions),
-            "questions": [_question(q, ranks[q.name], types) for q in sent],
+            "waiting": len(waiting),
+            "questions": questions,
             "decisions": [describe(change, review) for change in reversed(corrections)],
             "made": [describe(change, review) for change in made],
         }
@@ -85,35 +99,37 @@ def reviewing_routes(review: Review, shelf: Shelf) -> APIRouter:
 
     @router.get("/pulse")
     async def pulse() -> Response:
-        return json_response({"run": run, "revision": review.revision})
+        return json_response({"run": run_id, "revision": review.revision})
 
     @router.get("/queue")
-    def queue(window: Annotated[Window, Query()]) -> Response:
+    def queue(window: Annotated[QueueWindow, Query()]) -> Response:
         return queue_response(window)
 
     @router.post("/decide")
-    def decide(asked: Deciding) -> Response:
-        made = review.decide(asked.name, asked.action, type=asked.type, entry_ids=asked.entry_ids)
-        return queue_response(asked, [made])
+    def decide(body: DecideRequest) -> Response:
+        made = review.decide(body.name, body.action, type=body.type, entry_ids=body.entry_ids)
+        return queue_response(body, [made])
 
     @router.post("/correct")
-    def correct(asked: Correcting) -> Response:
-        document = shelf[asked.id].document(asked.number, review).document
-        return queue_response(asked, apply_edit(review, document, asked.edit))
+    def correct(body: CorrectRequest) -> Response:
+        document = store[body.id].document(body.number, review).corrected
+        made = apply_edit(review, document, body.edit)
+        return queue_response(body, made)
 
     @router.post("/undo")
-    def undo(asked: Undoing) -> Response:
-        review.undo(asked.stamps)
-        return queue_response(asked)
+    def undo(body: UndoRequest) -> Response:
+        review.undo(body.stamps)
+        return queue_response(body)
 
     @router.get("/decision")
     def decision(name: str) -> Response:
         made = review.decision_on(name)
-        return json_response(made and describe(made, review))
+        return json_response(describe(made, review) if made else None)
 
     @router.get("/entries")
     def entries(words: str) -> Response:
-        return json_response(list(map(_entry, review.search(words, _ENTRIES_SENT))))
+        found = review.search(words, _MAX_SEARCH_RESULTS)
+        return json_response([_entry_data(entry) for entry in found])
 
     @router.get("/list.csv")
     def export_list() -> Response:
@@ -124,47 +140,19 @@ def reviewing_routes(review: Review, shelf: Shelf) -> APIRouter:
     return router
 
 
-def describe(change: Change, review: Review) -> dict[str, str]:
-    """A change for the page: the `name` that it is about, its `outcome` in words, its `stamp`."""
-    if isinstance(change, Passage):
-        name, outcome = f"{change.text:.{_LONGEST_QUOTE}}", _passage_outcome(change)
-    elif isinstance(change, AssertionDecision):
-        name, outcome = change.name, f"{change.assertion} in every place"
-    else:
-        name, outcome = change.name, _decision_outcome(change, review)
-    return {"name": name, "outcome": outcome, "stamp": stamp(change)}
-
-
-def _decision_outcome(decision: Decision, review: Review) -> str:
-    if decision.action == "synonym":
-        entry = review.entry(decision.ids[0]) if decision.ids else None
-        return f"a name of {entry.name}" if entry else "a name of a missing entry"
-    outcomes = {
-        "new": f"a new entry of the type {decision.type}",
-        "no_entry": "linked to no entry",
-        "no_name": "no name",
-        "reject": f"no {decision.type}",
-    }
-    return outcomes[decision.action]
-
-
-def _passage_outcome(passage: Passage) -> str:
-    if passage.action != "place":
-        return "checked"
-    if not passage.mentions:
-        return "no name in one place"
-    mention = passage.mention(passage.mentions[0])
-    meaning = " and ".join(entity.name for entity in mention.entities) or f"a {mention.type}"
-    assertion = f", {mention.assertion}," if mention.assertion else ""
-    edges = "" if mention.text == passage.text else f"“{mention.text}”, "
-    return f"{edges}{meaning}{assertion} in one place"
-
-
-def _entry(entry: Entry) -> dict[str, str]:
+def _entry_data(entry: Entry) -> dict[str, str]:
     return {"id": entry.id, "name": entry.name, "type": entry.type}
 
 
-def _question(question: Question, rank: int, types: Palette) -> dict[str, Any]:
-    plain = ("name", "type", "count", "example", "why", "is_listed")
-    derived = {"entries": list(map(_entry, question.entries)), "colour": types(question.type)}
-    return {field: getattr(question, field) for field in plain} | derived | {"rank": rank}
+def _question_data(question: Question, rank: int, palette: Palette) -> dict[str, Any]:
+    return {
+        "name": question.name,
+        "type": question.type,
+        "count": question.count,
+        "example": question.example,
+        "why": question.why,
+        "is_listed": question.is_listed,
+        "entries": [_entry_data(entry) for entry in question.entries],
+        "colour": palette(question.type),
+        "rank": rank,
+    }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from threading import RLock
 
-from mentionary.document import Document
+from mentionary.document import Document, Mention
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.pipeline import Pipeline, lookup
 from mentionary.review.changes import Change, Decision, Passage, in_force, overlaps, text_digest
@@ -15,98 +15,165 @@ from mentionary.text.normalisation import name_key
 from mentionary.view.markup import Html
 from mentionary.view.report import Renderer
 
-SHORT_TEXT = 10_000  # characters, which any model tags in a moment
+_SHORT_TEXT_CHARACTERS = 10_000  # which any model tags in a moment
 
 
 @dataclass(slots=True)
-class Shown:
-    """One document on show.
+class ShownDocument:
+    """One document on show, at each stage from the model's tagging to its HTML.
 
     Attributes:
-        first: With the mentions that it had before any decision, to which an undo goes back.
-        is_given: Whether it came with those, and so is not tagged again.
-        words: Its normalised text, in which a spelling's key can be searched.
-        digest: What the user's changes know it by.
-        found: With the mentions that the model and the list now give it.
-        document: Those with the user's changes in them: what is shown and counted.
-        html: Its article.
-        version: That of all the documents when this one last changed.
-        needs_names: Whether the names that the user added are still to be looked up in `found`.
+        original: The document as it was tagged before any decision. An undo goes back to it.
+        tagged: The document as the model and the list now tag it.
+        corrected: `tagged` with the user's changes in it. This is shown and counted.
+        html: `corrected` as an article.
+        is_given: Whether the document came with its mentions, and so is never tagged again.
+        digest: The `text_digest` of its text.
+        text_key: The `name_key` of its whole text between two spaces, to search for spellings.
+        version: `ShownDocuments.version` when this document last changed.
+        needs_lookup: Whether the names that the user added are still to be looked up in `tagged`.
     """
 
-    first: Document
-    is_given: bool
-    words: str
-    digest: str
-    found: Document
-    document: Document
+    original: Document
+    tagged: Document
+    corrected: Document
     html: Html
+    is_given: bool
+    digest: str
+    text_key: str
     version: int = 0
-    needs_names: bool = False
+    needs_lookup: bool = False
 
-    def has(self, key: str) -> bool:
-        """Whether a spelling with this `name_key` stands as whole words, or is a mention."""
-        if key not in self.words:
+    def has_spelling(self, key: str) -> bool:
+        """Whether a spelling with this `key` stands in the text as whole words, or is a mention."""
+        if key not in self.text_key:
             return False
-        mentions = (*self.first.mentions, *self.document.mentions)
-        return f" {key} " in self.words or any(name_key(m.text) == key for m in mentions)
+        if f" {key} " in self.text_key:
+            return True
+        mentions = [*self.original.mentions, *self.corrected.mentions]
+        return any(name_key(mention.text) == key for mention in mentions)
+
+    def links_to(self, entry_ids: set[str]) -> bool:
+        """Whether the model links a mention to one of these entries."""
+        for mention in self.tagged.mentions:
+            if any(entity.id in entry_ids for entity in mention.entities):
+                return True
+        return False
+
+
+class _Reach:
+    """Which documents some changes affect.
+
+    Args:
+        changes: Changes that were just made, or just undone.
+        is_undo: Whether they were undone.
+
+    Attributes:
+        digests: The digests of the documents with a changed passage.
+        changed_keys: The keys of all changed spellings.
+        lookup_keys: The keys of the changed spellings that the model may now find differently.
+        removed_ids: The ids of the entries that an undo has removed.
+    """
+
+    def __init__(self, changes: Iterable[Change], *, is_undo: bool) -> None:
+        self.is_undo = is_undo
+        self.digests: set[str] = set()
+        self.changed_keys: set[str] = set()
+        self.lookup_keys: set[str] = set()
+        self.removed_ids: set[str] = set()
+        for change in changes:
+            if isinstance(change, Passage):
+                self.digests.add(change.document)
+                continue
+            key = name_key(change.name)
+            self.changed_keys.add(key)
+            if isinstance(change, Decision) or is_undo:
+                self.lookup_keys.add(key)
+            if isinstance(change, Decision) and change.action == "new" and is_undo:
+                self.removed_ids.update(change.ids)
+
+    def needs_tagging(self, shown: ShownDocument) -> bool:
+        """Whether the model may now tag a document differently."""
+        if any(shown.has_spelling(key) for key in self.lookup_keys):
+            return True
+        return bool(self.removed_ids) and shown.links_to(self.removed_ids)
+
+    def needs_correcting(self, shown: ShownDocument) -> bool:
+        """Whether the corrections may now change a document's mentions differently."""
+        if shown.digest in self.digests:
+            return True
+        return any(shown.has_spelling(key) for key in self.changed_keys)
 
 
 class ShownDocuments:
     """Keeps documents in step with a review. Any thread may call it, and none waits for long.
 
-    A change only marks the documents that it touches. Each is corrected when it is next asked for,
-    so those in sight can go first. That takes no model: the model tags them again later.
+    A change only marks the documents that it affects. Each is corrected when it is next asked for,
+    so the documents in sight can go first. That needs no model: the model tags them again later.
 
     Attributes:
-        renderer: Has their colours and columns.
-        characters: The length of their texts.
+        renderer: Has the colours and the columns of the documents.
+        characters: The total length of their texts.
         version: Rises whenever a document changes.
-        stale: The numbers of those that the model should tag again, the most urgent first.
+        stale: The numbers of the documents that the model should tag again, the most urgent first.
     """
 
     def __init__(self) -> None:
         self.renderer = Renderer()
-        self.characters = self.version = 0
+        self.characters = 0
+        self.version = 0
         self.stale: list[int] = []
-        self._shown: list[Shown] = []
-        self._outdated: set[int] = set()
+        self._shown: list[ShownDocument] = []
+        self._uncorrected: set[int] = set()  # the numbers of those that lack a change
+        self._lock = RLock()
+        # The state of the review at the last call of `follow`.
         self._base: Pipeline | None = None
         self._changes: tuple[Change, ...] = ()
         self._corrections = Corrections((), lambda _: None)
         self._added_names: Pipeline | None = None
-        self._lock = RLock()
 
     def __len__(self) -> int:
         return len(self._shown)
 
-    def __getitem__(self, number: int) -> Shown:
+    def __getitem__(self, number: int) -> ShownDocument:
         """A document, with every change in it that `follow` has seen."""
         with self._lock:
-            if number in self._outdated:
+            if number in self._uncorrected:
                 self._correct(number)
             return self._shown[number]
 
-    def __iter__(self) -> Iterator[Shown]:
+    def __iter__(self) -> Iterator[ShownDocument]:
         return (self[number] for number in range(len(self)))
 
+    @property
+    def is_short(self) -> bool:
+        """Whether the text is so short that all of it is tagged again after each decision."""
+        return self.characters <= _SHORT_TEXT_CHARACTERS
+
     def append(self, document: Document, *, is_given: bool = False) -> None:
-        """Add a tagged document. `is_given` says that it came with its mentions."""
-        html = self.renderer.article(len(self), document)
-        words, digest = f" {name_key(document.text)} ", text_digest(document.text)
-        self._shown.append(Shown(document, is_given, words, digest, document, document, html))
+        """Add a tagged `document`. `is_given` says that it came with its mentions."""
+        shown = ShownDocument(
+            original=document,
+            tagged=document,
+            corrected=document,
+            html=self.renderer.article(len(self), document),
+            is_given=is_given,
+            digest=text_digest(document.text),
+            text_key=f" {name_key(document.text)} ",
+        )
+        self._shown.append(shown)
         self.characters += len(document.text)
 
     def follow(self, review: Review) -> None:
-        """Mark the documents that the review's changes since the last call touch."""
-        with self._lock, review.changing:
-            is_other_model = self._base not in (None, review.base)
+        """Mark the documents that are affected by the changes in `review` since the last call."""
+        with self._lock, review.lock:
+            is_other_model = self._base is not None and self._base is not review.base
+            self._base = review.base
             if review.file.decisions is self._changes and not is_other_model:
-                self._base = review.base
                 return
-            before = {id(change): change for change in in_force(self._changes)}
-            after = {id(change): change for change in in_force(review.file.decisions)}
-            self._base, self._changes = review.base, review.file.decisions
+            before = in_force(self._changes)
+            after = in_force(review.file.decisions)
+            self._changes = review.file.decisions
             self._corrections = review.corrections()
             self._added_names = _lookup_of(self._corrections.named_entries)
             if is_other_model:
@@ -114,77 +181,83 @@ class ShownDocuments:
                     shown.is_given = False
                 self.mark_all_stale()
             else:
-                self._mark([before[key] for key in before.keys() - after.keys()], is_undone=True)
-                self._mark([after[key] for key in after.keys() - before.keys()], is_undone=False)
+                self._mark(_Reach(_difference(before, after), is_undo=True))
+                self._mark(_Reach(_difference(after, before), is_undo=False))
+
+    def correct_all(self) -> None:
+        """Put every change that `follow` has seen into every document."""
+        for number in range(len(self)):
+            with self._lock:  # for one document at a time, so that other requests get their turn
+                if number in self._uncorrected:
+                    self._correct(number)
 
     def mark_all_stale(self) -> None:
-        """Have every document tagged again, after those that wait already: the sample's first."""
+        """Have all documents tagged again: after the stale ones, and those of the sample first."""
         with self._lock:
             sample = Sample(self._corrections)
             numbers = [number for number, shown in enumerate(self._shown) if not shown.is_given]
             numbers.sort(key=lambda number: self._shown[number].digest not in sample)
-            self.stale = list(dict.fromkeys([*self.stale, *numbers]))
+            self.stale = _without_repeats(self.stale + numbers)
 
     def take_tagged(self, documents: dict[int, Document], changes: tuple[Change, ...]) -> None:
         """Take in documents that were tagged again, unless there have been changes meanwhile.
 
         Args:
-            documents: By their numbers.
+            documents: The tagged documents, by number.
             changes: The review's changes when the tagging began.
         """
         with self._lock:
             if changes is not self._changes:
                 return
-            is_undecided = not any(isinstance(change, Decision) for change in changes)
+            has_decisions = any(isinstance(change, Decision) for change in changes)
             for number, document in documents.items():
                 shown = self._shown[number]
-                shown.found, shown.needs_names = document, False
-                if is_undecided:
-                    shown.first = document
-            self._outdated.update(documents)
+                shown.tagged = document
+                shown.needs_lookup = False
+                if not has_decisions:
+                    shown.original = document
+            self._uncorrected.update(documents)
             self.stale = [number for number in self.stale if number not in documents]
 
-    def _mark(self, changes: Iterable[Change], *, is_undone: bool) -> None:
-        """Note which documents some changes touch, that were just made or just undone."""
-        digests: set[str] = set()  # of documents with a changed passage
-        keys: set[str] = set()  # of changed spellings
-        spellings: set[str] = set()  # those of them that the model may now find otherwise
-        made_ids: set[str] = set()  # of entries that are gone again
-        for change in changes:
-            if isinstance(change, Passage):
-                digests.add(change.document)
-                continue
-            keys.add(name_key(change.name))
-            if isinstance(change, Decision) or is_undone:
-                spellings.add(name_key(change.name))
-            if isinstance(change, Decision) and change.action == "new" and is_undone:
-                made_ids.update(change.ids)
-        if spellings and self.characters <= SHORT_TEXT:
+    def _mark(self, reach: _Reach) -> None:
+        """Note which documents need correcting, and which need tagging again."""
+        if reach.lookup_keys and self.is_short:
             self.mark_all_stale()
         urgent = []
         for number, shown in enumerate(self._shown):
-            links = (entity.id for m in shown.found.mentions for entity in m.entities)
-            if any(map(shown.has, spellings)) or (made_ids and not made_ids.isdisjoint(links)):
-                shown.found = shown.first if is_undone else shown.found
-                shown.needs_names = True
+            if reach.needs_tagging(shown):
+                if reach.is_undo:
+                    shown.tagged = shown.original
+                shown.needs_lookup = True
                 if not shown.is_given:
                     urgent.append(number)
-            if shown.needs_names or shown.digest in digests or any(map(shown.has, keys)):
-                self._outdated.add(number)
-        self.stale = list(dict.fromkeys([*urgent, *self.stale]))
+            if shown.needs_lookup or reach.needs_correcting(shown):
+                self._uncorrected.add(number)
+        self.stale = _without_repeats(urgent + self.stale)
 
     def _correct(self, number: int) -> None:
         shown = self._shown[number]
-        if shown.needs_names and self._added_names:
-            decided = self._corrections.by_spelling(shown.found)
-            shown.found = _with_names(decided, self._added_names, shown.found)
-        shown.needs_names = False
-        document = self._corrections(shown.found)
-        if document != shown.document:
+        if shown.needs_lookup and self._added_names:
+            decided = self._corrections.by_spelling(shown.tagged)
+            shown.tagged = _with_added_names(decided, self._added_names, shown.tagged.mentions)
+        shown.needs_lookup = False
+        corrected = self._corrections(shown.tagged)
+        if corrected != shown.corrected:
             self.version += 1
-            shown.document, shown.version = document, self.version
-            shown.html = self.renderer.article(number, document)
-        self._outdated.discard(number)
+            shown.version = self.version
+            shown.corrected = corrected
+            shown.html = self.renderer.article(number, corrected)
+        self._uncorrected.discard(number)
+
+
+def _difference(changes: list[Change], others: list[Change]) -> list[Change]:
+    """The changes that `others` lacks. They are compared by identity, since one may be repeated."""
+    other_identities = {id(change) for change in others}
+    return [change for change in changes if id(change) not in other_identities]
+
+
+def _without_repeats(numbers: list[int]) -> list[int]:
+    return list(dict.fromkeys(numbers))
 
 
 def _lookup_of(entries: dict[str, Entry]) -> Pipeline | None:
@@ -193,20 +266,23 @@ def _lookup_of(entries: dict[str, Entry]) -> Pipeline | None:
     return lookup(Lexicon(names)) if names else None
 
 
-def _with_names(document: Document, names: Pipeline, before: Document) -> Document:
-    """A tagged document with the further mentions that a lookup finds. The longer one wins.
+def _with_added_names(document: Document, names: Pipeline, earlier: list[Mention]) -> Document:
+    """A tagged document with the further mentions that a lookup finds. The longer mention wins.
 
     Args:
-        document: The document.
+        document: The tagged document.
         names: The lookup.
-        before: An earlier tagging. A further mention takes the assertion of one that it overlaps.
+        earlier: Its mentions before the decisions. A further mention takes the assertion of the
+            first of these that it overlaps.
     """
     mentions = document.mentions
-    for added in names(Document(document.text, turns=document.turns), assertions=False).mentions:
-        crossed = [mention for mention in mentions if overlaps(mention, added.start, added.end)]
-        if all(len(mention.text) < len(added.text) for mention in crossed):
-            earlier = (m for m in before.mentions if overlaps(m, added.start, added.end))
-            assertion = next((mention.assertion for mention in earlier), None)
-            mentions = [mention for mention in mentions if mention not in crossed]
-            mentions.append(replace(added, assertion=assertion))
+    untagged = Document(document.text, turns=document.turns)
+    for added in names(untagged, assertions=False).mentions:
+        rivals = [mention for mention in mentions if overlaps(mention, added.start, added.end)]
+        if any(len(rival.text) >= len(added.text) for rival in rivals):
+            continue
+        replaced = [mention for mention in earlier if overlaps(mention, added.start, added.end)]
+        assertion = replaced[0].assertion if replaced else None
+        mentions = [mention for mention in mentions if mention not in rivals]
+        mentions.append(replace(added, assertion=assertion))
     return replace(document, mentions=sorted(mentions, key=lambda mention: mention.start))

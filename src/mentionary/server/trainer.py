@@ -21,6 +21,7 @@ from mentionary.lexicon import Lexicon
 
 COMMAND = (sys.executable, "-m", "mentionary", "train")
 State = Literal["running", "finished", "stopped", "failed"]
+# Such as "Fine-tuning: 1,000 of 4,000, 3 min left".
 _PROGRESS = re.compile(r"(?P<task>[^:]+): (?P<done>[\d,]+)(?: of (?P<total>[\d,]+))?(?:, .* left)?")
 _LINES_KEPT = 20
 # A line of progress each second, in UTF-8, and no bars even where the user forces colours.
@@ -29,7 +30,7 @@ _NICENESS = 10  # so that the page keeps answering
 
 
 class TrainingRun:
-    """One run, which starts at once. It reads copies of its inputs, and writes only a new folder.
+    """One training, which starts at once. It reads copies of its inputs, and writes a new folder.
 
     Args:
         folder: The model folder to write.
@@ -38,10 +39,10 @@ class TrainingRun:
         labels: The checked sentences.
 
     Attributes:
-        state: How it stands.
-        progress: What it does now, in words.
-        share: How much of that is done, from 0 to 1, or None if that is not known.
-        log: The last lines that it said, other than progress.
+        state: Whether it is running, and if not, why.
+        progress: Its current task, in words.
+        share: How much of the task is done, from 0 to 1, or None if that is not known.
+        log: The last lines that it printed, other than progress.
     """
 
     def __init__(
@@ -95,30 +96,43 @@ class TrainingRun:
     def _watch(self) -> None:
         with self._inputs, self._process:
             for line in self._process.stdout or ():
-                self._hear(line.strip())
+                self._read_line(line.strip())
         if self._process.returncode == 0:
             self.state = "finished"
         else:
             self.state = "stopped" if self._is_stopped else "failed"
 
-    def _hear(self, line: str) -> None:
+    def _read_line(self, line: str) -> None:
         progress = _PROGRESS.fullmatch(line)
         if progress:
-            done, total = (int((progress[n] or "0").replace(",", "")) for n in ("done", "total"))
-            self.progress, self.share = line, done / total if total else None
+            done = _parse_count(progress["done"])
+            total = _parse_count(progress["total"] or "0")
+            self.progress = line
+            self.share = done / total if total else None
         elif line:
             self.log.append(line)
+
+
+def _parse_count(written: str) -> int:
+    return int(written.replace(",", ""))
 
 
 def _write_inputs(
     folder: Path, lexicon: Lexicon, texts: Iterable[Document], labels: list[Document]
 ) -> list[str]:
     """Write the files that the command reads, and return the arguments that name them."""
-    text_file, list_file = folder / "text.jsonl", folder / "list.tsv"
-    label_file = folder / "checked.jsonl"
+    text_file = folder / "text.jsonl"
+    with text_file.open("wb") as file:
+        write_records(texts, file)
+
+    list_file = folder / "list.tsv"
     list_file.write_bytes("".join(lexicon_lines(lexicon)).encode(errors="replace"))
-    for path, documents in ((text_file, texts), (label_file, labels)):
-        with path.open("wb") as file:
-            write_records(documents, file)
-    arguments = [str(text_file), "--lexicon", str(list_file), "--no-decisions"]  # it has them
-    return [*arguments, "--labels", str(label_file)] if labels else arguments
+    # The list has the decisions in it already.
+    arguments = [str(text_file), "--lexicon", str(list_file), "--no-decisions"]
+
+    if labels:
+        label_file = folder / "checked.jsonl"
+        with label_file.open("wb") as file:
+            write_records(labels, file)
+        arguments += ["--labels", str(label_file)]
+    return arguments

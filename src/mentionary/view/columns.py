@@ -10,15 +10,23 @@ from mentionary.document import Document
 from mentionary.errors import MentionaryError
 from mentionary.formats.documents.cells import user_fields
 
-_LONGEST_VALUE = 200  # characters. A longer value is prose, and no group.
-_MOST_COLUMNS = 200
-_TRIES_AT_DATES = 50  # values that a column may have with no date, before the parser is spared
+_MAX_VALUE_CHARACTERS = 200  # a longer value is prose, and no group.
+_MAX_COLUMNS = 200
+# The date parser is slow, so it gives up on a column with this many more other values than dates.
+_MAX_SURPLUS_OF_OTHERS = 50
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 
 
 @dataclass
 class _Column:
-    """What is known of one column: whether it holds dates, and which way round."""
+    """Whether one column holds dates, and in which order.
+
+    Attributes:
+        days: Reads its values as days.
+        months: Reads its values as months.
+        dates: How many values were dates.
+        others: How many values were not.
+    """
 
     days: DateColumn
     months: DateColumn
@@ -27,7 +35,7 @@ class _Column:
 
     def read(self, written: str) -> Readings | None:
         """The day of a value, or its month if it has no day. None if it is no date."""
-        if self.others < _TRIES_AT_DATES + self.dates:
+        if self.others - self.dates < _MAX_SURPLUS_OF_OTHERS:
             for reader in (self.days, self.months):
                 readings = reader.read(written)
                 if any(readings):
@@ -54,25 +62,24 @@ class Columns:
     _has_speakers: bool = False
 
     def attributes(self, document: Document) -> dict[str, str]:
-        """The attributes that tell the viewer a document's groups, as `--by` would make them."""
-        labels, dates = {}, {}
+        """The attributes that give the viewer the groups of a `document`, as `--by` makes them."""
+        labels_by_column = {}
+        dates_by_column = {}
         for name, value in user_fields(document).items():
-            values = value if isinstance(value, list) else [value]
-            written = [label for label in map(label_of, values) if label]
-            if not written or max(map(len, written)) > _LONGEST_VALUE:
+            labels = _labels(value)
+            column = self._column(name) if labels else None
+            if column is None:
                 continue
-            if name not in self._columns and len(self._columns) < _MOST_COLUMNS:
-                self._columns[name] = _Column(DateColumn(name, "day"), DateColumn(name, "month"))
-            if name in self._columns:
-                labels[name] = written
-                readings = self._columns[name].read(written[0])
-                if readings:
-                    dates[name] = readings._asdict()
-        self._has_speakers |= any(turn.speakers for turn in document.turns)
-        return {"data_columns": _json(labels), "data_dates": _json(dates)}
+            labels_by_column[name] = labels
+            readings = column.read(labels[0])
+            if readings:
+                dates_by_column[name] = readings._asdict()
+        if any(turn.speakers for turn in document.turns):
+            self._has_speakers = True
+        return {"data_columns": _json(labels_by_column), "data_dates": _json(dates_by_column)}
 
     def data(self) -> list[dict[str, Any]]:
-        """Each column's `name` and `title`. One of dates has their `order` too."""
+        """Each column's "name" and "title". A column of dates is there for each "order"."""
         columns: list[dict[str, Any]] = []
         for name, column in self._columns.items():
             orders = column.orders()
@@ -85,6 +92,25 @@ class Columns:
             columns = [column for column in columns if column["name"] != SPEAKER]
             columns.append({"name": SPEAKER, "title": SPEAKER, "is_speaker": True})
         return columns
+
+    def _column(self, name: str) -> _Column | None:
+        """The column of this name, which is added unless there are too many."""
+        if name not in self._columns and len(self._columns) < _MAX_COLUMNS:
+            self._columns[name] = _Column(DateColumn(name, "day"), DateColumn(name, "month"))
+        return self._columns.get(name)
+
+
+def _labels(value: Any) -> list[str]:
+    """The groups that a field's value puts a document in. Prose puts it in none."""
+    items = value if isinstance(value, list) else [value]
+    labels = []
+    for item in items:
+        label = label_of(item)
+        if label and len(label) > _MAX_VALUE_CHARACTERS:
+            return []
+        if label:
+            labels.append(label)
+    return labels
 
 
 def _json(by_column: dict[str, Any]) -> str:

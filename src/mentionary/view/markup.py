@@ -17,34 +17,46 @@ class Html(str):
 
 
 def joined(parts: Iterable[str]) -> Html:
-    """The parts end to end, with those that are not `Html` escaped."""
-    return Html("".join(part if isinstance(part, Html) else _escaped(part) for part in parts))
+    """Join `parts`, and escape each that is not `Html`."""
+    safe_parts = [part if isinstance(part, Html) else _escaped(part) for part in parts]
+    return Html("".join(safe_parts))
 
 
 def shown_text(text: str) -> Html:
-    """Text that keeps its length in a browser, so that a selection there gives true offsets.
+    """Escape `text` so that it keeps its length in a browser, and a selection has true offsets.
 
     A parser would drop the carriage return of a Windows line end.
     """
-    return Html(_escaped(_LONE_RETURN.sub("\n", text)).replace("\r", "&#13;"))
+    escaped = _escaped(_LONE_RETURN.sub("\n", text))
+    return Html(escaped.replace("\r", "&#13;"))
 
 
 def element(tag: str, classes: str, *children: str, **attributes: str) -> Html:
-    """An element. An empty attribute is left out, and `data_keys` is written `data-keys`."""
-    pairs = {"class": classes, **attributes}.items()
-    written = "".join(f' {name.replace("_", "-")}="{_escaped(v)}"' for name, v in pairs if v)
+    """Make an element.
+
+    Args:
+        tag: Its name.
+        classes: Its CSS classes, or "".
+        *children: Its content. Each string that is not `Html` is escaped.
+        **attributes: An empty one is left out, and `data_keys` is written `data-keys`.
+    """
+    written = ""
+    for name, value in {"class": classes, **attributes}.items():
+        if value:
+            written += f' {name.replace("_", "-")}="{_escaped(value)}"'
     return Html(f"<{tag}{written}>{joined(children)}</{tag}>")
 
 
 @cache
 def asset(name: str) -> Html:
-    """A style sheet or script of this package."""
+    """The style sheet or script with this `name`, from the folder `assets`."""
     return Html((Path(__file__).with_name("assets") / name).read_text(encoding="utf-8"))
 
 
 def policy_hash(source: str) -> str:
-    """How a content security policy names the one inline style or script that it allows."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+    """How a content security policy allows the inline style or script with this `source`."""
+    digest = hashlib.sha256(source.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 def _escaped(text: str) -> str:

@@ -1,12 +1,12 @@
 """A document's text with its mentions marked, and for a conversation laid out by turn."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from mentionary.document import PERSON, Document, Mention, Turn
 from mentionary.formats.documents.cells import Sentences
 from mentionary.text.overlaps import keep_longest
-from mentionary.view.marks import Palette, entity_token, person_mark, typed_mark
+from mentionary.view.marks import Palette, entity_hash, person_mark, typed_mark
 from mentionary.view.markup import Html, element, joined, shown_text
 from mentionary.view.roles import Roles
 
@@ -17,7 +17,7 @@ class MarkedText:
     """A document as HTML. Mentions that lie over another or cross a turn follow the text.
 
     Args:
-        document: Tagged or not.
+        document: A document, tagged or not.
         types: The colours of types.
         people: The colours of the people in a conversation, by id.
 
@@ -27,61 +27,74 @@ class MarkedText:
 
     def __init__(self, document: Document, types: Palette, people: Palette) -> None:
         self.document = document
-        self.roles = Roles(document) if any(t.speakers for t in document.turns) else None
-        self._has_people = bool(document.turns) or any(
-            entity.match == "reference" for m in document.mentions for entity in m.entities
-        )
-        self._types, self._people = types, people
+        has_speakers = any(turn.speakers for turn in document.turns)
+        self.roles = Roles(document) if has_speakers else None
+        self._has_people = bool(document.turns) or _has_references(document)
+        self._types = types
+        self._people = people
         self._mentions = keep_longest(document.mentions)
+        self._starts = [mention.start for mention in self._mentions]
         self._sentences = Sentences(document)
-        self._drawn: set[int] = set()
+        self._drawn: set[int] = set()  # the identities of the mentions that a passage has marked
 
     def html(self) -> Html:
         """All of the text, with each mention marked once."""
         if self.document.turns:
-            body = element("div", "turns", *self._turns())
+            turns = [self._turn(turn) for turn in _covering_turns(self.document)]
+            body = element("div", "turns", *turns)
         else:
             body = joined(self._blocks())
-        others = [self._mark(m) for m in self.document.mentions if id(m) not in self._drawn]
-        return joined([body, element("p", "others", "Overlapping: ", *others) if others else ""])
-
-    def _blocks(self) -> Iterator[Html]:
-        """Prose, cut at line ends that no mention crosses."""
-        text, start = self.document.text, 0
-        end = text.find("\n", _BLOCK_CHARACTERS)
-        while end >= 0:
-            before = bisect_left(self._mentions, end + 1, key=lambda m: m.start)
-            is_crossed = before and self._mentions[before - 1].end > end
-            if not is_crossed and text[end - 1] != "\n":
-                yield self.passage(start, end)
-                start = end + 1
-            end = text.find("\n", max(end + 1, start + _BLOCK_CHARACTERS))
-        yield self.passage(start, len(text))
-
-    def _turns(self) -> Iterator[Html]:
-        entries = self.roles.speakers if self.roles else {}
-        for turn in _covering_turns(self.document):
-            speakers = [
-                element("b", self._people(id), label, data_keys=entity_token(id))
-                for label, id in ((label, entries[label].id) for label in turn.speakers)
-            ]
-            time = "" if turn.start_time is None else element("time", "", clock(turn.start_time))
-            who = element("div", "who", *speakers, time)
-            yield element("div", "turn", who, self.passage(turn.start, turn.end))
+        left_over = [
+            mention for mention in self.document.mentions if id(mention) not in self._drawn
+        ]
+        if not left_over:
+            return body
+        marks = [self._mark(mention) for mention in left_over]
+        return joined([body, element("p", "others", "Overlapping: ", *marks)])
 
     def passage(self, start: int, end: int) -> Html:
-        """The text between two offsets, with the mentions that lie wholly within it."""
-        text, offset, parts = self.document.text, start, []
-        first, stop = (
-            bisect_left(self._mentions, at, key=lambda m: m.start) for at in (start, end)
-        )
+        """The text from `start` to `end`, with the mentions that lie wholly within it."""
+        text = self.document.text
+        first = bisect_left(self._starts, start)
+        stop = bisect_left(self._starts, end)
+        parts = []
+        offset = start
         for mention in self._mentions[first:stop]:
             if mention.end <= end:
-                parts += [shown_text(text[offset : mention.start]), self._mark(mention)]
+                parts.append(shown_text(text[offset : mention.start]))
+                parts.append(self._mark(mention))
                 self._drawn.add(id(mention))
                 offset = mention.end
         parts.append(shown_text(text[offset:end].rstrip()))
         return element("p", "passage", *parts, dir="auto", data_start=str(start))
+
+    def _blocks(self) -> Iterator[Html]:
+        """Prose, cut at the ends of lines that are not blank and that no mention crosses."""
+        text = self.document.text
+        start = 0
+        line_end = text.find("\n", _BLOCK_CHARACTERS)
+        while line_end >= 0:
+            if text[line_end - 1] != "\n" and not self._is_in_mention(line_end):
+                yield self.passage(start, line_end)
+                start = line_end + 1
+            line_end = text.find("\n", max(line_end + 1, start + _BLOCK_CHARACTERS))
+        yield self.passage(start, len(text))
+
+    def _is_in_mention(self, offset: int) -> bool:
+        previous = bisect_right(self._starts, offset) - 1
+        return previous >= 0 and self._mentions[previous].end > offset
+
+    def _turn(self, turn: Turn) -> Html:
+        entries = self.roles.speakers if self.roles else {}
+        heading = []
+        for label in turn.speakers:
+            person_id = entries[label].id
+            colour = self._people(person_id)
+            heading.append(element("b", colour, label, data_keys=entity_hash(person_id)))
+        if turn.start_time is not None:
+            heading.append(element("time", "", clock(turn.start_time)))
+        who = element("div", "who", *heading)
+        return element("div", "turn", who, self.passage(turn.start, turn.end))
 
     def _mark(self, mention: Mention) -> Html:
         sentence = self._sentences.number_at(mention.start)
@@ -91,10 +104,17 @@ class MarkedText:
 
 
 def clock(seconds: float) -> str:
-    """A time as in "0:09" or "1:02:03"."""
+    """A time in `seconds`, written as in "0:09" or "1:02:03"."""
     minutes, second = divmod(int(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def _has_references(document: Document) -> bool:
+    for mention in document.mentions:
+        if any(entity.match == "reference" for entity in mention.entities):
+            return True
+    return False
 
 
 def _covering_turns(document: Document) -> Iterator[Turn]:
@@ -103,7 +123,8 @@ def _covering_turns(document: Document) -> Iterator[Turn]:
     for turn in document.turns:
         if document.text[offset : turn.start].strip():
             yield Turn(offset, turn.start, [])
-        start, offset = max(offset, turn.start), max(offset, turn.end)
+        start = max(offset, turn.start)
+        offset = max(offset, turn.end)
         yield Turn(start, offset, turn.speakers, turn.start_time)
     if document.text[offset:].strip():
         yield Turn(offset, len(document.text), [])

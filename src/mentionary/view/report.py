@@ -17,22 +17,34 @@ from mentionary.view.passages import MarkedText
 from mentionary.view.people import people_html
 
 # A browser lays out one page of documents at a time, and can search them all.
-_PAGE_DOCUMENTS, _PAGE_CHARACTERS = 25, 60_000  # of HTML
+_PAGE_DOCUMENTS = 25
+_PAGE_CHARACTERS = 60_000  # of HTML
 _CONTEXT = 120  # characters on each side of an excerpt
+# A report joins these into one script, so each follows its imports, and no two share a name.
 _MODULES = (
-    *("dom.js", "mentions.js", "groups.js", "figures.js", "filters.js", "counts.js"),
-    *("documents.js", "evidence.js", "insights.js", "viewer.js", "report.js"),
+    "dom.js",
+    "mentions.js",
+    "groups.js",
+    "figures.js",
+    "filters.js",
+    "counts.js",
+    "documents.js",
+    "evidence.js",
+    "insights.js",
+    "viewer.js",
+    "report.js",
 )
+_IMPORT = re.compile(r"^import [^;]*;\n", re.MULTILINE)
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src {}; script-src {}">
+  content="default-src 'none'; style-src {style_hash}; script-src {script_hashes}">
 <title>Mentionary report</title>
-<style>{}</style>
-<script>{}</script>
-<script type="module">{}</script>
+<style>{style}</style>
+<script>{charts}</script>
+<script type="module">{modules}</script>
 <header class="masthead"><h1>Mentionary</h1></header>
 <main>
 <noscript><p>The counts need JavaScript. Open this file in a browser.</p></noscript>
@@ -49,23 +61,33 @@ class Renderer:
     columns: Columns = field(default_factory=Columns)
 
     def article(self, number: int, document: Document) -> Html:
-        """A document with its title and its people. `number` counts from 0."""
+        """A `document` with its title and its people. Its `number` counts from 0."""
         marked = MarkedText(document, self.types, self.people)
         cards = people_html(document, marked.roles, self.people) if marked.roles else ""
-        parts = _title(number, document), cards, marked.html()
+        title = _title(number, document)
+        text = marked.html()
         groups = self.columns.attributes(document)
-        return element("article", "", *parts, data_number=str(number), **groups)
+        return element("article", "", title, cards, text, data_number=str(number), **groups)
 
     def stretch(self, document: Document, start: int, end: int) -> Html:
-        """The marked text of a document between two offsets."""
+        """The marked text of a `document` from `start` to `end`."""
         return MarkedText(document, self.types, self.people).passage(start, end)
 
     def excerpt(self, number: int, document: Document, start: int, end: int) -> Html:
-        """That stretch as an article, between a little of the unmarked text on either side."""
+        """An article with a marked stretch, between a little unmarked text on either side.
+
+        Args:
+            number: The number of the document, from 0.
+            document: A tagged document.
+            start: The offset of the stretch.
+            end: The offset after the stretch.
+        """
         before = document.text[max(start - _CONTEXT, 0) : start]
+        if start > _CONTEXT:
+            before = f"…{before}"
         after = document.text[end : end + _CONTEXT]
-        before = f"…{before}" if start > _CONTEXT else before
-        after = f"{after}…" if end + _CONTEXT < len(document.text) else after
+        if end + _CONTEXT < len(document.text):
+            after = f"{after}…"
         parts = [
             _title(number, document),
             element("p", "context", before, dir="auto"),
@@ -75,7 +97,7 @@ class Renderer:
         return element("article", "", *parts, data_number=str(number))
 
     def counts(self, tally: Tally) -> dict[str, Any]:
-        """The data for the viewer's counts. Draw the documents first."""
+        """A `tally` as data for the viewer. Draw its documents first, for colours and columns."""
         return counts_data(tally, self.types, self.people) | {"columns": self.columns.data()}
 
 
@@ -84,27 +106,31 @@ def _title(number: int, document: Document) -> Html:
 
 
 def pages_html(articles: Iterable[Html]) -> Iterator[str]:
-    """Pieces of HTML that group articles into pages, of which only the first is shown."""
-    count = size = 0
+    """Yield pieces of HTML that group `articles` into pages, of which only the first is shown."""
+    count = 0
+    characters = 0
     yield '<div class="page">\n'
     for article in articles:
-        if count and (count == _PAGE_DOCUMENTS or size + len(article) > _PAGE_CHARACTERS):
-            count = size = 0
+        is_full = count == _PAGE_DOCUMENTS or characters + len(article) > _PAGE_CHARACTERS
+        if count and is_full:
+            count = 0
+            characters = 0
             yield '</div><div class="page" hidden="until-found">\n'
-        count, size = count + 1, size + len(article)
+        count += 1
+        characters += len(article)
         yield article
     yield "</div>\n"
 
 
 def notebook_html(document: Document) -> Html:
-    """One document, with its own style and no script. Dollar signs in it are not mathematics."""
+    """A `document` for Jupyter, with its style and no script. Its dollar signs stay text."""
     style = element("style", "", asset("document.css"))
     marked = MarkedText(document, Palette(), Palette()).html()
     return element("div", "mentionary mathjax_ignore tex2jax_ignore", style, marked)
 
 
 def write_report(
-    documents: Iterable[Document], file: BinaryIO, *, trust: Callable[[], str] = str
+    documents: Iterable[Document], file: BinaryIO, *, trust: Callable[[], str] = lambda: ""
 ) -> None:
     """Stream one HTML file that needs no other. Memory grows only with the distinct spellings.
 
@@ -113,7 +139,8 @@ def write_report(
         file: Gets the report.
         trust: Is called after the last document, and says how far the counts can be trusted.
     """
-    renderer, tally = Renderer(), Tally()
+    renderer = Renderer()
+    tally = Tally()
 
     def articles() -> Iterator[Html]:
         for number, document in enumerate(documents):
@@ -131,7 +158,13 @@ def write_report(
 def _head() -> bytes:
     """The report up to its documents, with its style and its scripts in place of their links."""
     style = asset("document.css") + asset("results.css")
-    modules = re.sub(r"(?m)^import .*\n", "", "".join(map(asset, _MODULES)))
+    modules = _IMPORT.sub("", "".join(asset(name) for name in _MODULES))
     charts = f"/*\n{asset('vendor/chart.js.LICENSE.md')}*/\n{asset('vendor/chart.umd.min.js')}"
-    hashes = f"{policy_hash(charts)} {policy_hash(modules)}"
-    return _HEAD.format(policy_hash(style), hashes, style, charts, modules).encode()
+    head = _HEAD.format(
+        style=style,
+        charts=charts,
+        modules=modules,
+        style_hash=policy_hash(style),
+        script_hashes=f"{policy_hash(charts)} {policy_hash(modules)}",
+    )
+    return head.encode()

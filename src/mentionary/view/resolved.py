@@ -1,6 +1,7 @@
 """Text in which each reference is followed by its name, to feed search or a summariser."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import BinaryIO
 
 from mentionary.analysis.subjects import is_reference
@@ -22,20 +23,31 @@ def resolved_text(document: Document) -> str:
         # Someone who is never named goes by their description, which need not be said twice.
         if names and is_reference(mention) and names.casefold() != mention.text.casefold():
             additions.append((mention.end, f" [{names}]"))
-    additions += [(t.start, f"{' & '.join(t.speakers)}: ") for t in document.turns if t.speakers]
-    pieces, offset = [], 0
-    for at, addition in sorted(additions, key=lambda added: added[0]):
-        pieces += [document.text[offset:at], addition]
-        offset = at
-    return "".join([*pieces, document.text[offset:]])
+    for turn in document.turns:
+        if turn.speakers:
+            additions.append((turn.start, f"{' & '.join(turn.speakers)}: "))
+
+    pieces = []
+    copied_to = 0
+    for offset, addition in sorted(additions, key=itemgetter(0)):
+        pieces += [document.text[copied_to:offset], addition]
+        copied_to = offset
+    pieces.append(document.text[copied_to:])
+    return "".join(pieces)
 
 
 def write_resolved(documents: Iterable[Document], file: BinaryIO) -> None:
-    """Write each `resolved_text`. An empty line sets off a document that has several lines."""
-    was_long = None
-    for document in documents:
+    """Write each document's `resolved_text`. Empty lines set off a text of several lines.
+
+    Args:
+        documents: Tagged documents.
+        file: Gets UTF-8.
+    """
+    previous_has_lines = False
+    for number, document in enumerate(documents):
         text = resolved_text(document).rstrip("\r\n")
-        is_long = "\n" in text
-        gap = "\n" if was_long is not None and (was_long or is_long) else ""
-        file.write(f"{gap}{text}\n".encode(errors="replace"))
-        was_long = is_long
+        has_lines = "\n" in text
+        if number > 0 and (has_lines or previous_has_lines):
+            file.write(b"\n")
+        file.write(f"{text}\n".encode(errors="replace"))
+        previous_has_lines = has_lines
