@@ -1,12 +1,12 @@
 // Starting a correction in the text that is on show, and storing it.
-import { isShortcut } from "../view/dom.js";
+import { clamp, isShortcut } from "../view/dom.js";
 import { $, attempt } from "./common.js";
 import { change, remember, undo } from "./decisions.js";
 import { edit } from "./editor.js";
 import { placeOfSelection, wordsAt } from "./places.js";
 
-const views = [];
-let selected = null;
+const views = []; // each correctable element, with the function that starts a correction in it
+let selected = null; // the place of the selected words
 
 // Let the user correct the text in the element `node`. `context()` gives the `id` of its results,
 // its `articles` on show, and whether answers hold there alone (`isOnlyHere`). `made(step)` is
@@ -17,12 +17,16 @@ export function makeCorrectable(node, context, made) {
     const passages = articles.flatMap((article) => [...article.querySelectorAll(".passage")]);
     const correct = (number, fields) =>
       attempt(async () => {
-        const step = { words: "a correction", made: change("page/correct", { id, number, edit: fields }) };
+        const step = {
+          words: "a correction",
+          made: change("page/correct", { id, number, edit: fields }),
+        };
         await remember(step);
         made(step);
       });
+    const undoDecision = (decision) => attempt(() => undo([decision]));
     getSelection().removeAllRanges();
-    edit(place, { mark, passages, isOnlyHere, correct, undo: (decision) => attempt(() => undo([decision])) });
+    edit(place, { mark, passages, isOnlyHere, correct, undo: undoDecision });
   };
   node.classList.add("correctable");
   views.push({ node, start });
@@ -30,7 +34,8 @@ export function makeCorrectable(node, context, made) {
 }
 
 function addMention() {
-  views.find(({ node }) => node.offsetParent)?.start(null, selected);
+  const visibleView = views.find(({ node }) => node.offsetParent);
+  visibleView?.start(null, selected);
 }
 
 // The button stands below the selection, since a phone has its own menu above it.
@@ -41,14 +46,15 @@ function offerToMark() {
   if (!selected) return;
   const { left, bottom } = getSelection().getRangeAt(0).getBoundingClientRect();
   button.firstElementChild.textContent = wordsAt(selected);
-  button.style.left = `${Math.max(8, Math.min(left, innerWidth - button.offsetWidth - 8))}px`;
-  button.style.top = `${Math.max(8, Math.min(bottom + 14, innerHeight - button.offsetHeight - 8))}px`;
+  button.style.left = `${clamp(left, 8, innerWidth - button.offsetWidth - 8)}px`;
+  button.style.top = `${clamp(bottom + 14, 8, innerHeight - button.offsetHeight - 8)}px`;
 }
 
 document.addEventListener("selectionchange", offerToMark);
 addEventListener("scroll", () => selected && offerToMark(), { capture: true, passive: true });
 addEventListener("hashchange", () => getSelection().removeAllRanges());
-$("mark-selection").addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
+// Pressing the button must not end the selection.
+$("mark-selection").addEventListener("pointerdown", (event) => event.preventDefault());
 $("mark-selection").addEventListener("click", addMention);
 document.addEventListener("keydown", (event) => {
   if (event.key.toLowerCase() !== "a" || !isShortcut(event)) return;

@@ -1,9 +1,9 @@
-// The questions and the user's changes as the server last confirmed them, kept in step between tabs.
+// The questions and the user's changes as the server last confirmed them, in step between tabs.
 import { get, mayCall, post } from "./common.js";
 
 const PULSE_MILLISECONDS = 2000;
 const otherTabs = new BroadcastChannel("mentionary");
-let pending = Promise.resolve();
+let lastRequest = Promise.resolve();
 
 // `view` says which questions to fetch. `events` gets "queue" for each one that arrives, and then
 // "restart" if it is from another run of the server, or else "change" if it is of a later revision.
@@ -14,7 +14,7 @@ export const events = new EventTarget();
 // its changes are `made`. Whoever takes a step may add to it.
 export const steps = [];
 
-function take(queue) {
+function takeQueue(queue) {
   const before = state.queue;
   state.queue = queue;
   events.dispatchEvent(new Event("queue"));
@@ -24,15 +24,16 @@ function take(queue) {
 
 // Answers must not overtake each other, so each request waits for the one before.
 function inOrder(request) {
-  const answer = pending.then(request);
-  pending = answer.catch(() => {});
+  const answer = lastRequest.then(request);
+  lastRequest = answer.catch(() => {});
   return answer;
 }
 
-const fetchQueue = async () => take(await get("page/queue", state.view));
+const fetchQueue = async () => takeQueue(await get("page/queue", state.view));
 
 export const refresh = () => inOrder(fetchQueue);
 
+// Post a change, and take in the queue that comes back.
 // Resolves to the changes that were made, once they are on disk.
 export function change(path, body) {
   return inOrder(async () => {
@@ -44,7 +45,7 @@ export function change(path, body) {
       throw error;
     }
     otherTabs.postMessage("changed");
-    take(queue);
+    takeQueue(queue);
     return queue.made;
   });
 }
@@ -54,8 +55,10 @@ export const inWords = ({ name, outcome }) => `“${name}”: ${outcome}`;
 // Note a step that is under way. If it fails, it is forgotten again.
 export function remember(step) {
   steps.push(step);
-  const named = (changes) => (step.words = changes.map(inWords).join("; "));
-  step.made.then(named, () => forget(step));
+  const describeStep = (changes) => {
+    step.words = changes.map(inWords).join("; ");
+  };
+  step.made.then(describeStep, () => forget(step));
   return step.made;
 }
 
@@ -67,7 +70,12 @@ export function forget(step) {
 export async function undo(changes) {
   const stamps = changes.map(({ stamp }) => stamp);
   await change("page/undo", { stamps, at: changes[0].name });
-  for (const step of steps) step.made.then((made) => made === changes && forget(step), () => {});
+  for (const step of steps) forgetIfItMade(step, changes);
+}
+
+async function forgetIfItMade(step, changes) {
+  const made = await step.made.catch(() => null);
+  if (made === changes) forget(step);
 }
 
 // Another browser cannot signal, and neither can a server that was restarted.

@@ -1,6 +1,6 @@
-// The dialog that makes a mention of some words, or corrects one: its edges, type, entry, assertion.
+// The dialog that makes a mention, or corrects its edges, type, entry and assertion.
 import { details } from "../view/documents.js";
-import { element } from "../view/dom.js";
+import { element, selectOption } from "../view/dom.js";
 import { $, get } from "./common.js";
 import { inWords, state } from "./decisions.js";
 import { pick, suggest } from "./picker.js";
@@ -9,20 +9,25 @@ import { isOverlap, moved, offsets, placeOfMark, placesOfWords, wordsAt } from "
 const CONTEXT = 60; // characters on each side
 const [everywhere, onlyHere] = $("scope").elements;
 let session = null; // the arguments of `edit`
-let place = null;
+let place = null; // the words that the dialog is about
 let mark = null; // the mention that is corrected, or null for a new one
-let typedPlaces = [];
-let earlier = Promise.resolve(null); // the decision that holds for its spelling
+let typedPlaces = []; // where the typed words stand
+let earlier = Promise.resolve(null); // resolves to the decision that holds for the spelling
+// Whether the user has touched these controls.
 let isAssertionSet = false;
 let isScopeSet = false;
 
 // Open the dialog on a place, or with null to let the user type words that stand in `passages`.
 // With `isOnlyHere`, no answer holds for other places. The dialog ends in one call at most: to
-// `correct(number, edit)` with a document's number and a `review.editing.Edit`, or to `undo(decision)`.
+// `correct(number, edit)` with a document's number and a `review.editing.Edit`, or to
+// `undo(decision)`.
 export function edit(first, options) {
   session = options;
-  [mark, isAssertionSet, isScopeSet, typedPlaces] = [undefined, false, false, []];
-  $("type").replaceChildren(...state.queue.types.map((type) => new Option(type, type)));
+  mark = undefined; // unlike any mention and unlike null, so that `goTo` sets the controls
+  typedPlaces = [];
+  isAssertionSet = false;
+  isScopeSet = false;
+  $("type").replaceChildren(...state.queue.types.map((type) => selectOption(type, type)));
   pick([], (entry) => finish({ answer: "synonym", entry_id: entry.id }), { isEditor: true });
   goTo(options.mark ? placeOfMark(options.mark) : first, options.mark);
   $("words").value = place ? wordsAt(place) : "";
@@ -32,8 +37,7 @@ export function edit(first, options) {
 // The mention that is corrected stays the same for as long as the words touch it.
 function goTo(other, preferred = mark) {
   place = other;
-  const marks = place ? [preferred, ...place.passage.querySelectorAll("mark")] : [];
-  const touched = marks.find((each) => each && isOverlap(placeOfMark(each), place)) ?? null;
+  const touched = place ? markTouching(place, preferred) : null;
   if (touched !== mark) {
     mark = touched;
     takeMention();
@@ -42,13 +46,24 @@ function goTo(other, preferred = mark) {
   draw();
 }
 
-// A pronoun has no one meaning, and the people of a conversation are corrected in its cast.
+function markTouching(words, preferred) {
+  const marks = [...words.passage.querySelectorAll("mark")];
+  if (preferred) marks.unshift(preferred);
+  return marks.find((candidate) => isOverlap(placeOfMark(candidate), words)) ?? null;
+}
+
+// Set the controls to what `mark` is now.
 function takeMention() {
   const { type = $("type").value, assertion = "", match = "" } = mark?.dataset ?? {};
+  // A pronoun has no one meaning, and the people of a conversation are corrected in its cast.
   const isPerson = mark && state.queue.is_dialogue && type === "Person";
   everywhere.disabled = Boolean(session.isOnlyHere || isPerson || match.includes("reference"));
-  (everywhere.disabled || (isScopeSet && onlyHere.checked) ? onlyHere : everywhere).checked = true;
-  if (![...$("type").options].some(({ value }) => value === type)) $("type").add(new Option(type, type));
+  const hasChosenOnlyHere = isScopeSet && onlyHere.checked;
+  if (everywhere.disabled || hasChosenOnlyHere) onlyHere.checked = true;
+  else everywhere.checked = true;
+
+  const isKnownType = [...$("type").options].some(({ value }) => value === type);
+  if (!isKnownType) $("type").add(selectOption(type, type));
   $("type").value = type;
   $("assertion").value = assertion;
   $("assertion").options[0].hidden = Boolean(assertion);
@@ -56,39 +71,61 @@ function takeMention() {
 }
 
 // Fetch what the server knows of a spelling: the decision on it, and entries that it may mean.
-function lookUp(name) {
-  const asked = (earlier = name ? get("page/decision", { name }).catch(() => null) : Promise.resolve(null));
+async function lookUp(name) {
+  const request = name ? get("page/decision", { name }).catch(() => null) : Promise.resolve(null);
+  earlier = request;
+  const isLatest = () => request === earlier;
   $("earlier").hidden = true;
   suggest([]);
-  asked.then(async (decision) => {
-    if (asked !== earlier || !name) return;
-    $("earlier").hidden = !decision || Boolean(session.isOnlyHere);
-    $("earlier").firstElementChild.textContent = decision ? `You said ${inWords(decision)}.` : "";
-    const entries = await get("page/entries", { words: mark?.dataset.guess ?? name }).catch(() => []);
-    if (asked === earlier) suggest(entries);
-  });
+
+  const decision = await request;
+  if (!isLatest() || !name) return;
+  $("earlier").hidden = !decision || Boolean(session.isOnlyHere);
+  $("earlier").firstElementChild.textContent = decision ? `You said ${inWords(decision)}.` : "";
+
+  const words = mark?.dataset.guess ?? name;
+  const entries = await get("page/entries", { words }).catch(() => []);
+  if (isLatest()) suggest(entries);
 }
 
 function draw() {
-  const isEverywhere = everywhere.checked;
   $("picker-title").textContent = place ? `What is “${wordsAt(place)}”?` : "Add a mention";
-  $("picker-about").textContent = mark ? details(mark).slice(0, 2).join(". ") : "It is no mention so far.";
-  if (place) {
-    const { passage: { textContent: text }, start, end } = place;
-    const before = `${start > CONTEXT ? "…" : ""}${text.slice(Math.max(0, start - CONTEXT), start)}`;
-    const after = `${text.slice(end, end + CONTEXT)}${end + CONTEXT < text.length ? "…" : ""}`;
-    $("quote").replaceChildren(before, element("strong", "", wordsAt(place)), after);
-  } else {
-    $("quote").textContent = $("words").value.trim() ? "The text on show lacks these words." : "Type some words of the text on show.";
-  }
-  for (const control of $("picker").querySelectorAll(".edges button, #answers button, #save")) control.disabled = !place;
+  $("picker-about").textContent = mark
+    ? details(mark).slice(0, 2).join(". ")
+    : "It is no mention so far.";
+  drawQuote();
+  for (const control of $("picker").querySelectorAll(".edges button, #answers button, #save"))
+    control.disabled = !place;
   $("next-place").hidden = typedPlaces.length < 2;
-  $("save").textContent = mark ? "Save" : isEverywhere ? "Add as a new entry" : "Mark it here";
-  $("as-new").hidden = !mark || !isEverywhere;
+  $("save").textContent = saveLabel();
+  $("as-new").hidden = !mark || !everywhere.checked;
   $("as-no-entry").hidden = !mark || mark.matches(".unlinked");
   $("as-no-name").hidden = !mark;
 }
 
+function drawQuote() {
+  if (!place) {
+    const hasTyped = $("words").value.trim();
+    $("quote").textContent = hasTyped
+      ? "The text on show lacks these words."
+      : "Type some words of the text on show.";
+    return;
+  }
+  const { passage, start, end } = place;
+  const text = passage.textContent;
+  let before = text.slice(Math.max(0, start - CONTEXT), start);
+  if (start > CONTEXT) before = `…${before}`;
+  let after = text.slice(end, end + CONTEXT);
+  if (end + CONTEXT < text.length) after = `${after}…`;
+  $("quote").replaceChildren(before, element("strong", "", wordsAt(place)), after);
+}
+
+function saveLabel() {
+  if (mark) return "Save";
+  return everywhere.checked ? "Add as a new entry" : "Mark it here";
+}
+
+// Close the dialog, and send the edit. `answer` has the fields that the pressed button decides.
 async function finish(answer) {
   if (!place) return;
   $("picker").close();
@@ -103,19 +140,25 @@ async function finish(answer) {
     type: $("type").value,
     assertion: (isAssertionSet && $("assertion").value) || null,
   };
-  correct(number, { ...fields, ...answer, seen: (await earlier)?.stamp ?? "" });
+  const decision = await earlier;
+  correct(number, { ...fields, ...answer, seen: decision?.stamp ?? "" });
 }
 
-const save = () => finish({ answer: mark?.dataset.type === $("type").value ? "keep" : "new" });
+function save() {
+  const keepsType = mark?.dataset.type === $("type").value;
+  finish({ answer: keepsType ? "keep" : "new" });
+}
 
-function goToTyped(at) {
-  goTo(typedPlaces[at % typedPlaces.length] ?? null);
+function goToTyped(index) {
+  goTo(typedPlaces[index % typedPlaces.length] ?? null);
 }
 
 $("words").addEventListener("input", ({ target }) => {
   typedPlaces = placesOfWords(target.value, session.passages);
-  const near = place ?? (session.mark && placeOfMark(session.mark));
-  goToTyped(Math.max(0, near ? typedPlaces.findIndex((other) => isOverlap(other, near)) : 0));
+  // Stay where the dialog was, if the typed words stand there too.
+  const previous = place ?? (session.mark && placeOfMark(session.mark));
+  const index = previous ? typedPlaces.findIndex((typed) => isOverlap(typed, previous)) : 0;
+  goToTyped(Math.max(0, index));
 });
 $("words").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
@@ -136,7 +179,7 @@ $("assertion").addEventListener("change", () => {
   draw();
 });
 $("scope").addEventListener("click", ({ target }) => {
-  isScopeSet ||= target.name === "where";
+  if (target.name === "where") isScopeSet = true;
   draw();
 });
 $("save").addEventListener("click", save);

@@ -1,3 +1,4 @@
+// Starts the page, and shows the view that the address names.
 import * as checking from "./checking.js";
 import { $, complain } from "./common.js";
 import { state } from "./decisions.js";
@@ -5,6 +6,7 @@ import * as review from "./review.js";
 import { follow, restore } from "./tagging.js";
 import * as training from "./training.js";
 
+// What to call on coming to each view.
 const VIEWS = { tag: null, review: review.enter, check: checking.enter, train: training.enter };
 
 function showView() {

@@ -1,31 +1,45 @@
 // The review queue. An answer belongs to the name that is on show when it is given. That name
 // changes at once, while the answer is saved, and never because of what another tab does.
-import { counted, element, isShortcut, number, reveal } from "../view/dom.js";
-import { $, ask, attempt, complain, save } from "./common.js";
-import { change, events, forget, inWords, refresh, remember, state, steps, undo } from "./decisions.js";
+import { clamp, counted, element, isShortcut, number, reveal } from "../view/dom.js";
+import { $, ask, attempt, complain, save, showText } from "./common.js";
+import {
+  change,
+  events,
+  forget,
+  inWords,
+  refresh,
+  remember,
+  state,
+  steps,
+  undo,
+} from "./decisions.js";
 import { pick } from "./picker.js";
 
 const QUESTIONS_AT_ONCE = 100;
 const QUESTIONS_AHEAD = 10; // with fewer left, more are fetched
 const DECISIONS_AT_ONCE = 20;
-const retyped = new Map();
-// By name, each question with an answer or an undo on its way: the latest `request`, and whether the
-// question `isOpen` after it.
+const retyped = new Map(); // by name, the type that the user has given a question
+// By name, each question with an answer or an undo on its way: the latest `request`, and whether
+// the question `isOpen` after it.
 const underWay = new Map();
-let current = null;
-let position = 0; // where that stands, or last stood
+let current = null; // the question on show
+let position = 0; // where it stands among the open questions, or last stood
 let decisionsShown = DECISIONS_AT_ONCE;
 let sending = Promise.resolve();
 let failures = 0;
 
 const typeOf = (question) => retyped.get(question.name) ?? question.type;
-const proposed = (question) => (typeOf(question) === question.type ? question.entries[0] : undefined);
+// The entry that Y accepts. With another type there is none, and Y makes a new entry.
+const proposed = (question) =>
+  typeOf(question) === question.type ? question.entries[0] : undefined;
 const placeOf = (question, questions) => questions.findIndex(({ name }) => name === question?.name);
 
 // The questions that will be waiting once all requests have arrived.
-function open() {
+function openQuestions() {
   const untouched = state.queue.questions.filter(({ name }) => !underWay.has(name));
-  const reopened = [...underWay.values()].filter(({ isOpen }) => isOpen).map(({ question }) => question);
+  const reopened = [...underWay.values()]
+    .filter(({ isOpen }) => isOpen)
+    .map(({ question }) => question);
   return [...untouched, ...reopened].sort((a, b) => a.rank - b.rank);
 }
 
@@ -33,15 +47,19 @@ function open() {
 // user can go on from the `question` that failed.
 function send(request, question, { isOpen }) {
   const failuresBefore = failures;
-  const sent = sending.then(() => (failures === failuresBefore ? request() : Promise.reject()));
+  const sent = sending.then(() => {
+    const isDropped = failures !== failuresBefore;
+    return isDropped ? Promise.reject() : request();
+  });
   const failed = (error) => {
-    if (!error) return;
-    failures++;
+    if (!error) return; // it was dropped
+    failures += 1;
     complain(error);
     if (placeOf(question, state.queue.questions) >= 0) current = question;
   };
   sending = sent.catch(failed).then(() => {
-    if (underWay.get(question?.name)?.request === request) underWay.delete(question.name);
+    const isLatestForQuestion = underWay.get(question?.name)?.request === request;
+    if (isLatestForQuestion) underWay.delete(question.name);
     draw();
   });
   if (question) underWay.set(question.name, { question, request, isOpen });
@@ -56,10 +74,10 @@ function answer(fields, question = current) {
 }
 
 function goTo(place) {
-  const questions = open();
-  current = questions[Math.max(0, Math.min(place, questions.length - 1))] ?? null;
-  const isAll = state.queue.questions.length === state.queue.waiting;
-  if (!isAll && place + QUESTIONS_AHEAD > questions.length) fetchMore().catch(complain);
+  const questions = openQuestions();
+  current = questions[clamp(place, 0, questions.length - 1)] ?? null;
+  const hasAll = state.queue.questions.length === state.queue.waiting;
+  if (!hasAll && place + QUESTIONS_AHEAD > questions.length) fetchMore().catch(complain);
 }
 
 function fetchMore() {
@@ -73,7 +91,8 @@ async function undoLast() {
   if (step) {
     forget(step);
     current = step.question ?? current;
-    return send(async () => undo(await step.made), step.question, { isOpen: true }).catch(() => {});
+    const request = async () => undo(await step.made);
+    return send(request, step.question, { isOpen: true }).catch(() => {}); // `send` shows the error
   }
   const [last] = state.queue.decisions;
   if (!last) return;
@@ -84,29 +103,51 @@ async function undoLast() {
 async function takeBack(decision) {
   await undo([decision]);
   for (const step of steps.filter(({ words }) => words === inWords(decision))) forget(step);
-  current = open().find(({ name }) => name === decision.name) ?? current;
+  current = openQuestions().find(({ name }) => name === decision.name) ?? current;
   draw();
 }
 
+function accept(question) {
+  const entry = proposed(question);
+  if (entry) answer({ action: "synonym", entry_ids: [entry.id] });
+  else answer({ action: "new" });
+}
+
+function unlink(question) {
+  const [entry] = question.entries;
+  if (entry) answer({ action: "no_entry", entry_ids: [entry.id] });
+}
+
+function searchForEntry(question) {
+  const chosen = (entry) => {
+    answer({ action: "synonym", entry_ids: [entry.id] }, question);
+    draw();
+  };
+  $("picker-title").textContent = `What is “${question.name}”?`;
+  pick(question.entries, chosen, { isEditor: false });
+}
+
+function giveNextType(question) {
+  const { types } = state.queue;
+  const next = (types.indexOf(typeOf(question)) + 1) % types.length;
+  retyped.set(question.name, types[next]);
+}
+
+// If another tab has decided the question on show, the next one has moved up to its position.
+function goToNext() {
+  const isStillOpen = placeOf(current, openQuestions()) >= 0;
+  goTo(isStillOpen ? position + 1 : position);
+}
+
 const KEYS = {
-  y: (question) => answer(proposed(question) ? { action: "synonym", entry_ids: [proposed(question).id] } : { action: "new" }),
+  y: accept,
   n: () => answer({ action: "new" }),
-  e: ({ entries: [entry] }) => entry && answer({ action: "no_entry", entry_ids: [entry.id] }),
+  e: unlink,
   r: () => answer({ action: "no_name" }),
-  s: (question) => {
-    const chosen = (entry) => {
-      answer({ action: "synonym", entry_ids: [entry.id] }, question);
-      draw();
-    };
-    $("picker-title").textContent = `What is “${question.name}”?`;
-    pick(question.entries, chosen, { isEditor: false });
-  },
-  t: (question) => {
-    const { types } = state.queue;
-    retyped.set(question.name, types[(types.indexOf(typeOf(question)) + 1) % types.length]);
-  },
+  s: searchForEntry,
+  t: giveNextType,
   u: undoLast,
-  j: () => goTo(position + (placeOf(current, open()) < 0 ? 0 : 1)),
+  j: goToNext,
   k: () => goTo(position - 1),
 };
 const ARROWS = { ArrowDown: "j", ArrowUp: "k" };
@@ -119,67 +160,100 @@ function press(key) {
 
 // On coming to this view, a question that was decided meanwhile need not be kept on show.
 export function enter() {
-  if (state.queue && placeOf(current, open()) < 0) current = null;
+  if (state.queue && placeOf(current, openQuestions()) < 0) current = null;
   draw();
 }
 
 function draw() {
   if (!state.queue) return;
   const { decisions, waiting } = state.queue;
-  Object.assign($("badge"), { textContent: number(waiting), hidden: !waiting });
+  showText($("badge"), waiting ? number(waiting) : "");
   if ($("review-view").hidden) return;
-  const questions = open();
+  const questions = openQuestions();
   current ??= questions[Math.min(position, questions.length - 1)] ?? null;
   const place = placeOf(current, questions);
-  position = place < 0 ? position : place;
+  if (place >= 0) position = place;
   state.view.at = questions[position + 1]?.name ?? current?.name ?? "";
 
-  Object.assign($("progress"), { max: waiting + decisions.length || 1, value: decisions.length });
+  drawDecisions(decisions, waiting);
+  $("question").hidden = !current;
+  showText($("empty"), current ? "" : whyEmpty());
+  if (current) drawQuestion(current, place < 0 && !underWay.has(current.name));
+  drawWaiting(questions, place);
+}
+
+function drawDecisions(decisions, waiting) {
+  $("progress").max = Math.max(waiting + decisions.length, 1);
+  $("progress").value = decisions.length;
   $("tally").textContent = `${number(decisions.length)} decided, ${number(waiting)} to go`;
   const toUndo = steps.at(-1)?.words ?? (decisions[0] && inWords(decisions[0]));
   $("undo").disabled = !toUndo;
   $("to-undo").textContent = toUndo ?? "";
   $("decisions").replaceChildren(...decisions.slice(0, decisionsShown).map(decisionRow));
   $("older").hidden = decisions.length <= decisionsShown;
-  $("question").hidden = !current;
+}
+
+// List the open questions. `place` is the index of the one on show, or -1.
+function drawWaiting(questions, place) {
   $("waiting").hidden = !questions.length;
-  Object.assign($("empty"), { textContent: whyEmpty(), hidden: Boolean(current) });
-  $("questions").replaceChildren(...questions.map((question, index) => questionRow(question, index === place)));
-  const left = waiting - state.queue.questions.length;
-  Object.assign($("more"), { textContent: `Show more of ${number(left)}`, hidden: !left });
-  if (current) drawQuestion(current, place < 0 && !underWay.has(current.name));
+  $("questions").replaceChildren(
+    ...questions.map((question, index) => questionRow(question, index === place)),
+  );
+  const unfetched = state.queue.waiting - state.queue.questions.length;
+  showText($("more"), unfetched ? `Show more of ${number(unfetched)}` : "");
   if (place >= 0) reveal($("waiting"), $("questions").children[place], 0);
 }
 
+// `isGone` says that another tab has decided the question.
 function drawQuestion(question, isGone) {
   const [opening, text, ending] = question.example;
   const entry = proposed(question);
   const relation = question.is_listed ? "Keep for" : "Synonym of";
-  const look = question.is_listed ? "" : question.entries.length ? "guess" : "unlinked";
+  const mark = text && element("mark", `${question.colour} ${markClass(question)}`, text);
   const why = `${typeOf(question)} · ${counted(question.count, "time")} · ${question.why}`;
   $("why").textContent = isGone ? "This was decided in another tab. Any answer moves on." : why;
   $("question").classList.toggle("gone", isGone);
   $("name").textContent = question.name;
-  $("example").replaceChildren(opening, text && element("mark", `${question.colour} ${look}`, text), ending);
+  $("example").replaceChildren(opening, mark, ending);
   $("accept").textContent = entry ? `${relation} ${entry.name}` : `Add as ${typeOf(question)}`;
   $("unlink").disabled = !question.entries.length;
   $("retype").hidden = state.queue.types.length < 2;
 }
 
+function markClass(question) {
+  if (question.is_listed) return "";
+  return question.entries.length ? "guess" : "unlinked";
+}
+
 function questionRow(question, isCurrent) {
   const note = element("small", "", `${typeOf(question)} · ${question.why}`);
   const onclick = () => {
-    goTo(placeOf(question, open()));
+    goTo(placeOf(question, openQuestions()));
     draw();
   };
   const properties = { className: question.colour, ariaCurrent: isCurrent, onclick };
-  return element("li", properties, element("b", "", question.name), note, element("span", "", number(question.count)));
+  return element(
+    "li",
+    properties,
+    element("b", "", question.name),
+    note,
+    element("span", "", number(question.count)),
+  );
 }
 
 function decisionRow(decision) {
   const onclick = () => attempt(() => takeBack(decision));
-  const button = element("button", { className: "quiet", ariaLabel: `Undo ${decision.name}`, onclick }, "Undo");
-  return element("li", "", element("p", "", decision.name, element("small", "", decision.outcome)), button);
+  const button = element(
+    "button",
+    { className: "quiet", ariaLabel: `Undo ${decision.name}`, onclick },
+    "Undo",
+  );
+  return element(
+    "li",
+    "",
+    element("p", "", decision.name, element("small", "", decision.outcome)),
+    button,
+  );
 }
 
 function whyEmpty() {
@@ -201,5 +275,6 @@ document.addEventListener("keydown", (event) => {
   const key = ARROWS[event.key] ?? event.key.toLowerCase();
   if ($("review-view").hidden || !isShortcut(event) || !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
-  if (!event.repeat || "jk".includes(key)) press(key); // a held key must not decide
+  const onlyMoves = key === "j" || key === "k";
+  if (!event.repeat || onlyMoves) press(key); // a held key must not decide
 });

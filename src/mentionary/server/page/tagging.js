@@ -2,26 +2,31 @@
 import { counted, element, isShortcut, number } from "../view/dom.js";
 import { readArticle } from "../view/mentions.js";
 import { Viewer } from "../view/viewer.js";
-import { $, attempt, call, complain, get, save } from "./common.js";
+import { $, attempt, call, complain, get, save, showText } from "./common.js";
 import { makeCorrectable } from "./correcting.js";
 import { events, forget, refresh, state, undo } from "./decisions.js";
 import { askHowToRead, asUpload, droppedFiles } from "./files.js";
 
 const PASTED = "Pasted text";
 const POLL_MILLISECONDS = 300;
-const correct = makeCorrectable($("results"), () => ({ id: shown.id, articles: viewer.documents.inSight }), offerUndo);
+const correct = makeCorrectable(
+  $("results"),
+  () => ({ id: shown.id, articles: viewer.documents.inSight }),
+  offerUndo,
+);
 const viewer = new Viewer($("results"), correct);
-let server = null;
+let server = null; // what "page/start" says: its starting text, the formats and the limit in bytes
 let shown = null; // the id and version of the results, and the upload if this page still has it
 let tagging = null; // aborts the upload in hand
-let following = null; // stands for the latest call of `follow`
+let followCalls = 0; // so that a call of `follow` can tell that a later one has taken over
 
 export const shownId = () => shown?.id ?? null;
 
 async function connect() {
   if (!state.queue) await refresh();
   server ??= await get("page/start");
-  if (state.queue.is_dialogue) $("text").placeholder = "Paste turns (Ines: I sent it.), or drop files or a folder.";
+  if (state.queue.is_dialogue)
+    $("text").placeholder = "Paste turns (Ines: I sent it.), or drop files or a folder.";
 }
 
 // Show what this tab had before a reload or a restart, or else the server's own text.
@@ -30,8 +35,8 @@ export async function restore(upload = null) {
   await connect();
   if (!shown && !server.id) showNotes(server.warnings, server.notes, null);
   const { id, name } = JSON.parse(sessionStorage.shown ?? "{}");
-  const results = id && (await get("page/view", { id }).catch((error) => (error.status === 404 ? null : Promise.reject(error))));
-  if (shown || tagging) return;
+  const results = id ? await heldResults(id) : null;
+  if (shown || tagging) return; // the user has been quicker
   if (results) return show(results, null);
   if (upload) return tag(upload);
   if (name === PASTED && $("text").value.trim()) return tag(await asUpload(pasted(), server.bytes));
@@ -39,6 +44,16 @@ export async function restore(upload = null) {
   if (server.id) await showStart();
   sessionStorage.removeItem("shown");
   if (id) throw new Error(`The server no longer holds ${name}. Drop it again.`);
+}
+
+// The results with this id, or null if the server no longer holds them.
+async function heldResults(id) {
+  try {
+    return await get("page/view", { id });
+  } catch (error) {
+    if (error.status === 404) return null;
+    throw error;
+  }
 }
 
 async function showStart() {
@@ -50,42 +65,60 @@ async function showStart() {
 // The server has been restarted, or has let these results go.
 function reopen() {
   const upload = shown?.upload;
-  [server, shown] = [null, null];
+  server = null;
+  shown = null;
   return attempt(() => restore(upload));
 }
 
 // Show how far the upload with this id has come, if that takes more than a moment.
 async function reportProgress(id, signal) {
-  for (let progress = {}; ; progress = await get("page/progress", { id }).catch(() => ({}))) {
-    if (tagging?.signal !== signal) return;
-    const { done, total, share = 0 } = progress;
-    const amount = total > 1 ? `${number(done)} of ${counted(total, "document")}` : `about ${Math.round(100 * share)}%`;
-    $("status").textContent = total ? `Tagging: ${amount}` : "Reading…";
-    $("share").value = share;
+  const isRunning = () => tagging?.signal === signal;
+  let progress = {};
+  while (isRunning()) {
+    $("status").textContent = progressInWords(progress);
+    $("share").value = progress.share ?? 0;
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    if (tagging?.signal === signal) $("busy").hidden = false;
+    if (isRunning()) $("busy").hidden = false;
+    progress = await get("page/progress", { id }).catch(() => ({}));
   }
 }
 
-// What is on show stays until other results have come.
+function progressInWords({ done, total, share }) {
+  if (!total) return "Reading…";
+  if (total === 1) return `Tagging: about ${Math.round(100 * share)}%`;
+  return `Tagging: ${number(done)} of ${counted(total, "document")}`;
+}
+
+// Tag an upload, and ask how to read it if need be. What is on show stays until the results come.
 async function tag(upload) {
   tagging?.abort();
-  const { signal } = (tagging = new AbortController());
-  const id = crypto.getRandomValues(new Uint32Array(3)).join("_");
-  const query = new URLSearchParams({ name: upload.name, id, many: upload.many, readings: JSON.stringify(upload.readings) });
-  const send = async () => (await call(`page/view?${query}`, { method: "POST", body: upload.body, signal })).json();
-  const finish = () => {
-    if (tagging?.signal === signal) [tagging, $("busy").hidden] = [null, true];
-  };
-  reportProgress(id, signal);
+  tagging = new AbortController();
+  const { signal } = tagging;
   try {
-    show(await send().finally(finish), upload);
+    show(await send(upload, signal), upload);
   } catch (error) {
     if (signal.aborted) return;
-    if (!Object.keys(error.choose ?? {}).length) throw error;
-    const other = await askHowToRead({ ...upload, tables: error.tables }, error.file, error.choose, server.formats, error.message);
+    const { choose = {}, file, tables, message } = error;
+    if (!Object.keys(choose).length) throw error;
+    const other = await askHowToRead({ ...upload, tables }, file, choose, server.formats, message);
     if (!other) throw error;
     await tag(other);
+  }
+}
+
+// Resolves to the results of an upload, and shows its progress meanwhile.
+async function send({ name, many, readings, body }, signal) {
+  const id = crypto.getRandomValues(new Uint32Array(3)).join("_");
+  const query = new URLSearchParams({ name, id, many, readings: JSON.stringify(readings) });
+  reportProgress(id, signal);
+  try {
+    const response = await call(`page/view?${query}`, { method: "POST", body, signal });
+    return await response.json();
+  } finally {
+    if (tagging?.signal === signal) {
+      tagging = null;
+      $("busy").hidden = true;
+    }
   }
 }
 
@@ -94,8 +127,10 @@ function show(results, upload) {
   shown = { id, version, upload: upload && { ...upload, tables } };
   if (id === server.id) sessionStorage.removeItem("shown");
   else sessionStorage.shown = JSON.stringify({ id, name });
-  Object.assign($("back"), { textContent: `Back to ${server.name}`, hidden: !server.id || id === server.id });
-  $("report").hidden = $("add").hidden = false;
+  const canGoBack = server.id && id !== server.id;
+  showText($("back"), canGoBack ? `Back to ${server.name}` : "");
+  $("report").hidden = false;
+  $("add").hidden = false;
   showNotes(warnings, notes.length ? notes : [name], upload);
   $("reread").hidden = !upload;
   $("welcome").hidden = true;
@@ -109,40 +144,61 @@ function show(results, upload) {
 }
 
 function showNotes(warnings, notes, upload) {
-  const line = (className) => (said) => {
-    const { detail = said, choose = {} } = said;
-    const button = element("button", { className: "quiet", onclick: () => reread(choose) }, "Read it otherwise");
-    return element("li", className, detail, upload && Object.keys(choose).length ? button : "");
-  };
-  $("notes").replaceChildren(...warnings.map(line("warning")), ...notes.map(line("")));
+  const warningLines = warnings.map((warning) => noteLine(warning, "warning", upload));
+  const noteLines = notes.map((note) => noteLine(note, "", upload));
+  $("notes").replaceChildren(...warningLines, ...noteLines);
   $("notes").hidden = !$("notes").children.length;
+}
+
+// A note is a string, or for an upload what `server.messages.for_the_page` gives.
+function noteLine(note, className, upload) {
+  if (typeof note === "string") return element("li", className, note);
+  const line = element("li", className, note.detail);
+  if (upload && Object.keys(note.choose).length) {
+    const onclick = () => reread(note.choose);
+    line.append(element("button", { className: "quiet", onclick }, "Read it otherwise"));
+  }
+  return line;
 }
 
 // Take in what has been changed, in this tab or another: first the documents in sight, then the
 // others and the counts, and then what the model finds when it tags them again.
 export async function follow() {
-  const [before, thisCall] = [shown, (following = {})];
-  const isWanted = () => following === thisCall && shown === before && $("review-view").hidden; // where answers come too fast
-  if (!before || !isWanted()) return;
+  const results = shown;
+  followCalls += 1;
+  const thisCall = followCalls;
+  // In the review, answers come too fast to count after each.
+  const isWanted = () => thisCall === followCalls && shown === results && $("review-view").hidden;
+  if (!results || !isWanted()) return;
   try {
     const numbers = viewer.documents.inSight.map((article) => article.dataset.number);
-    const inSight = await get("page/articles", { id: before.id, since: before.version, first: numbers[0], last: numbers.at(-1) });
+    const range = { first: numbers[0], last: numbers.at(-1) };
+    const inSight = await get("page/articles", {
+      id: results.id,
+      since: results.version,
+      ...range,
+    });
     if (!isWanted()) return;
     replaceArticles(inSight);
-    for (let stale = true; stale; ) {
-      const changes = await get("page/view", { id: before.id, since: before.version });
+
+    let changes;
+    do {
+      changes = await get("page/view", { id: results.id, since: results.version });
       if (!isWanted()) return;
       takeChanges(changes);
-      ({ stale } = changes);
-    }
+    } while (changes.stale);
   } catch (error) {
-    if (isWanted()) (error.status === 404 ? reopen : complain)(error);
+    if (!isWanted()) return;
+    if (error.status === 404) reopen();
+    else complain(error);
   }
 }
 
 function takeChanges({ version, stale, trust, articles, counts }) {
-  $("stale").hidden = !stale;
-  $("stale").textContent = `Looking for further mentions in ${counted(stale, "document")}…`;
+  showText(
+    $("stale"),
+    stale ? `Looking for further mentions in ${counted(stale, "document")}…` : "",
+  );
   viewer.counts.sayTrust(trust);
   if (trust) $("trust").textContent = trust;
   if (!counts) return;
@@ -153,7 +209,7 @@ function takeChanges({ version, stale, trust, articles, counts }) {
 
 function replaceArticles(changed) {
   const articles = viewer.documents.list.querySelectorAll("article");
-  for (const [at, html] of Object.entries(changed)) articles[at].outerHTML = html;
+  for (const [index, html] of Object.entries(changed)) articles[index].outerHTML = html;
   viewer.documents.inSight.forEach(readArticle);
 }
 
@@ -170,16 +226,24 @@ function offerUndo(step) {
 function reread(choose) {
   return attempt(async () => {
     const [file = ""] = Object.keys(shown.upload.tables);
-    const other = await askHowToRead(shown.upload, file, { format: [], encoding: [], ...choose }, server.formats);
+    const other = await askHowToRead(
+      shown.upload,
+      file,
+      { format: [], encoding: [], ...choose },
+      server.formats,
+    );
     if (other) await tag(other);
   });
 }
 
+// The text in the box, as a list of one [path, file].
 function pasted() {
-  if (!$("text").value.trim()) throw new Error("The box is empty. Paste some text into it, or drop a file.");
+  if (!$("text").value.trim())
+    throw new Error("The box is empty. Paste some text into it, or drop a file.");
   return [[PASTED, new Blob([$("text").value])]];
 }
 
+// `files` is a list of [path, file], or the promise of one.
 async function tagFiles(files) {
   location.hash = "#tag";
   await connect();
@@ -188,7 +252,7 @@ async function tagFiles(files) {
 
 events.addEventListener("change", follow);
 events.addEventListener("restart", reopen);
-addEventListener("hashchange", () => ($("stale").hidden = true));
+addEventListener("hashchange", () => showText($("stale"), ""));
 $("back").addEventListener("click", () => attempt(showStart));
 $("add").addEventListener("click", () => correct(null));
 $("report").addEventListener("click", () => save("report.html", `page/report?id=${shown.id}`));

@@ -1,6 +1,6 @@
 // The view that trains a model, and sets it beside the old one.
 import { element, percent } from "../view/dom.js";
-import { $, attempt, complain, get, post } from "./common.js";
+import { $, attempt, complain, get, post, showText } from "./common.js";
 import { events, refresh, steps } from "./decisions.js";
 import { shownId } from "./tagging.js";
 
@@ -13,15 +13,15 @@ export async function enter() {
   if (!$("train-view").hidden) await get("page/training").then(draw, complain);
 }
 
-function draw(told) {
-  status = told;
+function draw(newStatus) {
+  status = newStatus;
   const { state, message, share, log } = status;
   $("start-training").hidden = state === "running" || state === "finished";
   $("training").hidden = state !== "running";
   $("train-status").textContent = message;
   $("train-status").classList.toggle("failed", state === "failed");
   if (typeof share === "number") $("train-share").value = share;
-  else $("train-share").removeAttribute("value");
+  else $("train-share").removeAttribute("value"); // the bar then only shows that work goes on
   $("train-log").hidden = !log.length;
   $("train-log").lastElementChild.textContent = log.join("\n");
   $("comparison").hidden = state !== "finished";
@@ -31,24 +31,52 @@ function draw(told) {
 }
 
 function drawComparison({ old, new: trained, too_few: tooFew, differences }) {
-  const cell = (share) => {
-    const [value, low, high] = share?.map(percent) ?? [];
-    return element("td", "", value ?? "–", element("small", "", share ? `${low} to ${high}` : ""));
-  };
-  const row = (title, name) => element("tr", "", element("th", { scope: "row" }, title), cell(old[name]), cell(trained[name]));
-  $("scores").tBodies[0].replaceChildren(row("Precision", "precision"), row("Recall", "recall"));
+  $("scores").tBodies[0].replaceChildren(
+    scoreRow("Precision", old.precision, trained.precision),
+    scoreRow("Recall", old.recall, trained.recall),
+  );
   $("scores").caption.textContent = `On ${old.sentences} random sentences, with 95% intervals`;
   $("scores").hidden = Boolean(tooFew);
-  Object.assign($("too-few"), { textContent: `${tooFew} Check more, and come back.`, hidden: !tooFew });
-  // The server's renderer has escaped the passages.
-  const side = (html, at) => element("div", "", element("small", "", SIDES[at]), element("div", { innerHTML: html }));
-  $("differences").replaceChildren(...differences.map((sides) => element("li", "", ...sides.map(side))));
+  showText($("too-few"), tooFew ? `${tooFew} Check more, and come back.` : "");
+  $("differences").replaceChildren(...differences.map(differenceRow));
   $("differences-title").hidden = !differences.length;
+}
+
+function scoreRow(title, oldShare, newShare) {
+  return element(
+    "tr",
+    "",
+    element("th", { scope: "row" }, title),
+    scoreCell(oldShare),
+    scoreCell(newShare),
+  );
+}
+
+// A share is [value, low, high], or null if it is not known.
+function scoreCell(share) {
+  if (!share) return element("td", "", "–");
+  const [value, low, high] = share.map(percent);
+  return element("td", "", value, element("small", "", `${low} to ${high}`));
+}
+
+// One sentence as each of the `SIDES` marks it. The server's renderer has escaped the HTML.
+function differenceRow(passages) {
+  const row = element("li", "");
+  for (const [index, html] of passages.entries()) {
+    row.append(
+      element("div", "", element("small", "", SIDES[index]), element("div", { innerHTML: html })),
+    );
+  }
+  return row;
 }
 
 async function start() {
   if (!shownId()) throw new Error("Give the page some text under Tag first.");
   draw(await post("page/training/start", { id: shownId() }));
+}
+
+async function stop() {
+  draw(await post("page/training/stop"));
 }
 
 async function keep(isNew) {
@@ -59,6 +87,6 @@ async function keep(isNew) {
 
 events.addEventListener("restart", enter);
 $("start-training").addEventListener("click", () => attempt(start));
-$("stop-training").addEventListener("click", () => attempt(async () => draw(await post("page/training/stop"))));
+$("stop-training").addEventListener("click", () => attempt(stop));
 $("keep-new").addEventListener("click", () => attempt(() => keep(true)));
 $("keep-old").addEventListener("click", () => attempt(() => keep(false)));

@@ -1,5 +1,5 @@
 // The counts, with their search and their order.
-import { counted, download, element, number } from "./dom.js";
+import { counted, download, element, number, selectOption, selectsIn } from "./dom.js";
 import { NATURAL_ORDER } from "./groups.js";
 
 const KINDS = {
@@ -36,23 +36,37 @@ const COUNTS_HTML = `
   </div>
   <div class="rows pane"></div>`;
 
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// A text without case and accents, for searching.
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-export function describe({ id, name, type, kind, parents }) {
+function hasWords(row, words) {
+  if (!words.length) return true;
+  row.searchText ??= folded([row.name, row.id ?? "", ...row.spellings].join("\n"));
+  return words.every((word) => row.searchText.includes(word));
+}
+
+// The line below a row's name: its type with its id or conversation, or what a new name is.
+export function describe({ id, name, type, kind, parents, conversation }) {
   const [parent] = Object.values(parents);
   if (kind === "new") return parent ? `kind of ${parent}` : `new ${type}`;
+  if (conversation) return `${type} in ${conversation}`;
   return id === null || id === name ? type : `${type} · ${id}`;
 }
 
 export class Counts {
-  node = element("section", { className: "counts", id: "counts", ariaLabel: "Counts", innerHTML: COUNTS_HTML });
+  node = element("section", {
+    className: "counts",
+    id: "counts",
+    ariaLabel: "Counts",
+    innerHTML: COUNTS_HTML,
+  });
   search = this.node.querySelector("input");
   #list = this.node.querySelector(".rows");
-  #selects = Object.fromEntries([...this.node.querySelectorAll("select")].map((s) => [s.name, s]));
+  #selects = selectsIn(this.node);
   #rows = [];
   #unit = "";
-  #limits = {};
-  #chosen = null;
+  #limits = {}; // how many rows of each kind are drawn
+  #chosenPlace = null;
   #isPrinting = false;
 
   // `filters` is an element with further controls. `choose(row, part)` is called with the row that
@@ -76,61 +90,97 @@ export class Counts {
   show(figures, isNew) {
     const { rows, mentions, sources, allDocuments, assertion } = figures;
     this.#rows = [...rows.values()];
-    const state = assertion || (mentions.some((mention) => mention.assertion) ? "present" : "");
-    this.#unit = [allDocuments > 1 ? "documents" : "mentions", state].filter(Boolean).join(", ");
-    const part = sources.length < allDocuments ? `${number(sources.length)} of ` : "";
-    this.node.querySelector(".total").textContent = `${counted(mentions.length, "mention")} in ${part}${counted(allDocuments, "document")}`;
-    const kinds = Object.entries(KINDS).filter(([kind]) => this.#rows.some((row) => row.kind === kind));
-    const types = [...new Set(this.#rows.map((row) => row.type))].sort().map((type) => [type, type]);
+
+    this.#unit = allDocuments > 1 ? "documents" : "mentions";
+    if (assertion) this.#unit += `, ${assertion}`;
+    else if (mentions.some((mention) => mention.assertion)) this.#unit += ", present";
+
+    let documents = counted(allDocuments, "document");
+    if (sources.length < allDocuments) documents = `${number(sources.length)} of ${documents}`;
+    this.node.querySelector(".total").textContent =
+      `${counted(mentions.length, "mention")} in ${documents}`;
+
+    const kinds = Object.entries(KINDS).filter(([kind]) =>
+      this.#rows.some((row) => row.kind === kind),
+    );
+    const types = [...new Set(this.#rows.map((row) => row.type))].sort();
+    const typeOptions = types.map((type) => [type, type]);
     this.#offer(this.#selects.kind, [["", "All kinds"], ...kinds], isNew);
-    this.#offer(this.#selects.type, [["", "All types"], ...types], isNew);
-    if (isNew) [this.search.value, this.#chosen] = ["", null];
+    this.#offer(this.#selects.type, [["", "All types"], ...typeOptions], isNew);
+    if (isNew) {
+      this.search.value = "";
+      this.#chosenPlace = null;
+    }
     this.#draw({ fromTop: isNew });
   }
 
   offerDownload(csv) {
-    this.node.querySelector(".download").onclick = () => download("counts.csv", new Blob([csv], { type: "text/csv" }));
+    this.node.querySelector(".download").onclick = () =>
+      download("counts.csv", new Blob([csv], { type: "text/csv" }));
   }
 
   // Say how far the counts can be trusted, or with "" nothing.
   sayTrust(sentence) {
-    Object.assign(this.node.querySelector(".trust"), { textContent: sentence, hidden: !sentence });
+    const line = this.node.querySelector(".trust");
+    line.textContent = sentence;
+    line.hidden = !sentence;
   }
 
+  // Show that a row is the chosen one.
   mark(row) {
-    this.#chosen = row.place;
+    this.#chosenPlace = row.place;
     for (const button of this.#list.querySelectorAll(".row")) {
       button.ariaCurrent = button.value === row.place ? "true" : null;
     }
   }
 
+  // `options` are pairs of a value and a label.
   #offer(select, options, isNew) {
-    const before = isNew ? "" : select.value;
-    select.replaceChildren(...options.map(([value, label]) => new Option(label, value, false, value === before)));
+    const selected = isNew ? "" : select.value;
+    select.replaceChildren(
+      ...options.map(([value, label]) => selectOption(label, value, value === selected)),
+    );
+  }
+
+  // The rows that fit the search, the kind and the type, in the chosen order.
+  #fittingRows() {
+    const { kind, type, order } = this.#selects;
+    const words = folded(this.search.value).split(/\s+/).filter(Boolean);
+    let rows = this.#rows.filter((row) => hasWords(row, words));
+    if (kind.value) rows = rows.filter((row) => row.kind === kind.value);
+    if (type.value) rows = rows.filter((row) => row.type === type.value);
+    return rows.sort(ORDERS[order.value]);
   }
 
   #draw({ fromTop }) {
-    const { kind, type, order } = this.#selects;
-    const words = plain(this.search.value).split(/\s+/).filter(Boolean);
-    const fits = (row) => {
-      if ((kind.value && row.kind !== kind.value) || (type.value && row.type !== type.value)) return false;
-      if (words.length) row.text ??= plain([row.name, row.id ?? "", ...row.spellings].join("\n"));
-      return words.every((word) => row.text.includes(word));
-    };
-    const found = this.#rows.filter(fits).sort(ORDERS[order.value]);
-    if (fromTop) [this.#limits, this.#list.scrollTop] = [{}, 0];
-    const groups = Object.keys(KINDS).flatMap((k) => this.#group(k, found.filter((row) => row.kind === k)));
-    const nothing = element("p", "hint", this.#rows.length ? "No count fits." : "No mention was found.");
-    const focused = this.#list.contains(document.activeElement) ? document.activeElement.value : null;
-    this.#list.replaceChildren(...(found.length ? groups : [nothing]));
+    if (fromTop) {
+      this.#limits = {};
+      this.#list.scrollTop = 0;
+    }
+    const rows = this.#fittingRows();
+    const parts = [];
+    for (const kind of Object.keys(KINDS)) {
+      const ofKind = rows.filter((row) => row.kind === kind);
+      if (ofKind.length) parts.push(this.#group(kind, ofKind));
+    }
+    if (!rows.length)
+      parts.push(
+        element("p", "hint", this.#rows.length ? "No count fits." : "No mention was found."),
+      );
+
+    const hadFocus = this.#list.contains(document.activeElement);
+    const focusedPlace = hadFocus ? document.activeElement.value : null;
+    this.#list.replaceChildren(...parts);
     // The list is one stop for the Tab key, and the arrows move within it.
-    const stop = [`[value="${focused}"]`, "[aria-current]", "button"].map((s) => this.#list.querySelector(s)).find(Boolean);
-    if (stop) stop.tabIndex = 0;
-    if (focused !== null) (stop ?? this.search).focus({ preventScroll: true });
+    const tabStop =
+      this.#buttonAt(focusedPlace) ??
+      this.#list.querySelector("[aria-current]") ??
+      this.#list.querySelector("button");
+    if (tabStop) tabStop.tabIndex = 0;
+    if (hadFocus) (tabStop ?? this.search).focus({ preventScroll: true });
   }
 
   #group(kind, rows) {
-    if (!rows.length) return [];
     const limit = this.#isPrinting ? rows.length : (this.#limits[kind] ?? ROWS_AT_FIRST);
     const title = element("h3", "", KINDS[kind], element("span", "", number(rows.length)));
     const heading = element("header", "", title, element("small", "", this.#unit));
@@ -140,43 +190,69 @@ export class Counts {
       const onclick = () => {
         this.#limits[kind] = limit + ROWS_ON_REQUEST;
         this.#draw({ fromTop: false });
-        this.#focus(this.#list.querySelector(`[value="${rows[limit].place}"]`));
+        this.#focus(this.#buttonAt(rows[limit].place));
       };
       const label = `Show more of ${number(rows.length - limit)}`;
       group.append(element("button", { className: "quiet more", tabIndex: -1, onclick }, label));
     }
-    return [group];
+    return group;
   }
 
   #button(row) {
-    const parts = ["variant", "negated", "possible"].filter((name) => row[name]).map((name) => {
-      const part = element("span", `match ${name}`, `${number(row[name])} ${name}`);
-      part.dataset.part = name;
-      return part;
-    });
-    const about = element("span", "", `${describe(row)} · ${counted(row.mentions.length, "mention")}`);
-    const count = element("span", "count", `${row.variant === row.mentions.length ? "≈ " : ""}${number(row.figure)}`);
-    const button = element("button", { value: row.place, tabIndex: -1 }, element("b", "", row.name), count, element("small", "", about, ...parts));
-    button.className = `row ${row.colour} ${row.kind === "new" ? "unlinked" : ""}`;
-    button.ariaCurrent = row.place === this.#chosen ? "true" : null;
+    const about = `${describe(row)} · ${counted(row.mentions.length, "mention")}`;
+    const secondLine = element("small", "", element("span", "", about));
+    for (const part of ["variant", "negated", "possible"]) {
+      if (!row[part]) continue;
+      const badge = element("span", `match ${part}`, `${number(row[part])} ${part}`);
+      badge.dataset.part = part;
+      secondLine.append(badge);
+    }
+    const isAllVariants = row.variant === row.mentions.length;
+    const figure = element("span", "count", `${isAllVariants ? "≈ " : ""}${number(row.figure)}`);
+
+    const button = element(
+      "button",
+      `row ${row.colour}`,
+      element("b", "", row.name),
+      figure,
+      secondLine,
+    );
+    button.classList.toggle("unlinked", row.kind === "new");
+    button.value = row.place;
+    button.tabIndex = -1;
+    button.ariaCurrent = row.place === this.#chosenPlace ? "true" : null;
     button.dataset.keys = row.key;
-    button.onclick = ({ target: { dataset: { part } } }) => {
-      const isPart = (mention) => mention.assertion === part || mention.matches.includes(part);
-      this.choose(row, part && { mentions: row.mentions.filter(isPart), words: part });
-    };
+    button.onclick = ({ target }) => this.#pick(row, target.dataset.part);
     return button;
   }
 
+  // `part` names the badge that was clicked, if any.
+  #pick(row, part) {
+    if (!part) return this.choose(row);
+    const isInPart = (mention) => mention.assertion === part || mention.matches.includes(part);
+    this.choose(row, { mentions: row.mentions.filter(isInPart), words: part });
+  }
+
+  #buttonAt(place) {
+    return this.#list.querySelector(`[value="${place}"]`);
+  }
+
+  // Move the focus between the search and the rows.
   #move(event) {
     const buttons = [...this.#list.querySelectorAll("button")];
-    const at = buttons.indexOf(event.target);
-    const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: buttons.length - 1 };
-    const to = event.target === this.search ? { ArrowDown: 0, Enter: 0 }[event.key] : at < 0 ? undefined : moves[event.key];
-    if (to === undefined || event.isComposing) return;
+    const index = buttons.indexOf(event.target);
+    let moves = {};
+    if (event.target === this.search) moves = { ArrowDown: 0, Enter: 0 };
+    else if (index >= 0)
+      moves = { ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: buttons.length - 1 };
+
+    const next = moves[event.key];
+    if (next === undefined || event.isComposing) return;
     event.preventDefault();
-    if (to < 0) return this.search.focus();
-    if (buttons[to]) this.#focus(buttons[to]);
-    if (event.key === "Enter") buttons[to]?.click();
+    if (next < 0) return this.search.focus();
+    if (!buttons[next]) return;
+    this.#focus(buttons[next]);
+    if (event.key === "Enter") buttons[next].click();
   }
 
   #focus(button) {

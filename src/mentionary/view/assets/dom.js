@@ -1,8 +1,28 @@
-// Making elements. Strings only ever become text nodes.
+// Helpers for elements, numbers and keys, which the page and the report share.
+
+// Make an element. `properties` is an object, or a string of CSS classes. A child that is a string
+// only ever becomes a text node.
 export function element(tag, properties, ...children) {
   const made = document.createElement(tag);
   made.append(...children);
-  return Object.assign(made, typeof properties === "string" ? { className: properties } : properties);
+  if (typeof properties === "string") made.className = properties;
+  else Object.assign(made, properties);
+  return made;
+}
+
+// The <select> elements below a node, by their names.
+export function selectsIn(node) {
+  const selects = {};
+  for (const select of node.querySelectorAll("select")) selects[select.name] = select;
+  return selects;
+}
+
+export function selectOption(label, value, isSelected = false) {
+  return new Option(label, value, false, isSelected);
+}
+
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(value, high));
 }
 
 const NUMBERS = new Intl.NumberFormat("en");
@@ -25,10 +45,11 @@ export function isShortcut(event) {
   return !isTyping && !isCommand && !document.querySelector("dialog[open]");
 }
 
-// Unlike scrollIntoView, this scrolls one pane and leaves the page where it is. The top of a
-// pane may be `covered` by a heading.
+// Scroll a pane so that a target is in sight. Unlike scrollIntoView, this leaves the page where it
+// is. A heading may cover the top `covered` pixels of the pane.
 export function reveal(pane, target, covered = 48) {
-  const [frame, box] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
+  const frame = pane.getBoundingClientRect();
+  const box = target.getBoundingClientRect();
   if (box.top < frame.top + covered || box.bottom > frame.bottom - 8) {
     pane.scrollTop += box.top - frame.top - frame.height / 3;
   }

@@ -1,5 +1,5 @@
 // The filters by assertion and by the documents' columns.
-import { element, number } from "./dom.js";
+import { element, number, selectOption, selectsIn } from "./dom.js";
 import { grouped, groupings, groupName } from "./groups.js";
 
 const FILTERS_HTML = `
@@ -18,7 +18,7 @@ const FILTERS_HTML = `
 export class Filters {
   node = element("div", { innerHTML: FILTERS_HTML });
   groupings = [];
-  #selects = Object.fromEntries([...this.node.querySelectorAll("select")].map((select) => [select.name, select]));
+  #selects = selectsIn(this.node);
   #chips = this.node.querySelector(".chips");
   #sources = [];
   #labels = []; // of the values on offer
@@ -26,61 +26,76 @@ export class Filters {
 
   // `changed` is called after the user has changed a filter.
   constructor(changed) {
+    const { assertion, column, value } = this.#selects;
     this.changed = changed;
-    this.#selects.assertion.onchange = changed;
-    this.#selects.column.onchange = () => this.#offerValues();
-    this.#selects.value.onchange = () => this.#choose(this.#selects.column.value, this.#labels[this.#selects.value.value]);
+    assertion.onchange = changed;
+    column.onchange = () => this.#offerValues();
+    value.onchange = () => this.#choose(column.value, this.#labels[value.value]);
   }
 
-  // As `Figures` takes them.
+  // The filters, as `Figures` takes them.
   get values() {
-    const groups = this.groupings.filter(({ title }) => this.#chosen.has(title)).map((by) => [by, this.#chosen.get(by.title)]);
+    const active = this.groupings.filter(({ title }) => this.#chosen.has(title));
+    const groups = active.map((grouping) => [grouping, this.#chosen.get(grouping.title)]);
     return { groups, assertion: this.#selects.assertion.value };
   }
 
-  // Unless `isNew`, these are the same documents, and the filters stay.
+  // Unless `isNew`, these are the documents on show with other mentions, and the filters stay.
   show(columns, sources, isNew) {
     const { assertion, column } = this.#selects;
     this.#sources = sources;
     if (isNew) {
       this.groupings = groupings(columns, sources);
-      column.replaceChildren(new Option("Filter by…", ""), ...this.groupings.map(({ title }) => new Option(title, title)));
-      column.hidden = !this.groupings.length;
+      const options = this.groupings.map(({ title }) => selectOption(title, title));
+      column.replaceChildren(selectOption("Filter by…", ""), ...options);
+      column.hidden = !options.length;
       assertion.value = "";
       this.#chosen.clear();
       this.#offerValues();
       this.#chips.replaceChildren();
     }
-    assertion.hidden = !assertion.value && !sources.some(({ mentions }) => mentions.some((mention) => mention.assertion));
+    const hasAssertions = sources.some(({ mentions }) =>
+      mentions.some((mention) => mention.assertion),
+    );
+    assertion.hidden = !assertion.value && !hasAssertions;
   }
 
   #offerValues() {
     const { column, value } = this.#selects;
     const grouping = this.groupings.find(({ title }) => title === column.value);
-    const groups = grouping ? [...grouped(this.#sources, grouping)].filter(([, sources]) => sources.length) : [];
-    this.#labels = groups.map(([label]) => label);
-    value.replaceChildren(new Option("All", ""));
-    for (const [at, [label, sources]] of groups.entries()) {
-      value.add(new Option(`${groupName(label)} (${number(sources.length)})`, at, false, label === this.#chosen.get(column.value)));
-    }
+    this.#labels = [];
+    value.replaceChildren(selectOption("All", ""));
     value.hidden = !grouping;
+    if (!grouping) return;
+    for (const [label, sources] of grouped(this.#sources, grouping)) {
+      if (!sources.length) continue;
+      const text = `${groupName(label)} (${number(sources.length)})`;
+      const isChosen = label === this.#chosen.get(column.value);
+      value.add(selectOption(text, this.#labels.length, isChosen));
+      this.#labels.push(label);
+    }
   }
 
-  // Without a label, the filter goes.
+  // Set the filter on the grouping with this title. Without a label, the filter goes.
   #choose(title, label) {
     if (label === undefined) this.#chosen.delete(title);
     else this.#chosen.set(title, label);
-    this.#chips.replaceChildren(...[...this.#chosen].map((filter) => this.#chip(...filter)));
+    const chips = Array.from(this.#chosen.keys(), (chosenTitle) => this.#chip(chosenTitle));
+    this.#chips.replaceChildren(...chips);
     this.changed();
   }
 
-  #chip(title, label) {
-    const text = `${title} = ${groupName(label)}`;
+  #chip(title) {
+    const text = `${title} = ${groupName(this.#chosen.get(title))}`;
     const onclick = () => {
       this.#choose(title, undefined);
       this.#offerValues();
       this.#selects.column.focus();
     };
-    return element("button", { className: "chip", ariaLabel: `Remove the filter ${text}`, onclick }, text);
+    return element(
+      "button",
+      { className: "chip", ariaLabel: `Remove the filter ${text}`, onclick },
+      text,
+    );
   }
 }

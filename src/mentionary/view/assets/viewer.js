@@ -6,7 +6,7 @@ import { Evidence } from "./evidence.js";
 import { Figures } from "./figures.js";
 import { Filters } from "./filters.js";
 import { Insights } from "./insights.js";
-import { mentionOf, tokens } from "./mentions.js";
+import { itemsOf, mentionOf } from "./mentions.js";
 
 const PANES = { counts: "Counts", evidence: "Mentions", insights: "Trend", text: "Text" };
 
@@ -36,11 +36,19 @@ export class Viewer {
       this.evidence.narrow(mentions, words);
       this.#switchTo("evidence");
     });
-    // A narrow window shows one pane at a time.
-    const tab = ([pane, label]) => element("button", { value: pane, onclick: () => this.#switchTo(pane) }, label);
-    this.tabs = element("div", { className: "tabs", role: "group", ariaLabel: "View" }, ...Object.entries(PANES).map(tab));
-    root.append(this.tabs, this.counts.node, this.evidence.bar, this.evidence.node, this.insights.node, this.documents.node);
-    root.addEventListener("pointerover", ({ target }) => this.documents.point(target.closest("[data-keys]")));
+    this.tabs = this.#makeTabs();
+    root.append(
+      this.tabs,
+      this.counts.node,
+      this.evidence.bar,
+      this.evidence.node,
+      this.insights.node,
+      this.documents.node,
+    );
+
+    root.addEventListener("pointerover", ({ target }) =>
+      this.documents.point(target.closest("[data-keys]")),
+    );
     root.addEventListener("pointerleave", () => this.documents.point(null));
     this.documents.list.addEventListener("click", ({ target }) => {
       const node = target.closest("mark, [data-keys]");
@@ -49,8 +57,8 @@ export class Viewer {
     document.addEventListener("keydown", (event) => this.#press(event));
   }
 
-  // Take in other documents, or unless `isNew` the same ones with other mentions. `counts` is what
-  // `view.report.Renderer.counts` gives.
+  // Take in other documents, or unless `isNew` the ones on show with other mentions. `counts` is
+  // what `view.report.Renderer.counts` gives.
   show(counts, isNew) {
     this.#tallied = counts.rows;
     this.counts.offerDownload(counts.csv);
@@ -65,6 +73,16 @@ export class Viewer {
     this.#count(isNew);
   }
 
+  // A narrow window shows one pane at a time, and these buttons choose it.
+  #makeTabs() {
+    const tabs = element("div", { className: "tabs", role: "group", ariaLabel: "View" });
+    for (const [pane, label] of Object.entries(PANES)) {
+      tabs.append(element("button", { value: pane, onclick: () => this.#switchTo(pane) }, label));
+    }
+    return tabs;
+  }
+
+  // Count under the filters. The user stays at their row and their mention, as far as these remain.
   #count(isNew) {
     this.#figures = new Figures(this.#tallied, this.documents.sources, this.filters.values);
     this.counts.show(this.#figures, isNew);
@@ -72,7 +90,8 @@ export class Viewer {
     const mention = this.mark && this.#nowAt(this.mark);
     if (row) {
       const current = this.#figures.rows.get(row.place) ?? { ...row, mentions: [] };
-      this.#choose(current, current.mentions.includes(mention) ? mention : position, false);
+      const start = current.mentions.includes(mention) ? mention : position;
+      this.#choose(current, start, false);
     } else if (mention) {
       this.#chooseMark(mention.node);
     } else {
@@ -96,7 +115,8 @@ export class Viewer {
   // A mention that the filters leave out, or that no row counts, is shown by itself.
   #chooseMark(node) {
     const mention = mentionOf(node);
-    const row = this.#figures.rowOf(tokens(node.dataset.keys)[0], mention);
+    const [key] = itemsOf(node.dataset.keys);
+    const row = this.#figures.rowOf(key, mention);
     if (row) return this.#choose(row, mention ?? 0, false);
     if (!mention) return;
     this.insights.show(null);
@@ -111,24 +131,28 @@ export class Viewer {
     for (const tab of this.tabs.children) tab.ariaPressed = tab.value === pane;
     if (!isNarrow || !isOther || !this.mark) return;
     this.evidence.step(0); // a pane cannot scroll while it is hidden
-    if (this.root.contains(focused) && !focused.offsetParent) this.tabs.querySelector(`[value=${pane}]`).focus();
+    const isFocusHidden = this.root.contains(focused) && !focused.offsetParent;
+    if (isFocusHidden) this.tabs.querySelector(`[value=${pane}]`).focus();
   }
 
   #press(event) {
     if (event.key === "Escape") this.documents.point(null);
     if (!isShortcut(event) || !this.root.offsetParent) return;
-    const action = {
-      "/": () => {
-        this.#switchTo("counts");
-        this.counts.search.focus();
-        this.counts.search.select();
-      },
+    const actions = {
+      "/": () => this.#focusSearch(),
       n: () => this.evidence.step(1),
       p: () => this.evidence.step(-1),
       c: () => this.mark && this.evidence.correct?.(this.mark),
-    }[event.key.toLowerCase()];
+    };
+    const action = actions[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
     action();
+  }
+
+  #focusSearch() {
+    this.#switchTo("counts");
+    this.counts.search.focus();
+    this.counts.search.select();
   }
 }
