@@ -23,6 +23,7 @@ from mentionary.server.access import Token
 from mentionary.server.app import create_app
 from mentionary.server.listening import listen
 from mentionary.server.results import Results
+from tests.commands import invoke  # noqa: F401
 
 MODEL = Path(__file__).parents[1] / "fixtures/format-1"
 WARD = Lexicon(
@@ -32,6 +33,7 @@ WARD = Lexicon(
         Entry("delirium", "Condition", "C1"),
     ]
 )
+LINK = re.compile(r"http://127\.0\.0\.1:(?P<port>\d+)/(?:\?token=(?P<token>\S+))?")
 PATIENCE = 90_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
@@ -52,7 +54,8 @@ class Server:
         if path.startswith("/page/"):
             headers.setdefault("Authorization", f"Bearer {self.token}")
         if isinstance(body, list | dict):
-            body, headers["Content-Type"] = json.dumps(body), "application/json"
+            body = json.dumps(body)
+            headers["Content-Type"] = "application/json"
         with closing(self.connect()) as connection:
             connection.request("GET" if body is None else "POST", path, body, headers)
             response = connection.getresponse()
@@ -65,20 +68,27 @@ class InThread(Server):
     """A server in this process, which starts at once and can be patched."""
 
     def __init__(self, pipeline, decisions, *, documents=(), questions=(), token="", port=0):
-        start = Results("start") if documents else None
-        assert len(list(start.keep(documents, pipeline) if start else ())) == len(documents)
+        start = None
+        if documents:
+            start = Results("start")
+            assert len(list(start.keep(documents, pipeline))) == len(documents)
         self.review = Review(pipeline, DecisionFile(decisions), questions)
         chosen = Token.choose(token)
         config = uvicorn.Config(create_app(self.review, chosen, start), log_config=None, ws="none")
         listener = listen("127.0.0.1", port, token)
         listener.listen()
-        self.port, self.token = listener.getsockname()[1], chosen.secret
+        self.port = listener.getsockname()[1]
+        self.token = chosen.secret
         self._server = uvicorn.Server(config)
         self._thread = Thread(target=self._server.run, args=([listener],))
         self._thread.start()
 
-    def close(self):
+    def stop(self):
+        """Tell the server to end. It then takes a few tenths of a second, mostly asleep."""
         self._server.should_exit = True
+
+    def close(self):
+        self.stop()
         self._thread.join()
 
 
@@ -95,10 +105,13 @@ class Process(Server):
             encoding="utf-8",
         )
         said = ""
-        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/(?:\?token=(\S+))?", said)):
-            said += (line := self.process.stderr.readline())
+        while not LINK.search(said):
+            line = self.process.stderr.readline()
             assert line, said
-        self.port, self.token = int(found[1]), found[2] or token
+            said += line
+        link = LINK.search(said)
+        self.port = int(link["port"])
+        self.token = link["token"] or token
 
     def close(self):
         self.process.terminate()
@@ -118,10 +131,15 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def serve(tmp_path):
+    """Start `mentionary serve` with these words, in a process of its own."""
     with ExitStack() as stack:
-        yield lambda *words, **options: stack.enter_context(
-            closing(Process(tmp_path, *words, **options))
-        )
+
+        def serve_one(*words, **options):
+            running = Process(tmp_path, *words, **options)
+            stack.callback(running.close)
+            return running
+
+        yield serve_one
 
 
 @pytest.fixture
@@ -132,32 +150,68 @@ def start(tmp_path):
         def start_one(pipeline=None, **options):
             pipeline = pipeline or mentionary.lookup(WARD)
             running = InThread(pipeline, tmp_path / "decisions.json", **options)
-            return stack.enter_context(closing(running))
+            stack.callback(running.stop)
+            return running
 
         yield start_one
 
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium.")
+    """Chromium. It ends with the module, since `asyncio.run` fails while Playwright is running."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = path or shutil.which("google-chrome")
+    if path is None and os.environ.get("CI"):
+        pytest.fail("Install Chromium.")
+    if path is None:
+        pytest.skip("Install Chromium.")
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=path, args=[offline])
+        # Without a GPU, drawing directly is cheaper than emulating one.
+        yield playwright.chromium.launch(executable_path=path, args=[offline, "--disable-gpu"])
+
+
+class Window:
+    """A browser window that tests share, since a new one costs twice as much as a new tab.
+
+    Each server has a port of its own, so the tabs of different tests share no storage.
+
+    Attributes:
+        problems: Each error that a tab threw, breach of its policy, and request for outside assets.
+    """
+
+    def __init__(self, browser):
+        self.problems = []
+        self.context = browser.new_context()
+        self.context.set_default_timeout(PATIENCE)
+        self.context.on("weberror", lambda error: self.problems.append(error.error))
+        self.context.on("console", self._check_console)
+        self.context.on("request", self._check_request)
+        self._blank_tab = self.context.new_page()  # which keeps the window open
+
+    def close_tabs(self):
+        for tab in self.context.pages:
+            if tab is not self._blank_tab:
+                tab.close()
+
+    def _check_console(self, line):
+        if "Security Policy" in line.text:
+            self.problems.append(line.text)
+
+    def _check_request(self, request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
+            self.problems.append(request.url)
+
+
+@pytest.fixture(scope="module")
+def window(browser):
+    return Window(browser)
 
 
 @pytest.fixture
-def page(browser):
-    """A tab. None may throw, break its security policy, or ask for an outside asset."""
-    context, problems = browser.new_context(), []
-    context.set_default_timeout(PATIENCE)
-    inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on(
-        "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
-    )
-    context.on("request", lambda asked: asked.url.startswith(inside) or problems.append(asked.url))
-    yield context.new_page()
-    context.close()
-    assert problems == []
+def page(window):
+    """A new tab, which must cause none of the window's `problems`."""
+    window.problems.clear()
+    yield window.context.new_page()
+    window.close_tabs()
+    assert window.problems == []

@@ -34,15 +34,17 @@ NOTES = [
     tagged("She took rosuvastatin, then Lipitor, and it helped.", "first"),
     tagged("On rosuvastatin and cocaine he had severe delirium.", "second"),
 ]
-# Of these, 33 have atorvastatin: 30 by a guess, and the last 3 by name.
-PILE = [
-    tagged(
-        f"Note {n} on drug{n}."
-        + (f" Gave {'Lipitor' if n > 450 else 'rosuvastatin'}." * (n % 15 == 0)),
-        f"n{n}",
-    )
-    for n in range(1, 501)
-]
+
+
+def pile_note(number):
+    """Of the notes 1 to 500, 33 have atorvastatin: 30 by a guess, and the last 3 by name."""
+    text = f"Note {number} on drug{number}."
+    if number % 15 == 0:
+        text += " Gave Lipitor." if number > 450 else " Gave rosuvastatin."
+    return tagged(text, f"n{number}")
+
+
+PILE = [pile_note(number) for number in range(1, 501)]
 
 
 def questions(count):
@@ -58,14 +60,22 @@ def paste(page, text):
 
 
 def drop(page, *names_and_contents):
-    names, contents = names_and_contents[::2], names_and_contents[1::2]
-    encoded = [list(each if isinstance(each, bytes) else each.encode()) for each in contents]
-    files = page.evaluate_handle(
-        "(all) => { const dropped = new DataTransfer(); for (const [name, bytes] of all)"
-        "dropped.items.add(new File([new Uint8Array(bytes)], name)); return dropped }",
-        [list(file) for file in zip(names, encoded, strict=True)],
+    """Drop files on the page. Each is given as its name, and then its text or its bytes."""
+    files = []
+    for name, content in zip(names_and_contents[::2], names_and_contents[1::2], strict=True):
+        encoded = content if isinstance(content, bytes) else content.encode()
+        files.append([name, encoded.decode("latin-1")])  # a string is far quicker to send
+    dropped = page.evaluate_handle(
+        """(files) => {
+            const dropped = new DataTransfer();
+            for (const [name, content] of files) {
+                const bytes = Uint8Array.from(content, (character) => character.charCodeAt(0));
+                dropped.items.add(new File([bytes], name));
+            }
+            return dropped }""",
+        files,
     )
-    page.dispatch_event("body", "drop", {"dataTransfer": files})
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
 
 
 def row(page, name, kind="Listed entries"):
@@ -90,11 +100,15 @@ def open_review(page, server):
 
 
 def assert_accessible(page):
-    result = Axe().run(page, options={"resultTypes": ["violations"]})
-    serious = [v for v in result.response["violations"] if v["impact"] in ("serious", "critical")]
-    assert [
-        (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious
-    ] == []
+    if not page.evaluate("'axe' in self"):  # the script is large, so load it once for each page
+        page.evaluate(Axe().axe_script)
+    result = page.evaluate("axe.run({ resultTypes: ['violations'] }).then((r) => r.violations)")
+    serious = []
+    for violation in result:
+        if violation["impact"] in ("serious", "critical"):
+            node = violation["nodes"][0]
+            serious.append((violation["id"], node["html"], node["failureSummary"]))
+    assert serious == []
 
 
 def assert_markup_is_text_and_fits(page):

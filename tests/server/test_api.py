@@ -13,6 +13,7 @@ from mentionary import Document, Entry, Lexicon, MentionaryError
 from mentionary.formats.base.notes import Notes
 from mentionary.formats.documents import schema
 from mentionary.formats.documents.records import to_record
+from mentionary.pipeline import Pipeline
 from mentionary.server import limits, meter
 from mentionary.server.batching import Batcher
 
@@ -119,6 +120,34 @@ def test_a_correction_shows_at_once_and_then_agrees_with_the_api(start):
     assert [(m["text"], m["entities"][0]["id"]) for m in record["mentions"]] == [("ASA", "D1")]
 
 
+def test_a_correction_shows_while_the_pipeline_is_rebuilt_for_the_one_before(start, monkeypatch):
+    server = start(documents=[Document("Took aspirin and Lipitor.")])
+    id = server.ask("/page/start").content["id"]
+    is_rebuilding, go_on, with_lexicon = Event(), Event(), Pipeline.with_lexicon
+
+    def held_up(self, lexicon):
+        is_rebuilding.set()
+        assert go_on.wait(90)
+        return with_lexicon(self, lexicon)
+
+    monkeypatch.setattr(Pipeline, "with_lexicon", held_up)
+    server.review.decide("aspirin", "no_name", type="Drug")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(server.ask, f"/page/view?id={id}")
+        assert is_rebuilding.wait(90)
+        edit = {"start": 17, "end": 24, "was": [17, 24], "answer": "no_name", "everywhere": True}
+        server.ask("/page/correct", {"id": id, "number": 0, "edit": edit})
+        articles = server.ask(f"/page/articles?id={id}&since=0&first=0&last=0").content
+        go_on.set()
+    assert "<mark" not in articles["0"]
+
+
+def test_a_dialogue_model_joins_records_with_speakers(start, people):
+    rows = [{"speaker": "Ann", "text": "I sent it."}, {"speaker": "Bob", "text": "Did you?"}]
+    [record] = start(people).ask("/tag", rows).content
+    assert [turn["speakers"] for turn in record["turns"]] == [["Ann"], ["Bob"]]
+
+
 def test_progress_within_a_long_document_goes_by_the_speed_on_its_opening(monkeypatch):
     clock = iter([0, 1, 11, 1000])  # 4,000 characters in the first second
     documents = [Document("a" * 50_000), Document("a" * 150_000)]
@@ -149,7 +178,8 @@ def test_a_start_with_more_than_the_page_shows_says_so(start, monkeypatch):
 
 def test_a_confirmed_decision_survives_a_kill(serve, write, tiny_model, tmp_path):
     listed = (tiny_model / "lexicon.tsv").read_bytes()
-    first = serve(write("notes.txt", TEXT), "--model", tiny_model)
+    first = serve(write("notes.txt", TEXT), "--model", tiny_model, token="only-for-this-test")
+    assert first.ask("/tag", []).status == 401
     assert first.ask("/page/decide", {"name": "quorazine", "action": "new"}).status == 200
     first.process.kill()
 

@@ -29,6 +29,7 @@ from tests.server.steps import (
     open_review,
     paste,
     questions,
+    read_it,
     row,
     tagged,
 )
@@ -222,36 +223,36 @@ def test_results_outlast_errors_a_reload_and_a_restart(page, start):
 def test_sheet_column_and_encoding_are_chosen_on_the_page(page, start):
     book = openpyxl.Workbook()
     book.active.append(["Totals"])
-    for cells in (["Bed", "Notes, free. Text"], [4, "Took aspirin."]):
-        (book["Ward"] if "Ward" in book else book.create_sheet("Ward")).append(cells)
-    book.save(file := io.BytesIO())
+    ward = book.create_sheet("Ward")
+    ward.append(["Bed", "Notes, free. Text"])
+    ward.append([4, "Took aspirin."])
+    file = io.BytesIO()
+    book.save(file)
     page.goto(start().url)
     drop(page, "wards.xlsx", file.getvalue())
     page.get_by_label("Sheet").select_option("Ward")
     expect(page.locator("#reading")).not_to_contain_text("--")
-    page.get_by_role("button", name="Read it", exact=True).click()
+    read_it(page)
     page.get_by_role("checkbox", name="Notes, free. Text").check()
     expect(page.locator("#reading")).not_to_contain_text("--")
     assert_accessible(page)
-    page.get_by_role("button", name="Read it", exact=True).click()
+    read_it(page)
     expect(page.locator(".passage").first).to_have_text("Took aspirin.")
 
     drop(page, "ward.txt", "Больной принял aspirin вчера вечером.".encode("cp1251"))
     page.get_by_label("Encoding").select_option("cp1251")
-    page.get_by_role("button", name="Read it", exact=True).click()
+    read_it(page)
     expect(page.locator(".passage").first).to_contain_text("принял aspirin")
 
     drop(page, "ward.txt", "Il a pris le café avec aspirin.\nLipitor".encode("cp1252"))
     expect(page.locator(".warning")).to_have_text(re.compile("^ward.txt.*Windows-1252(?!.*--)"))
     page.get_by_text("Read as…").click()
     page.get_by_label("Format").select_option("lines")
-    page.get_by_role("button", name="Read it", exact=True).click()
+    read_it(page)
     expect(page.locator(".total")).to_have_text("2 mentions in 2 documents")
 
 
 def test_a_dropped_folder_is_read_or_says_why_not(page, start, write, tmp_path):
-    if page.context.browser.browser_type.name != "chromium":
-        pytest.skip("Only Chromium can be told to drop a real folder.")
     for name in ("ward/a.txt", "ward/night/b.txt", "ward/scan.png", "ward/.a.txt", "scans/c.png"):
         write(name, "aspirin")
     (tmp_path / "empty").mkdir()

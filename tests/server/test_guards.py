@@ -1,5 +1,4 @@
 import asyncio
-import os
 import time
 from contextlib import ExitStack, closing
 
@@ -42,8 +41,8 @@ def test_the_page_needs_the_token_of_its_link_and_the_api_does_not(server):
     assert server.ask("/tag", [], Host="other.example", **right).status == 403
 
 
-def test_a_token_guards_all_that_tells_of_the_data(serve, tiny_model):
-    server = serve("--model", tiny_model, token=TOKEN)
+def test_a_token_guards_all_that_tells_of_the_data(start):
+    server = start(token=TOKEN)
     for path, body in [("/tag", []), ("/lexicon.tsv", None), ("/page/queue", None)]:
         for wrong in ("", "Bearer", f"Bearer {TOKEN}x", "Bearer ö", f"Basic {TOKEN}"):
             assert server.ask(path, body, Authorization=wrong).status == 401
@@ -52,10 +51,10 @@ def test_a_token_guards_all_that_tells_of_the_data(serve, tiny_model):
     assert server.ask("/health").content == {"status": "ok"}
 
 
-def test_what_cannot_be_served_is_refused_before_the_model_loads(command, server):
+def test_what_cannot_be_served_is_refused_before_the_model_loads(invoke, monkeypatch, server):
     def refusal(*words, token=""):
-        environment = os.environ | {"MENTIONARY_TOKEN": token}
-        result = command("serve", "--model", "missing", *words, env=environment)
+        monkeypatch.setenv("MENTIONARY_TOKEN", token)
+        result = invoke("serve", "--model", "missing", *words)
         assert result.returncode == 1
         return result.stderr
 
@@ -76,7 +75,8 @@ def test_too_many_records_get_413(server):
 
 def answer_with(status, server):
     for _ in range(200):
-        if (response := server.ask("/tag", [{"text": "a"}])).status == status:
+        response = server.ask("/tag", [{"text": "a"}])
+        if response.status == status:
             return response
         time.sleep(0.05)
     pytest.fail(f"The status is still {response.status}.")

@@ -41,13 +41,11 @@ def complaints():
         documents.append(record)
     tagged = mentionary.lookup(FAULTS).pipe(documents, assertions=False)
     kinds = ["present", "negated", "possible", None]
-    return [
-        linked_to(
-            replace(d, mentions=[replace(m, assertion=rng.choice(kinds)) for m in d.mentions]),
-            FAULTS,
-        )
-        for d in tagged
-    ]
+    judged = []
+    for document in tagged:
+        mentions = [replace(mention, assertion=rng.choice(kinds)) for mention in document.mentions]
+        judged.append(linked_to(replace(document, mentions=mentions), FAULTS))
+    return judged
 
 
 def figures(page, kind="Listed entries"):

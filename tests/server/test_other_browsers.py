@@ -17,7 +17,8 @@ webdriver = pytest.importorskip("selenium.webdriver")
 
 @pytest.fixture(params=["geckodriver", "WebKitWebDriver"])
 def driver(request):
-    if not (path := shutil.which(request.param)):
+    path = shutil.which(request.param)
+    if path is None:
         pytest.skip(f"Install {request.param}.")
     if request.param == "geckodriver":
         options = webdriver.FirefoxOptions()

@@ -34,9 +34,13 @@ from pathlib import Path
 text, _, listed, *labels, _, out = sys.argv[1:]
 shutil.copytree(Path(text).parent, out + ".inputs", dirs_exist_ok=True)
 print("Fine-tuning: 1,000 of 4,000, 3 min left", file=sys.stderr, flush=True)
-while not (order := Path(out).with_name("order")).exists():
+order = Path(out).with_name("order")
+while not order.exists():
     time.sleep(0.05)
-order.unlink() if order.read_text() == "finish" else (order.unlink(), sys.exit("Error: No disk."))
+should_finish = order.read_text() == "finish"
+order.unlink()
+if not should_finish:
+    sys.exit("Error: No disk.")
 import mentionary
 mentionary.lookup(listed).with_entries([mentionary.Entry("Zorvex", "Drug")]).save(out)
 """
@@ -150,16 +154,17 @@ def check_sentences(server, count):
     """Confirm sentences as a user would who knows that Zorvex is a drug."""
     asked = {"id": server.ask("/page/start").content["id"]}
     for _ in range(count):
-        number, start, end = at = server.ask("/page/sentence", asked).content["sentence"]["at"]
-        if (offset := JOBS[number].text.find("Zorvex", start, end)) >= 0:
+        at = server.ask("/page/sentence", asked).content["sentence"]["at"]
+        number, start, end = at
+        offset = JOBS[number].text.find("Zorvex", start, end)
+        if offset >= 0:
             edit = {"start": offset, "end": offset + 6, "answer": "new", "type": "Drug"}
             edit["everywhere"] = False
             server.ask("/page/correct", asked | {"number": number, "edit": edit})
         shown = server.ask("/page/sentence", asked | {"at": at}).content["sentence"]
         assert server.ask("/page/confirm", asked | {"at": at, "stamp": "other"}).status == 422
-        assert (
-            server.ask("/page/confirm", asked | {"at": at, "stamp": shown["stamp"]}).status == 200
-        )
+        confirmed = server.ask("/page/confirm", asked | {"at": at, "stamp": shown["stamp"]})
+        assert confirmed.status == 200
 
 
 def test_training_is_stopped_fails_and_then_gives_a_model_to_keep(
