@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 
 from mentionary.errors import MentionaryError
 from mentionary.server.access import Token, is_loopback
+from mentionary.server.interpreter import freeze_live_objects, shorten_switch_interval
 
 _MIN_TOKEN_CHARACTERS = 16
 _SECONDS_TO_FINISH = 30
@@ -66,6 +67,8 @@ def run(app: ASGIApp, listener: socket.socket, token: Token, say: Callable[[str]
     config = uvicorn.Config(
         app, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
     )
+    shorten_switch_interval()
+    freeze_live_objects()
     listener.listen(config.backlog)
     host, port = listener.getsockname()[:2]
     address = f"[{host}]" if ":" in host else host

@@ -16,6 +16,7 @@ from mentionary.formats.base.notes import Notes
 from mentionary.review.queue import Review
 from mentionary.server import limits
 from mentionary.server.batching import Batcher, check_encodable
+from mentionary.server.interpreter import freeze_live_objects
 from mentionary.server.messages import for_the_page
 from mentionary.server.responses import json_response
 from mentionary.server.results import Results, changed_articles
@@ -30,6 +31,7 @@ _PAGE_HEADERS = {
     ),
     "Referrer-Policy": "no-referrer",
 }
+_LARGE_UPLOAD_CHARACTERS = 500_000  # a smaller one hardly slows the garbage collector
 
 
 def viewing_routes(review: Review, batcher: Batcher, store: ResultStore, notes: Notes) -> APIRouter:
@@ -80,6 +82,8 @@ def viewing_routes(review: Review, batcher: Batcher, store: ResultStore, notes: 
             return Response(status_code=204)  # nobody is listening
 
         store.make_room(results)
+        if results.documents.characters >= _LARGE_UPLOAD_CHARACTERS:
+            freeze_live_objects()
         return await view_response(results, since=None)
 
     @router.get("/page/view")
