@@ -22,10 +22,10 @@ MODEL = Path(__file__).parents[1] / "fixtures/format-2"
 
 @pytest.fixture
 def eager(monkeypatch):
-    """Two workers start after the first item."""
+    """Each item seems to spend a minute in Python, so two workers start after the first."""
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    monkeypatch.setattr(workers, "_LEAST_SECONDS", 0)
-    monkeypatch.setattr(workers, "_LEAST_GAIN", 0)
+    monkeypatch.setattr(time, "thread_time", count(step=60).__next__)
+    monkeypatch.setattr(time, "process_time", count(step=60).__next__)
     monkeypatch.setattr(workers, "room_for_copies", lambda: 8)
 
 
@@ -39,6 +39,11 @@ def test_a_long_input_moves_to_workers_and_keeps_its_order(eager, caplog):
     assert processes[0] == os.getpid()
     assert os.getpid() not in processes[1:]
     assert caplog.messages == [f"Item {item}" for item in items]
+
+
+def test_work_that_threads_share_well_stays_here(eager, monkeypatch):
+    monkeypatch.setattr(time, "process_time", count(step=600).__next__)
+    assert {process for _, process in spread(where, range(9))} == {os.getpid()}
 
 
 def test_a_short_input_stays_here(eager):
@@ -70,12 +75,11 @@ def test_an_endless_input_is_read_only_a_little_ahead_and_closing_ends_the_worke
     assert running_workers() == []
 
 
-def test_workers_give_the_same_documents_up_to_a_bad_text(eager, monkeypatch):
+def test_workers_give_the_same_documents_up_to_a_bad_text():
     pipeline, meta = mentionary.load(MODEL), {"open": lambda: "does not pickle"}
     documents = [Document(f"She took Velmarin {n}.", meta=meta) for n in range(20)]
     expected = list(pipeline.pipe(documents))
-    monkeypatch.setattr("mentionary.pipeline._GROUP_DOCUMENTS", 2)
-    tagged = pipeline.pipe([*documents, None])
+    tagged = pipeline.pipe([*documents, None], workers=2)
     found = list(islice(tagged, 20))
     assert running_workers()
     assert found == expected
@@ -87,17 +91,11 @@ def test_workers_give_the_same_documents_up_to_a_bad_text(eager, monkeypatch):
 def test_a_script_needs_no_main_guard_and_may_stop_early(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import mentionary.pipeline, multiprocessing\n"
-        "from mentionary.utils import workers\n"
-        "workers._LEAST_SECONDS = workers._LEAST_GAIN = 0\n"
-        "mentionary.pipeline._GROUP_DOCUMENTS = 1\n"
-        f"tagged = mentionary.load({str(MODEL)!r}).pipe(['She took Velmarin.'] * 20)\n"
+        "import mentionary, multiprocessing\n"
+        "tagged = mentionary.lookup(['valve']).pipe(['valve'] * 20, assertions=False, workers=2)\n"
         "print(len([next(tagged) for _ in range(6)]), len(multiprocessing.active_children()))\n"
     )
-    environment = os.environ | {"OMP_NUM_THREADS": "2"}
-    run = subprocess.run(
-        [sys.executable, script], capture_output=True, env=environment, timeout=120
-    )
+    run = subprocess.run([sys.executable, script], capture_output=True, timeout=120)
     assert (run.stdout, run.stderr) == (b"6 2\n", b"")
 
 
