@@ -28,12 +28,7 @@ class ArgumentError(MentionaryError):
 
     def for_command(self) -> str:
         """The message as it was written."""
-        flags = {"format": "--out-format", "path": "--out"}
-        return re.sub(
-            r"`(by|format|path|date_order|text_column|seed|minutes|mnli|contrastive|steps|encoder)`",
-            lambda keyword: flags.get(keyword[1], _flag(keyword[1])),
-            str(self.args[0]),
-        )
+        return str(self.args[0])
 
     def __str__(self) -> str:
         """The message with `date_order` in place of --date-order, and so on."""
