@@ -1,7 +1,7 @@
 """Quoted speech has its own speaker and addressee, whom its "I" and "you" mean."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -35,8 +35,9 @@ class Voices(NamedTuple):
 def with_quoted_voices(scene: Scene, mentions: Sequence[Mention]) -> list[Mention]:
     """Link each "I" and "you" in direct speech to that speech's own speaker and addressee.
 
-    An "I" keeps its link where the text does not say who is quoted. A "you" whose addressee is not
-    named keeps its link only in prose, and never to the one who says it.
+    An "I" keeps its link where the text does not say who is quoted, but never to someone whom the
+    speech calls by name. A "you" whose addressee is not named keeps its link only in prose, and
+    never to the one who says it.
 
     Args:
         scene: The conversation or prose.
@@ -47,35 +48,48 @@ def with_quoted_voices(scene: Scene, mentions: Sequence[Mention]) -> list[Mentio
     """
     linked = [mentions[index] for index in scene.order]  # by the index of their reference
     for speech, voices in _direct_speech(scene):
-        inside = _references_in(scene, speech)
-        selves = [i for i in inside if scene.references[i].word in english.FIRST_SINGULAR]
-        if voices.speaker is not None:
-            for index in selves:
-                linked[index] = _linked_like(linked[index], linked[voices.speaker].entities)
-        speaker_ids: set[str] = set()
-        for index in selves if voices.speaker is None else [voices.speaker]:
-            speaker_ids.update(entity.id for entity in linked[index].entities)
-        for index in inside:
-            reference = scene.references[index]
-            if reference.kind != Kind.SECOND:
-                continue
-            addressee = _addressee(scene, reference, inside, voices)
-            if addressee is not None:
-                entities = linked[addressee].entities
-            else:
-                entities = [] if scene.speakers[reference.turn] else linked[index].entities
-            if not speaker_ids.isdisjoint(entity.id for entity in entities):
-                entities = []
-            linked[index] = _linked_like(linked[index], entities)
+        _link_speech(scene, _references_in(scene, speech), voices, linked)
     result = list(mentions)
     for index, mention in zip(scene.order, linked, strict=True):
         result[index] = mention
     return result
 
 
-def _linked_like(pronoun: Mention, entities: Sequence[Entity]) -> Mention:
-    """A pronoun with the links of another mention, if that means one person, and else with none."""
-    if entities is pronoun.entities:
+def _link_speech(scene: Scene, inside: range, voices: Voices, linked: list[Mention]) -> None:
+    """Link the pronouns among the references `inside` some speech, by changing `linked`."""
+    called = [index for index in inside if _is_called(scene, scene.references[index])]
+    called_ids = _ids(linked[index] for index in called)
+    selves = [index for index in inside if scene.references[index].word in english.FIRST_SINGULAR]
+    for index in selves:
+        entities = linked[index if voices.speaker is None else voices.speaker].entities
+        linked[index] = _linked_like(linked[index], entities, never=called_ids)
+
+    speakers = selves if voices.speaker is None else [voices.speaker]
+    speaker_ids = _ids(linked[index] for index in speakers) - called_ids
+    for index in inside:
+        you = scene.references[index]
+        if you.kind != Kind.SECOND:
+            continue
+        addressee = _addressee(scene, you, called, voices)
+        if addressee is not None:
+            entities = linked[addressee].entities
+        else:
+            entities = [] if scene.speakers[you.turn] else linked[index].entities
+        linked[index] = _linked_like(linked[index], entities, never=speaker_ids)
+
+
+def _ids(mentions: Iterable[Mention]) -> set[str]:
+    ids: set[str] = set()
+    for mention in mentions:
+        ids.update(entity.id for entity in mention.entities)
+    return ids
+
+
+def _linked_like(pronoun: Mention, entities: Sequence[Entity], never: set[str]) -> Mention:
+    """A pronoun with another mention's `entities`, if they are one person, and not in `never`."""
+    if any(entity.id in never for entity in entities):
+        entities = []
+    elif entities is pronoun.entities:
         return pronoun
     links = [replace(entities[0], match="reference")] if len(entities) == 1 else []
     linked_ids = {link.id for link in links}
@@ -197,18 +211,19 @@ def _subject(scene: Scene, candidates: Sequence[int], verb: int) -> int | None:
     return candidates[0] if len(candidates) == 1 and not is_object else None
 
 
-def _addressee(scene: Scene, you: Reference, inside: Sequence[int], voices: Voices) -> int | None:
-    """Whom a "you" means: the nearest one called by name in its speech, or the speech's own."""
+def _is_called(scene: Scene, reference: Reference) -> bool:
+    """Whether a reference is a name by which someone is addressed."""
+    before = scene.form(reference.start - 1, reference.turn)
+    after = scene.form(reference.stop, reference.turn)
+    if reference.kind != Kind.NAME or before in english.POSSESSIVE:
+        return False
+    return reference.is_address or (before == "," and after in (".", "?", "!"))
+
+
+def _addressee(scene: Scene, you: Reference, called: Sequence[int], voices: Voices) -> int | None:
+    """Whom a "you" means: the nearest of those `called` in its speech, or else the one told."""
     if scene.form(you.stop, you.turn) in _AFTER_NO_PERSON and not _is_asked(scene, you):
         return None
-    called = []
-    for index in inside:
-        reference = scene.references[index]
-        before = scene.form(reference.start - 1, reference.turn)
-        after = scene.form(reference.stop, reference.turn)
-        is_appended = before == "," and after in (".", "?", "!")
-        if reference.kind == Kind.NAME and (reference.is_address or is_appended):
-            called.append(index)
     if not called:
         return voices.addressee
     return min(called, key=lambda index: abs(scene.references[index].start - you.start))
