@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 _QUOTATION = re.compile(
-    r"""  "[^"]*" | “[^”]*” | «[^»]*»
+    r"""  "[^"]*+" | «[^«»]*+»
+        # Speech of several paragraphs opens each of them, and closes only the last.
+        | (?: “[^“”]*+ ){1,20}+ ”
         # A single mark is mostly an apostrophe, so what it encloses must look like a sentence.
         | (?<![^\s(]) ['‘] [A-Z] (?: [^'‘’] | (?<=\w)['’] ){0,1000}+ (?<=[.,!?…]) ['’] (?!\w)
     """,

@@ -12,6 +12,7 @@ from mentionary.formats.conversation.turns import Conversation
 from mentionary.training.core.loop import as_tensors
 from mentionary.training.dialogue import linker as dialogue
 from mentionary.training.dialogue.amore_model import AmoreModel, AmoreSettings
+from mentionary.training.dialogue.finder import FinderSettings
 from mentionary.training.dialogue.pointer_model import PointerSettings
 from mentionary.training.dialogue.word_vectors import from_word2vec
 
@@ -60,6 +61,7 @@ def test_each_method_learns_and_survives_saving(method, words, encoder, tmp_path
     monkeypatch.setattr(
         dialogue, "PointerSettings", lambda **given: PointerSettings(**given, members=2)
     )
+    monkeypatch.setattr(dialogue, "FinderSettings", lambda: FinderSettings(least_steps=30))
     scenes = [*map(scene, range(40)), mentionary.Document("", labelled=True)]
     epochs = 6 if method == "pointer" else 20
     trained = mentionary.train_dialogue(CAST, scenes, method=method, encoder=encoder, epochs=epochs)

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +30,28 @@ from mentionary.training.core.export import export
 from mentionary.training.core.loop import Objective, Run, fit
 from mentionary.utils.vectors import Floats
 
-_HIDDEN_SIZE = 128
-_DROPOUT = 0.2
-_LEARNING_RATE = 3e-3
-_BATCH_SIZE = 256  # words
-_EPOCHS = 5
-_MIN_STEPS = 500  # so that a small corpus gets more epochs
-_MAX_WORDS = 400_000  # whose vectors are held in memory
+
+@dataclass(frozen=True, kw_only=True)
+class FinderSettings:
+    """The finder's hyperparameters.
+
+    Attributes:
+        hidden_size: The width of the hidden layer.
+        dropout: The dropout on the word vectors and on that layer.
+        learning_rate: AdamW's learning rate.
+        batch_size: The words in a batch.
+        epochs: How many passes are made over the words.
+        least_steps: The fewest steps, so that a small corpus gets more epochs.
+        max_words: The most words to train on, since their vectors are held in memory.
+    """
+
+    hidden_size: int = 128
+    dropout: float = 0.2
+    learning_rate: float = 3e-3
+    batch_size: int = 256
+    epochs: int = 5
+    least_steps: int = 500
+    max_words: int = 400_000
 
 
 class _TaggedWords(NamedTuple):
@@ -49,12 +65,14 @@ class _TaggedWords(NamedTuple):
 class _Tagger(nn.Module):
     """One hidden layer over a word's vector and shape."""
 
-    def __init__(self, state_size: int, shape_size: int) -> None:
+    def __init__(self, state_size: int, shape_size: int, settings: FinderSettings) -> None:
         super().__init__()
-        self.state = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(state_size, _HIDDEN_SIZE))
-        self.shape = nn.Linear(shape_size, _HIDDEN_SIZE)
+        self.state = nn.Sequential(
+            nn.Dropout(settings.dropout), nn.Linear(state_size, settings.hidden_size)
+        )
+        self.shape = nn.Linear(shape_size, settings.hidden_size)
         self.tags = nn.Sequential(
-            nn.ReLU(), nn.Dropout(_DROPOUT), nn.Linear(_HIDDEN_SIZE, len(TAGS))
+            nn.ReLU(), nn.Dropout(settings.dropout), nn.Linear(settings.hidden_size, len(TAGS))
         )
 
     def forward(self, states: Tensor, shapes: Tensor) -> Tensor:
@@ -72,10 +90,12 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
     model: _Tagger
     warm_up = 0
 
-    def __init__(self, words: _TaggedWords, device: str) -> None:
-        self.model = _Tagger(words.states.shape[1], words.shapes.shape[1])
-        self.optimizer = torch.optim.AdamW(self.model.parameters(), _LEARNING_RATE, fused=True)
-        self.steps_per_epoch = math.ceil(len(words.tags) / _BATCH_SIZE)
+    def __init__(self, words: _TaggedWords, settings: FinderSettings, device: str) -> None:
+        self.model = _Tagger(words.states.shape[1], words.shapes.shape[1], settings)
+        self.optimizer = torch.optim.AdamW(
+            self.model.parameters(), settings.learning_rate, fused=True
+        )
+        self.steps_per_epoch = math.ceil(len(words.tags) / settings.batch_size)
         self._words = words
         self._device = device
 
@@ -89,30 +109,35 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
         return functional.cross_entropy(self.model.logits(states, shapes), tags)
 
 
-def train_finder(documents: Sequence[Document], encoder: FrozenEncoder, run: Run) -> TrainedFinder:
+def train_finder(
+    documents: Sequence[Document], encoder: FrozenEncoder, settings: FinderSettings, run: Run
+) -> TrainedFinder:
     """Train a finder on the names and nouns of conversations. Pronouns need no learning.
 
     Args:
         documents: Labelled conversations. Of very many, a random sample is used.
         encoder: What gives the word vectors.
+        settings: The hyperparameters.
         run: The seed, the device, and where progress and checkpoints go.
     """
-    words = _sample_words(documents, encoder, run)
+    words = _sample_words(documents, encoder, settings.max_words, run)
     torch.manual_seed(run.seed)
-    objective = _TaggerObjective(words, run.device)
-    epochs = max(_EPOCHS, math.ceil(_MIN_STEPS / objective.steps_per_epoch))
+    objective = _TaggerObjective(words, settings, run.device)
+    epochs = max(settings.epochs, math.ceil(settings.least_steps / objective.steps_per_epoch))
     fit(objective, run, task="Finder", fingerprint=fingerprint(*words), epochs=epochs)
     checks = [{"states": words.states[:size], "shapes": words.shapes[:size]} for size in (2, 50)]
     return TrainedFinder(graph=export(objective.model, checks), encoder=encoder)
 
 
-def _sample_words(documents: Sequence[Document], encoder: FrozenEncoder, run: Run) -> _TaggedWords:
-    """The words of documents in random order, until there are `_MAX_WORDS` of them."""
+def _sample_words(
+    documents: Sequence[Document], encoder: FrozenEncoder, max_words: int, run: Run
+) -> _TaggedWords:
+    """The words of documents in random order, until there are `max_words` of them."""
     passages = []
     word_count = 0
     order = np.random.default_rng(run.seed).permutation(len(documents))
     for done, index in enumerate(order, 1):
-        if word_count < _MAX_WORDS:
+        if word_count < max_words:
             for passage in _tagged_passages(documents[index], encoder):
                 passages.append(passage)
                 word_count += len(passage.tags)

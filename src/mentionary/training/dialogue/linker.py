@@ -24,7 +24,7 @@ from mentionary.training.core.loop import Run
 from mentionary.training.dialogue import word_vectors as vectors
 from mentionary.training.dialogue.amore import train_amore
 from mentionary.training.dialogue.amore_model import AmoreSettings
-from mentionary.training.dialogue.finder import train_finder
+from mentionary.training.dialogue.finder import FinderSettings, train_finder
 from mentionary.training.dialogue.pointer import train_pointer
 from mentionary.training.dialogue.pointer_model import PointerSettings
 from mentionary.utils.progress import logger
@@ -80,7 +80,7 @@ def train_linker(
         has_library = method == DialogueMethod.AMORE
         amore = AmoreSettings(library=has_library, epochs=epochs or AmoreSettings().epochs)
         linker = train_amore(documents, cast, starting_vectors, amore, run)
-    finder = train_finder(documents, frozen, run)
+    finder = train_finder(documents, frozen, FinderSettings(), run)
     return Model(finder, linker, Matcher(cast), training)
 
 
