@@ -33,16 +33,18 @@ class TypedText(str):
 
 
 def as_id(value: Any) -> str | None:
-    """A document's id for a `value` of any type, such as a frame's index has. NaN gives None."""
+    """Turn a `value` of any type, such as a frame's index has, into a document's id."""
     if value is None or isinstance(value, str):
         return value
-    if value != value:
+    if value != value:  # NaN and its like, which stand for a missing value
         return None
     if isinstance(value, Integral):
         return TypedText(str(value), int(value))
     if isinstance(value, float):  # a column of whole numbers with a gap in it holds floats
         return TypedText(str(value).removesuffix(".0"), float(value))
-    return TypedText(value.isoformat() if isinstance(value, date) else str(value), value)
+    if isinstance(value, date):
+        return TypedText(value.isoformat(), value)
+    return TypedText(str(value), value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,8 @@ class Mention:
         text: The words as they are written.
         type: The kind of thing that it names, such as "Drug".
         score: The chance that the span is a mention of that type.
-        source: Why it was found.
+        source: Why it is a mention: it is in the "lexicon", it is an "abbreviation" of another
+            mention, a "model" found it, or it was "given" in the input.
         entities: Its links: none where no entry fits, and several for a plural.
         candidates: The entries that came closest to being linked.
         assertion: Whether the text says that the thing is "present", "negated" ("no crash") or
@@ -94,7 +97,13 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """The stretch of a conversation's text that the same people speak. Times are in seconds."""
+    """A stretch of a conversation's text in which the speakers do not change.
+
+    Attributes:
+        start, end: Its character offsets.
+        speakers: Who speaks it. Several people may speak together.
+        start_time, end_time: When it is spoken, in seconds, if the transcript says.
+    """
 
     start: int
     end: int
@@ -107,8 +116,14 @@ class Turn:
 class Document:
     """A text and what is known about it.
 
-    With `labelled`, `mentions` lists every mention there is, or only some of them if `partial`.
-    Without it, nobody has looked, and `mentions` is empty. An `id` that is a number becomes text.
+    Attributes:
+        text: The text.
+        id: What names the document in outputs. A number becomes text.
+        turns: Its turns, if it is a conversation.
+        mentions: Its mentions, if it is `labelled`.
+        labelled: Whether someone has looked for mentions. If so, an empty list means it has none.
+        partial: Whether the labels may leave mentions out.
+        meta: The other fields of its record, such as a date.
 
     Raises:
         MentionaryError: If `text` is no string.

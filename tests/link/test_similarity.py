@@ -217,7 +217,7 @@ def test_minimal_pairs_are_counted_within_and_across_entries():
     attested = Attested.from_names([*names, ["big toe", "toe"], ["big ear", "ear"]])
     # One entry attests the swap, one pair speaks against it, and each word has two places.
     assert attested.swap("renal", "kidney") == pytest.approx(1 / (2 + log(5) / 3), abs=1e-3)
-    assert attested.swap("big") == pytest.approx(2 / (2 + log(3) / 3), abs=1e-3)
+    assert attested.optionality("big") == pytest.approx(2 / (2 + log(3) / 3), abs=1e-3)
     assert attested.swap("cyst", "ray") == 0
 
 

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count
 
 from mentionary.document import Mention
 from mentionary.text.abbreviations import find_definitions
 from mentionary.text.overlaps import keep_longest
-from mentionary.text.words import Words, word_forms
+from mentionary.text.words import Words, positions_in, word_forms
 
 
 def apply_abbreviations(mentions: Sequence[Mention], words: Words) -> list[Mention]:
-    """A short form is a mention wherever its long form ends in one, and of the same type.
+    """Where a long form ends in a mention, make each use of its short form one of that type.
 
-    Where the long form is none, the model's guess about the short form is withdrawn.
+    Where the long form is no mention, the model's guesses about the short form are withdrawn.
 
     Args:
-        mentions: Those found so far in a document.
+        mentions: The mentions found so far in a document.
         words: Its words.
 
     Returns:
@@ -25,28 +24,41 @@ def apply_abbreviations(mentions: Sequence[Mention], words: Words) -> list[Menti
     definitions = find_definitions(words.text)
     if not definitions:
         return list(mentions)
-    by_end = {mention.end: mention for mention in mentions}
-    long_mentions, withdrawn = {}, set()
-    for short, definition in definitions.items():
-        singular = short.removesuffix("s") if short[:-1].isupper() else short
+    mention_ending_at = {mention.end: mention for mention in mentions}
+    long_mentions = {}
+    withdrawn = set()
+    for short_form, definition in definitions.items():
+        singular = short_form.removesuffix("s") if short_form[:-1].isupper() else short_form
         for form in (singular, singular + "s"):
-            if definition.end in by_end:
-                long_mentions[form] = by_end[definition.end]
+            if definition.end in mention_ending_at:
+                long_mentions[form] = mention_ending_at[definition.end]
             else:
                 withdrawn.add(form)
-    kept = [m for m in mentions if not (m.source == "model" and m.text in withdrawn)]
-    return keep_longest([*_uses(long_mentions, words), *kept]) if long_mentions else kept
+
+    kept = []
+    for mention in mentions:
+        if mention.source != "model" or mention.text not in withdrawn:
+            kept.append(mention)
+    if not long_mentions:
+        return kept
+    return keep_longest([*_uses(long_mentions, words), *kept])
 
 
 def _uses(long_mentions: Mapping[str, Mention], words: Words) -> Iterator[Mention]:
-    """A mention wherever a short form is written as whole words."""
+    """A mention wherever a short form is written as whole words.
+
+    Args:
+        long_mentions: For each short form, the mention of its long form.
+        words: The document's words.
+    """
     by_first_word = defaultdict(list)
-    for short in long_mentions:
-        forms = word_forms(short)
-        by_first_word[forms[0]].append((short, len(forms)))
-    for index in compress(count(), map(by_first_word.__contains__, words.forms)):
-        for short, width in by_first_word[words.forms[index]]:
-            if index + width <= len(words) and words.surface(index, index + width) == short:
-                long = long_mentions[short]
-                start, end = words.offsets(index, index + width)
-                yield Mention(start, end, short, long.type, long.score, "abbreviation")
+    for short_form in long_mentions:
+        forms = word_forms(short_form)
+        by_first_word[forms[0]].append((short_form, len(forms)))
+    for start in positions_in(words.forms, by_first_word):
+        for short_form, width in by_first_word[words.forms[start]]:
+            stop = start + width
+            if stop <= len(words) and words.surface(start, stop) == short_form:
+                long = long_mentions[short_form]
+                offset, end = words.offsets(start, stop)
+                yield Mention(offset, end, short_form, long.type, long.score, "abbreviation")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import regex
 
@@ -13,6 +14,12 @@ from mentionary.text.overlaps import keep_longest
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _NOUN = "n"  # how the tags of jieba's nouns start
+
+
+class _ChineseWord(NamedTuple):
+    start: int
+    end: int
+    is_noun: bool
 
 
 def at_word_edges(proposed: Iterable[Mention], text: str) -> Iterator[Mention]:
@@ -35,27 +42,35 @@ def at_word_edges(proposed: Iterable[Mention], text: str) -> Iterator[Mention]:
 def in_chinese_words(document: Document) -> Document:
     """Widen a model's Chinese mentions to whole words, since to a model each character is a word.
 
-    One that stays a single character is kept only if it is a noun.
+    A mention that stays a single character is kept only if it is a noun.
+
+    Args:
+        document: A tagged document. One that is not in Chinese is returned as it is.
     """
     text = document.text
     if text.isascii() or not _HAN.search(text) or _KANA.search(text):
         return document
-    import rjieba  # it takes a moment to load its dictionary
-
-    words = [(0, 0, "")] * len(text)  # for each character: its word's start, end and tag
-    start = 0
-    for word, tag in rjieba.tag(text.encode(errors="replace").decode()):
-        end = start + len(word)
-        words[start:end] = [(start, end, tag)] * len(word)
-        start = end
+    word_at = _word_of_each_character(text)
     mentions = []
     for mention in document.mentions:
         if mention.source != "model" or not _HAN.search(mention.text):
             mentions.append(mention)
             continue
-        (start, _, tag), (_, end, _) = words[mention.start], words[mention.end - 1]
-        if end - start > 1 or tag.startswith(_NOUN):
+        first_word = word_at[mention.start]
+        start, end = first_word.start, word_at[mention.end - 1].end
+        if end - start > 1 or first_word.is_noun:
             links = mention.entities if text[start:end] == mention.text else []
             whole = replace(mention, start=start, end=end, text=text[start:end], entities=links)
             mentions.append(whole)
     return replace(document, mentions=keep_longest(mentions))
+
+
+def _word_of_each_character(text: str) -> list[_ChineseWord]:
+    import rjieba  # it takes a moment to load its dictionary
+
+    valid_text = text.encode(errors="replace").decode()  # it refuses half an emoji
+    word_at: list[_ChineseWord] = []
+    for word, tag in rjieba.tag(valid_text):
+        start = len(word_at)
+        word_at += [_ChineseWord(start, start + len(word), tag.startswith(_NOUN))] * len(word)
+    return word_at

@@ -30,6 +30,28 @@ class Proposal(NamedTuple):
     score: float
 
 
+def pool_scores(proposed: Iterable[Proposal], weight: float, least: float = 0) -> Iterator[Mention]:
+    """Give all the uses of a name in a document one score.
+
+    Args:
+        proposed: One document's scored spans.
+        weight: Where that score lies from the mean of the uses (0) to the best of them (1).
+        least: Names that then score less are left out.
+    """
+    uses_by_name = defaultdict(list)
+    for span in proposed:
+        name = span.text.lower() if span.text.istitle() else span.text
+        uses_by_name[name, span.type].append(span)
+    for uses in uses_by_name.values():
+        pooled = uses[0].score
+        if len(uses) > 1:
+            scores = [use.score for use in uses]
+            pooled = round((1 - weight) * fmean(scores) + weight * max(scores), 4)
+        if pooled >= least:
+            for use in uses:
+                yield Mention(use.start, use.end, use.text, use.type, pooled, "model")
+
+
 def combine(
     document: Document,
     words: Words,
@@ -52,69 +74,56 @@ def combine(
         trust: Which of its matches count without the model.
         threshold: The least score of a proposal.
         agreement: The share of the threshold that is enough for a distrusted listed name.
-        width_bonus: As for `merge`.
+        width_bonus: Where spans overlap, each score is multiplied by its words to this power.
 
     Returns:
         Mentions that do not overlap, in the order of the text.
     """
     trusted = []
-    doubted: set[tuple[int, int, str]] = set()
+    distrusted = set()  # the start, end and type of each match that needs the model's agreement
     for match in matcher.find(words):
         if trust.accepts(match, words):
             trusted.append(match)
         else:
-            doubted.update((match.start, match.end, type) for type in match.types)
-
-    def is_listed(mention: Mention) -> bool:
-        return (mention.start, mention.end, mention.type) in doubted
-
+            distrusted.update((match.start, match.end, type) for type in match.types)
     listed = listed_mentions(document, trusted)
-    accepted = [
-        mention
-        for mention in at_word_edges(proposed, document.text)
-        if mention.score >= threshold * (agreement if is_listed(mention) else 1)
-        and (is_listed(mention) or not (len(mention.text) == 1 and mention.text.isascii()))
-        and not (mention.type in trust.separate and _is_run_of(listed, mention))
-    ]
-    merged = extend_coordinated(
-        merge(listed, accepted, matcher.blocks, width_bonus), words, matcher
-    )
+
+    accepted = []
+    for span in at_word_edges(proposed, document.text):
+        if (span.start, span.end, span.type) in distrusted:
+            is_accepted = span.score >= threshold * agreement
+        else:
+            is_accepted = span.score >= threshold and not _is_one_letter(span)
+        if is_accepted and not (span.type in trust.separate and _joins_listed_names(span, listed)):
+            accepted.append(span)
+
+    merged = merge(listed, accepted, matcher.blocks, width_bonus)
+    merged = extend_coordinated(merged, words, matcher)
     merged = extend_versions(merged, document.text)
-    return [
-        replace(m, source="lexicon") if m.source == "model" and is_listed(m) else m
-        for m in apply_abbreviations(merged, words)
-        if not matcher.blocks(m)
-    ]
+    mentions = []
+    for mention in apply_abbreviations(merged, words):
+        if matcher.blocks(mention):
+            continue
+        if mention.source == "model" and (mention.start, mention.end, mention.type) in distrusted:
+            mention = replace(mention, source="lexicon")
+        mentions.append(mention)
+    return mentions
 
 
-def _is_run_of(listed: Sequence[Mention], span: Mention) -> bool:
+def _is_one_letter(span: Mention) -> bool:
+    """Whether a span is one ASCII character. In Chinese, say, one character may be a name."""
+    return len(span.text) == 1 and span.text.isascii()
+
+
+def _joins_listed_names(span: Mention, listed: Sequence[Mention]) -> bool:
     """Whether a span is two or more listed names of its type, with no other word among them."""
-    start_of = attrgetter("start")
-    first, last = (bisect_left(listed, offset, key=start_of) for offset in (span.start, span.end))
-    inside = [mention.text for mention in listed[first:last] if mention.type == span.type]
-    return len(inside) > 1 and _letters("".join(inside)) == _letters(span.text)
+    if span.text.isascii() and span.text.isalnum():  # one word
+        return False
+    first = bisect_left(listed, span.start, key=attrgetter("start"))
+    stop = bisect_left(listed, span.end, key=attrgetter("start"))
+    inside = [mention.text for mention in listed[first:stop] if mention.type == span.type]
+    return len(inside) > 1 and _letter_count("".join(inside)) == _letter_count(span.text)
 
 
-def _letters(text: str) -> int:
+def _letter_count(text: str) -> int:
     return sum(map(str.isalnum, text))
-
-
-def pool_scores(proposed: Iterable[Proposal], weight: float, least: float = 0) -> Iterator[Mention]:
-    """Give all the uses of a name in a document one score.
-
-    Args:
-        proposed: One document's scored spans.
-        weight: Where that score lies from the mean of the uses (0) to the best of them (1).
-        least: Names that then score less are left out.
-    """
-    by_name = defaultdict(list)
-    for span in proposed:
-        by_name[span.text.lower() if span.text.istitle() else span.text, span.type].append(span)
-    for uses in by_name.values():
-        pooled = uses[0].score
-        if len(uses) > 1:
-            scores = [span.score for span in uses]
-            pooled = round((1 - weight) * fmean(scores) + weight * max(scores), 4)
-        if pooled >= least:
-            for start, end, text, type, _ in uses:
-                yield Mention(start, end, text, type, pooled, "model")

@@ -7,7 +7,8 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from mentionary.find.scoring import ScoringFinder
-from mentionary.text.passages import Indices, Passage, cut_passages, scorer_inputs
+from mentionary.text.numbering import Indices
+from mentionary.text.passages import Passage, cut_passages, scorer_inputs
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.utils.onnx import Graph
 from mentionary.utils.vectors import Floats
@@ -43,9 +44,10 @@ class SpanFinder(ScoringFinder):
         self, output: Sequence[NDArray[Any]], least: float
     ) -> tuple[Indices, Indices, Floats]:
         [probabilities] = output
-        scores = probabilities.sum(axis=1)
-        [kept] = (scores >= least).nonzero()
-        return kept, probabilities[kept].argmax(axis=1), scores[kept]
+        scores = probabilities.sum(axis=1)  # that a span is a mention of any type
+        [likely] = (scores >= least).nonzero()
+        types = probabilities[likely].argmax(axis=1)
+        return likely, types, scores[likely]
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"max_width": self.max_width}
@@ -61,9 +63,13 @@ class SpanFinder(ScoringFinder):
             max_width=settings["max_width"],
             **cls._stored_fields(settings),
         )
-        [probabilities] = finder.graph(finder._inputs(list(finder._passages(["a"], [range(1)]))))
-        if probabilities.shape[1] != len(finder.types):
-            raise ValueError(
-                f"it names {len(finder.types)} types, and scores {probabilities.shape[1]}"
-            )
+        finder._check_types()
         return finder
+
+    def _check_types(self) -> None:
+        """Run the graph on one word, to see that it has an output for each type."""
+        passages = list(self._passages(["a"], [range(1)]))
+        [probabilities] = self.graph(self._inputs(passages))
+        outputs = probabilities.shape[1]
+        if outputs != len(self.types):
+            raise ValueError(f"it names {len(self.types)} types, and scores {outputs}")

@@ -7,9 +7,10 @@ from operator import attrgetter
 from mentionary.errors import MentionaryError
 from mentionary.lexicon.values import as_answer, as_text, as_texts
 
-_TEXTS = ("name", "type", "id", "pronouns", "type_description")
-_LISTS = ("synonyms", "alt_ids", "forced", "blocked", "never", "parents")
-_texts, _lists = attrgetter(*_TEXTS), attrgetter(*_LISTS)
+_TEXT_FIELDS = ("name", "type", "id", "pronouns", "type_description")
+_TUPLE_FIELDS = ("synonyms", "alt_ids", "forced", "blocked", "never", "parents")
+_text_values = attrgetter(*_TEXT_FIELDS)
+_tuple_values = attrgetter(*_TUPLE_FIELDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,16 +56,16 @@ class Entry:
     extra: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        if self._is_plain():
+        if self._has_declared_types():
             return
-        if any(not isinstance(text, str) and not as_text(text) for text in (self.name, self.type)):
+        if _is_missing(self.name) or _is_missing(self.type):
             raise MentionaryError(
                 f"An entry needs a name and a type, and this one has {self.name!r:.60} and "
                 f"{self.type!r:.60}. Fill them in, or leave the entry out."
             )
-        for attribute in _TEXTS:
+        for attribute in _TEXT_FIELDS:
             object.__setattr__(self, attribute, as_text(getattr(self, attribute)))
-        for attribute in _LISTS:
+        for attribute in _TUPLE_FIELDS:
             object.__setattr__(self, attribute, as_texts(getattr(self, attribute)))
         object.__setattr__(self, "match_case", as_answer(as_text(self.match_case)))
 
@@ -73,10 +74,16 @@ class Entry:
         """The name, if it has one, then its synonyms."""
         return (self.name, *self.synonyms) if self.name else self.synonyms
 
-    def _is_plain(self) -> bool:
-        """Whether every field has its declared type. A million entries pass through here."""
-        try:  # this adds only tuples, and joins only strings
-            "".join(reduce(tuple.__add__, _lists(self), _texts(self)))
+    def _has_declared_types(self) -> bool:
+        """Whether no field needs converting. It has no loop, as a million entries may pass here."""
+        try:  # the first step takes only tuples, and the second only strings
+            all_texts = reduce(tuple.__add__, _tuple_values(self), _text_values(self))
+            "".join(all_texts)
         except TypeError:
             return False
         return self.match_case is None or isinstance(self.match_case, bool)
+
+
+def _is_missing(value: object) -> bool:
+    """Whether a value is None, NaN or the like. An empty string is a value."""
+    return not isinstance(value, str) and not as_text(value)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain
 
 from cleanco.termdata import terms_by_country, terms_by_type
 
@@ -18,58 +19,47 @@ _DOMAIN = re.compile(r"(?<=\w\w)\.com$", re.IGNORECASE)
 # A name that is no firm's has other names only if it starts or ends so.
 TELLING_STARTS = ("The ", "THE ")
 TELLING_ENDS = ("The", "THE", "The)", "THE)", "the)", ".com", ".COM")
-_SHORTENED = {
+_ABBREVIATIONS = {
     "corporation": "Corp.",
     "incorporated": "Inc.",
     "limited": "Ltd.",
     "company": "Co.",
     "companies": "Cos.",
 }
-_OTHER_SPELLING = _SHORTENED | {
-    short.lower().rstrip("."): long.title() for long, short in _SHORTENED.items()
-}
+_FULL_FORMS = {short.lower().rstrip("."): full.title() for full, short in _ABBREVIATIONS.items()}
+_OTHER_SPELLING = _ABBREVIATIONS | _FULL_FORMS
 _UNMISTAKABLE = frozenset("ag gmbh llc llp plc".split()) | _OTHER_SPELLING.keys()
 
 
-def _letters(form: str) -> str:
-    return form.replace(".", "").replace(",", "").casefold().strip()
-
-
-@cache
-def _legal_forms() -> frozenset[str]:
-    """cleanco's list. Its `basename` is not used, as it strips all of a name such as "Co Ltd"."""
-    groups = [*terms_by_type.values(), *terms_by_country.values(), _OTHER_SPELLING]
-    return frozenset(_letters(form) for group in groups for form in group)
-
-
 def split_legal_form(name: str) -> tuple[str, str]:
-    """A name without its last legal form, and that form. Without one, the name and ""."""
+    """A `name` without its last legal form, and that form. Without one, the name and ""."""
     words = name.split(" ")
-    for size in range(min(_MOST_WORDS, len(words) - 1), 0, -1):
-        form = " ".join(words[-size:])
+    for cut in range(max(len(words) - _MOST_WORDS, 1), len(words)):  # the longest form first
+        form = " ".join(words[cut:])
         if _letters(form) in _legal_forms():
-            return _BEFORE_A_FORM.sub("", " ".join(words[:-size])), form
+            return _BEFORE_A_FORM.sub("", " ".join(words[:cut])), form
     return name, ""
 
 
 def firm_name(name: str) -> str:
-    """A name out of a catalogue's form: "Eli Lilly & Co." for "Lilly (Eli) & Co. Class A"."""
+    """A `name` out of a catalogue's form: "Eli Lilly & Co." for "Lilly (Eli) & Co. Class A"."""
     name = _MOVED_ARTICLE.sub("", name)
     without_class = _SHARE_CLASS.sub("", name)
-    if split_legal_form(without_class)[1]:
-        name = _MOVED_FIRST_NAME.sub(r"\2 \1", without_class, count=1)
-    return name
+    _, form = split_legal_form(without_class)
+    if not form:
+        return name
+    return _MOVED_FIRST_NAME.sub(r"\2 \1", without_class, count=1)
 
 
 def legal_form(name: str) -> str:
-    """The legal form that a name ends in, as written, or ""."""
-    return split_legal_form(firm_name(name))[1]
+    """The legal form that a `name` ends in, as written, or ""."""
+    _, form = split_legal_form(firm_name(name))
+    return form
 
 
 def is_unmistakable(form: str) -> bool:
-    """Whether a legal form can be nothing else, as the "SE" of "iPhone SE" can."""
-    words = _letters(form).split()
-    return form.count(".") > 1 or not _UNMISTAKABLE.isdisjoint(words)
+    """Whether a legal `form` can be nothing else. The "SE" of "iPhone SE" can."""
+    return form.count(".") > 1 or not _UNMISTAKABLE.isdisjoint(_letters(form).split())
 
 
 def other_names(name: str, *, is_firm: bool) -> list[str]:
@@ -80,17 +70,10 @@ def other_names(name: str, *, is_firm: bool) -> list[str]:
         is_firm: Whether what looks like a legal form is one.
 
     Returns:
-        It without its article, its legal forms and its ".com", and with a form spelled otherwise.
+        The name without its article, its legal forms and its ".com", and with a legal form that is
+        spelled otherwise.
     """
-    names = [firm_name(name) if is_firm else _MOVED_ARTICLE.sub("", name)]
-    while is_firm:
-        base, form = split_legal_form(names[-1])
-        if not form or len(names) > _MOST_WORDS:
-            break
-        full, _, last = names[-1].rpartition(" ")
-        if other := _OTHER_SPELLING.get(_letters(last)):
-            names.append(f"{full} {other}")
-        names.append(base)
+    names = _with_fewer_legal_forms(name) if is_firm else [_MOVED_ARTICLE.sub("", name)]
     names.append(_DOMAIN.sub("", names[-1]))
     for spelling in names.copy():
         article, _, rest = spelling.partition(" ")
@@ -99,6 +82,33 @@ def other_names(name: str, *, is_firm: bool) -> list[str]:
     return [other for other in dict.fromkeys(names) if other != name and _is_a_name(other)]
 
 
+def _with_fewer_legal_forms(name: str) -> list[str]:
+    """A firm's name as it loses each legal form in turn, and with each in its other spelling."""
+    names = [firm_name(name)]
+    while len(names) <= _MOST_WORDS:
+        base, form = split_legal_form(names[-1])
+        if not form:
+            break
+        opening, _, last_word = names[-1].rpartition(" ")
+        other_spelling = _OTHER_SPELLING.get(_letters(last_word))
+        if other_spelling:
+            names.append(f"{opening} {other_spelling}")
+        names.append(base)
+    return names
+
+
 def _is_a_name(text: str) -> bool:
-    """What is left of "The Limited" is not."""
-    return len(text) > 1 and _letters(text) not in FUNCTION_WORDS | _UNMISTAKABLE
+    """Whether what is left of a name can stand for it. What is left of "The Limited" cannot."""
+    letters = _letters(text)
+    return len(text) > 1 and letters not in FUNCTION_WORDS and letters not in _UNMISTAKABLE
+
+
+def _letters(form: str) -> str:
+    return form.replace(".", "").replace(",", "").casefold().strip()
+
+
+@cache
+def _legal_forms() -> frozenset[str]:
+    """cleanco's list. Its `basename` is not used, as it strips all of a name such as "Co Ltd"."""
+    forms = chain(*terms_by_type.values(), *terms_by_country.values(), _OTHER_SPELLING)
+    return frozenset(map(_letters, forms))

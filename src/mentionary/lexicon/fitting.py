@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from mentionary.text.folding import have_same_words
 from mentionary.text.normalisation import (
@@ -34,74 +35,94 @@ def is_written_like(name: str, surface: str, *, has_its_key: bool, is_firm: bool
     """
     if name.endswith(POSSESSIVES) and not surface.endswith(("s", "S")):
         return False  # "McDonald's" is not "McDonald"
-    if surface.endswith(POSSESSIVES) and not _ends_in_s(name, surface):
+    if surface.endswith(POSSESSIVES) and not _owns_possessive(name, surface):
         return False
-    if not (surface.isalpha() and name.isalpha()) and not _has_its_marks(name, surface, is_firm):
+    are_letters_only = surface.isalpha() and name.isalpha()
+    if not are_letters_only and not _has_its_marks(name, surface, is_firm):
         return False
     return (has_its_key or have_same_words(name, surface)) and not is_false_stem(name, surface)
 
 
 def lacks_capital(name: str, surface: str) -> bool:
-    """Whether a word that has a capital in a name has none in a surface."""
+    """Whether a word that has a capital in a `name` has none in a `surface`."""
     if surface.islower():
         return not name.islower()
     capitalised = {normalise_word(word) for word in _LETTERS.findall(name) if not word.islower()}
-    small = (word for word in _LETTERS.findall(surface) if word.islower() and len(word) > 1)
-    return any(normalise_word(w) in capitalised and w not in FUNCTION_WORDS for w in small)
+    for word in _LETTERS.findall(surface):
+        is_telling = len(word) > 1 and word not in FUNCTION_WORDS
+        if is_telling and word.islower() and normalise_word(word) in capitalised:
+            return True
+    return False
 
 
 def differs_in_number(name: str, surface: str) -> bool:
-    """Whether one of two spellings of a word is a plural, as of "Windows" and "Window".
+    """Whether only one of a `name` and a `surface` is a plural, as of "Windows" and "Window".
 
     A name of several words is no plain word in either number: "an Academy Award".
     """
-    name, surface = (text.rstrip(_MARKS).lower() for text in (name, surface))
+    name = name.rstrip(_MARKS).lower()
+    surface = surface.rstrip(_MARKS).lower()
     return " " not in name and name.endswith("s") != surface.endswith("s")
 
 
 def is_bare_word(surface: str) -> bool:
-    """Whether a text is a number or a function word. In capitals, "ALL" is an acronym."""
+    """Whether a `surface` is a number or a function word. In capitals, "ALL" is an acronym."""
     if surface.lower() in FUNCTION_WORDS:
         return len(surface) == 1 or not surface.isupper()
     return surface[:1].isdigit() and bool(_NUMBER.fullmatch(surface))
 
 
-def capitals(acronym: str) -> list[str]:
-    """The capital letters of a text, without their accents."""
-    return list(filter(str.isupper, strip_accents(normalise_unicode(acronym))))
+def capitals(text: str) -> list[str]:
+    """The capital letters of a `text`, without their accents."""
+    bare = strip_accents(normalise_unicode(text))
+    return [letter for letter in bare if letter.isupper()]
 
 
 def accented(text: str) -> list[str]:
-    """The letters that have an accent, in lower case."""
+    """The letters of a `text` that have an accent, in lower case."""
     if text.isascii():
         return []
     letters = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
     return [letter for letter in letters if letter != strip_accents(letter)]
 
 
-def _ends_in_s(name: str, surface: str) -> bool:
-    """Whether a possessive belongs to the name, also if the list has it as "McDonalds"."""
-    lacks_apostrophe = name.endswith(("s", "S")) and surface[0].isupper()
-    return name.endswith(POSSESSIVES) or (lacks_apostrophe and surface[-3] not in "sS")
+def _owns_possessive(name: str, surface: str) -> bool:
+    """Whether a surface's possessive belongs to the name, also if that is listed as "McDonalds"."""
+    if name.endswith(POSSESSIVES):
+        return True
+    already_ends_in_s = surface[:-2].endswith(("s", "S"))  # as "Lens's" does
+    return name.endswith(("s", "S")) and surface[0].isupper() and not already_ends_in_s
+
+
+class _Marked(NamedTuple):
+    """A text in three parts: the marks that it starts with, its middle, and its last marks."""
+
+    opening: str
+    middle: str
+    closing: str
 
 
 def _has_its_marks(name: str, surface: str, is_firm: bool) -> bool:
     """A surface may leave a name's inner and last marks out, but brings no break of its own."""
-    name, surface = (strip_accents(unicodedata.normalize("NFKC", t)) for t in (name, surface))
-    (name_first, name_inner, name_last), (first, inner, last) = _parts(name), _parts(surface)
-    if first != name_first or _IN_A_NUMBER.findall(inner) != _IN_A_NUMBER.findall(name_inner):
+    name = strip_accents(unicodedata.normalize("NFKC", name))
+    surface = strip_accents(unicodedata.normalize("NFKC", surface))
+    listed, written = _split_marks(name), _split_marks(surface)
+    if written.opening != listed.opening:
         return False
-    if last and last != name_last and not _ENDS_IN_INITIALS.search(surface):
+    if _IN_A_NUMBER.findall(written.middle) != _IN_A_NUMBER.findall(listed.middle):
         return False
-    if last == "." and "." in name_inner and "." not in inner and not is_firm:
-        return False  # the stop after "US" ends its sentence, though "U.S." is listed
+    if written.closing not in ("", listed.closing) and not _ENDS_IN_INITIALS.search(surface):
+        return False
     if not all(signs.lower() in surface.lower() for signs in _ATTACHED_SIGNS.findall(name)):
         return False
-    return is_firm or set(_BREAK.findall(inner)) <= set(_BREAK.findall(name_inner))
+    if is_firm:
+        return True
+    if written.closing == "." and "." in listed.middle and "." not in written.middle:
+        return False  # the stop after "US" ends its sentence, though "U.S." is listed
+    return set(_BREAK.findall(written.middle)) <= set(_BREAK.findall(listed.middle))
 
 
-def _parts(text: str) -> tuple[str, str, str]:
-    """The marks that a text starts with, its middle, and the marks that it ends with."""
-    inner = text.strip(_MARKS)
-    first, _, last = text.partition(inner or " ")
-    return first.strip(), inner, last.strip().replace("’", "'")
+def _split_marks(text: str) -> _Marked:
+    middle = text.strip(_MARKS)
+    opening, _, closing = text.partition(middle or " ")
+    return _Marked(opening.strip(), middle, closing.strip().replace("’", "'"))

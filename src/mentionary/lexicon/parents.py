@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 
 from mentionary.errors import MentionaryError
 from mentionary.lexicon.entry import Entry
 
 _ROOTS = ("0", "-1")  # what a database gives as the parent of a row that has none
-_SHOWN = 8  # entries of a cycle
+_MOST_SHOWN = 8  # entries of a cycle, in its message
 
 
 class ParentError(MentionaryError):
@@ -36,25 +37,35 @@ def with_parent_ids(entries: Mapping[str, Entry]) -> dict[str, Entry]:
     children = [entry for entry in entries.values() if entry.parents]
     if not children:
         return {}
-    index = _Index(entries, children)
+    index = _ParentIndex(entries, children)
     resolved = {}
     for child in children:
-        parent_ids = dict.fromkeys(index.parent_id(parent, child) for parent in child.parents)
-        resolved[child.id] = replace(child, parents=tuple(filter(None, parent_ids)))
+        parent_ids = [index.parent_id(parent, child) for parent in child.parents]
+        distinct_ids = dict.fromkeys(filter(None, parent_ids))
+        resolved[child.id] = replace(child, parents=tuple(distinct_ids))
     _refuse_cycle(resolved)
     return resolved
 
 
-class _Index:
-    """Finds the entry that a parent cell means."""
+class _ParentIndex:
+    """Finds the entry that a parent cell means.
+
+    Args:
+        entries: All of a lexicon, by id.
+        children: The entries that have parents.
+    """
 
     def __init__(self, entries: Mapping[str, Entry], children: Sequence[Entry]) -> None:
         self._entries = entries
-        written = {parent for child in children for parent in child.parents} - entries.keys()
-        self._spellings = {parent.casefold(): parent for parent in sorted(written, reverse=True)}
+        cells = set(chain.from_iterable(child.parents for child in children))
+        names = sorted(cells - entries.keys(), reverse=True)
+        self._spellings = {name.casefold(): name for name in names}  # the first by sort is kept
         self._named: defaultdict[str, list[Entry]] = defaultdict(list)
-        for entry in entries.values() if written else ():
-            for name in set(map(str.casefold, (entry.id, *entry.alt_ids, *entry.names))):
+        if not names:
+            return
+        for entry in entries.values():
+            own_names = set(map(str.casefold, (entry.id, *entry.alt_ids, *entry.names)))
+            for name in own_names:
                 if name in self._spellings:
                     self._named[name].append(entry)
 
@@ -71,8 +82,12 @@ class _Index:
         others = [entry for entry in named if entry.id != child.id]
         if not others:  # "brake" under "Brake" heads its group, and is no cycle
             return child.id if parent == child.name else ""
-        others = [entry for entry in others if entry.name == parent] or others
-        others = [entry for entry in others if entry.type == child.type] or others
+
+        # A main name goes before a synonym, and then the child's own type before another.
+        with_main_name = [entry for entry in others if entry.name == parent]
+        others = with_main_name or others
+        of_same_type = [entry for entry in others if entry.type == child.type]
+        others = of_same_type or others
         if len(others) > 1:
             raise ParentError(
                 f"the parent {parent!r:.60} of {child.name!r:.60} may be {others[0].id!r:.60} or "
@@ -83,11 +98,13 @@ class _Index:
 
 
 def _refuse_cycle(children: Mapping[str, Entry]) -> None:
+    parents_by_id = {child_id: child.parents for child_id, child in children.items()}
     try:
-        TopologicalSorter({key: child.parents for key, child in children.items()}).prepare()
+        TopologicalSorter(parents_by_id).prepare()
     except CycleError as error:
-        cycle = [children[key] for key in reversed(error.args[1])]  # each before its parent
-        path = " > ".join(f"{entry.name:.40}" for entry in cycle[:_SHOWN])
+        cycle_ids = reversed(error.args[1])  # each before its parent
+        cycle = [children[child_id] for child_id in cycle_ids]
+        path = " > ".join(f"{entry.name:.40}" for entry in cycle[:_MOST_SHOWN])
         raise ParentError(
             f"the parents form a cycle, so that {cycle[0].name!r:.60} is its own ancestor "
             f"({path}). Take one of these parents out.",

@@ -5,7 +5,6 @@ People type "Door" and "Target" alike, so one name says nothing. Its type's othe
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache, cached_property
 
 from mentionary.lexicon import Entry, Lexicon
@@ -30,18 +29,30 @@ _COMMON_THINGS = _kinds(
     food gene ingredient material medication medicine meds part problem procedure protein species
     substance symptom treatment"""
 )
-_SAMPLE = 200  # names of a type that are looked at
-_CAPITALISED = 0.8  # the share of a proper type's names that are
-_SURELY_PROPER = 0.25  # the share of names that can only be proper, which makes their type so
-_UNKNOWN = 0.6  # the same for names that no dictionary has
-_FIRMS_AMONG_OTHERS = 0.02  # under this share, "Limited" is a word and no legal form
-_FIRMS_THROUGHOUT = 0.3
+_KNOWN_KINDS = _NAMED_THINGS | _PEOPLE | _COMMON_THINGS
+
+# The shares are of a sample of a type's names.
+_SAMPLE_SIZE = 200
+_LEAST_CAPITALISED = 0.8  # a type with fewer capitalised names is not proper
+_LEAST_SURELY_PROPER = 0.25  # this many names that can only be proper make their type so
+_LEAST_UNKNOWN = 0.6  # so do this many names that no dictionary has, in a small type
+_SMALL_TYPE = 100  # names; a larger type that the dictionary lacks is a technical vocabulary
+_LEAST_UNMISTAKABLE_FORMS = 0.02  # under this share, "Limited" is a word and no legal form
+_FIRMS_THROUGHOUT = 0.3  # the share of names with a legal form, from which any form counts
+_LONGEST_ACRONYM = 4  # letters
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
 
 
 class ProperNames:
-    """Judges each type of a lexicon, when it is first asked about."""
+    """Judges each type of a lexicon, when it is first asked about.
+
+    Args:
+        lexicon: The lexicon.
+
+    Attributes:
+        is_proper_type: Says whether the names of a type are proper names.
+    """
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -49,94 +60,116 @@ class ProperNames:
         self._legal_forms = cache(self._sampled_legal_forms)
 
     def has_firms(self, type: str) -> bool:
-        """Whether names of a type may end in a legal form."""
-        return _is_kind(type, _FIRMS) or bool(self._legal_forms(type))
+        """Whether names of a `type` may end in a legal form."""
+        return _kind(type) in _FIRMS or bool(self._legal_forms(type))
 
     def is_firm(self, name: str, type: str) -> bool:
-        """Whether a name ends in a legal form. "SE" is one only among firms."""
+        """Whether a `name` of a `type` ends in a legal form. "SE" is one only among firms."""
         form = legal_form(name) if self.has_firms(type) else ""
-        if not form or is_unmistakable(form):
-            return bool(form)
-        forms = self._legal_forms(type)
-        are_all_firms = len(forms) >= _FIRMS_THROUGHOUT * len(self._samples[type])
-        return not form.islower() and (are_all_firms or _is_kind(type, _FIRMS))
+        if not form:
+            return False
+        if is_unmistakable(form):
+            return True
+        are_all_firms = len(self._legal_forms(type)) >= _FIRMS_THROUGHOUT * len(self._samples[type])
+        return not form.islower() and (are_all_firms or _kind(type) in _FIRMS)
 
     def is_proper(self, name: str, entry: Entry) -> bool:
-        """Whether a name of an entry is a proper name."""
+        """Whether a `name` of an `entry` is a proper name."""
         if entry.match_case is not None:
             return entry.match_case
-        if name.islower() or _is_kind(entry.type, _COMMON_THINGS):
+        if name.islower() or _kind(entry.type) in _COMMON_THINGS:
             return False
         return self.is_firm(entry.name, entry.type) or self.is_proper_type(entry.type)
 
     def keeps_its_order(self, name: str, entry: Entry) -> bool:
-        """Whether a name is never reworded, as "Bank of Norland" is not "Norland banks"."""
+        """Whether a `name` of an `entry` is never reworded, as "Bank of Norland" is not."""
         if self.is_proper(name, entry):
             return True
         capitalised = [word for word in _WORD.findall(name) if word.istitle()]
-        may_be_proper = len(capitalised) > 1 and not _is_kind(entry.type, _COMMON_THINGS)
+        may_be_proper = len(capitalised) > 1 and _kind(entry.type) not in _COMMON_THINGS
         return may_be_proper and not all(map(is_common_word, capitalised))
 
     @cached_property
     def _samples(self) -> dict[str, list[str]]:
-        names = defaultdict(list)
+        """For each type, main names from all over the list."""
+        names_by_type = defaultdict(list)
         for entry in self._lexicon:
             if entry.name:
-                names[entry.type].append(entry.name)
-        samples = {type: every[:: len(every) // _SAMPLE + 1] for type, every in names.items()}
-        return defaultdict(list, samples)
+                names_by_type[entry.type].append(entry.name)
+        for type, names in names_by_type.items():
+            step = len(names) // _SAMPLE_SIZE + 1
+            names_by_type[type] = names[::step]
+        return names_by_type
 
     def _sampled_legal_forms(self, type: str) -> list[str]:
-        """Those of a type's names, or none if they are so few or so doubtful as to be chance."""
+        """The legal forms in a type's sample, or none if they are few enough to be chance."""
+        if _kind(type) in _COMMON_THINGS:
+            return []
         names = self._samples[type]
         forms = [form for form in map(legal_form, names) if form]
-        sure = sum(map(is_unmistakable, forms))
-        is_varied = len(set(forms)) > 1 and len(forms) >= _FIRMS_THROUGHOUT * len(names)
-        is_sure = sure >= _FIRMS_AMONG_OTHERS * len(names)
-        return forms if (is_sure or is_varied) and not _is_kind(type, _COMMON_THINGS) else []
+        are_many = len(set(forms)) > 1 and len(forms) >= _FIRMS_THROUGHOUT * len(names)
+        are_sure = sum(map(is_unmistakable, forms)) >= _LEAST_UNMISTAKABLE_FORMS * len(names)
+        return forms if are_many or are_sure else []
 
     def _is_proper_type(self, type: str) -> bool:
-        names = [name for name in self._samples[type] if name.upper() != name.lower()]
+        names = [name for name in self._samples[type] if name.upper() != name.lower()]  # has case
         capitalised = [name for name in names if not name.islower()]
-        if not names or len(capitalised) < _CAPITALISED * len(names):
+        if not names or len(capitalised) < _LEAST_CAPITALISED * len(names):
             return False
-        if _is_kind(type, _NAMED_THINGS):
+        if _kind(type) in _NAMED_THINGS:
             return True
-        if _is_kind(type, _PEOPLE) and any(name.lower() in given_names() for name in names):
+        if _kind(type) in _PEOPLE and any(name.lower() in given_names() for name in names):
             return True
-        unknown = [name for name in capitalised if not has_only_common_words(name, acronyms=True)]
-        if len(unknown) >= _UNKNOWN * len(names) and len(names) < _SAMPLE // 2:
+
+        unknown = [name for name in capitalised if _has_unknown_word(name)]
+        if len(names) < _SMALL_TYPE and len(unknown) >= _LEAST_UNKNOWN * len(names):
             return True
-        sure = len(self._legal_forms(type)) + sum(map(_is_surely_proper, unknown))
-        return sure >= _SURELY_PROPER * len(names)
+        surely_proper = len(self._legal_forms(type)) + sum(map(_is_surely_proper, unknown))
+        return surely_proper >= _LEAST_SURELY_PROPER * len(names)
 
 
-def has_only_common_words(name: str, *, acronyms: bool = False) -> bool:
-    """Whether a name could be read as plain words, as "Best Buy" can.
+def has_only_common_words(name: str) -> bool:
+    """Whether a `name` could be read as plain words, as "Best Buy" can."""
+    return all(map(_is_plain_word, _WORD.findall(name)))
 
-    Args:
-        name: The name.
-        acronyms: Whether to pass over words of up to four capitals, as in "ABS sensor".
-    """
-    words: Sequence[str] = _WORD.findall(name)
-    if acronyms:
-        words = [word for word in words if not (word.isupper() and len(word) <= 4)]
-    return all(word.lower() in FUNCTION_WORDS or is_common_word(word) for word in words)
+
+def _has_unknown_word(name: str) -> bool:
+    """Whether a name has a word that is neither plain nor an acronym, as in "ABS sensor"."""
+    for word in _WORD.findall(name):
+        is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM
+        if not is_acronym and not _is_plain_word(word):
+            return True
+    return False
+
+
+def _is_plain_word(word: str) -> bool:
+    return word.lower() in FUNCTION_WORDS or is_common_word(word)
 
 
 @cache
-def _is_kind(type: str, kinds: frozenset[str]) -> bool:
-    """Whether the last word of a type that names a kind is one of these: "Drug company"."""
+def _kind(type: str) -> str | None:
+    """The last word of a type that names a known kind: "company" for "Drug company"."""
     words = name_key(type.replace("_", " ")).split()
-    known = [word for word in words if word in _NAMED_THINGS | _PEOPLE | _COMMON_THINGS]
-    return not kinds.isdisjoint(known[-1:])
+    known = [word for word in words if word in _KNOWN_KINDS]
+    return known[-1] if known else None
 
 
 def _is_surely_proper(name: str) -> bool:
-    """A dictionary lacks many technical words, but of the frequent words it lacks only names."""
-    from wordfreq import get_frequency_dict
+    """Whether a name has an inner capital, or a word that is known but only as a name.
 
-    frequent = get_frequency_dict("en", "small")
-    others = [word for word in _WORD.findall(name) if word.istitle() and not is_common_word(word)]
-    is_known = any(is_english_word(word) or word.lower() in frequent for word in others)
-    return is_known or bool(_INNER_CAPITAL.search(name))
+    A dictionary lacks many technical words, but of the frequent words it lacks only names.
+    """
+    if _INNER_CAPITAL.search(name):
+        return True
+    for word in _WORD.findall(name):
+        if not word.istitle() or is_common_word(word):
+            continue
+        if is_english_word(word) or _is_frequent(word):
+            return True
+    return False
+
+
+def _is_frequent(word: str) -> bool:
+    from wordfreq import get_frequency_dict  # slow to import
+
+    return word.lower() in get_frequency_dict("en", "small")

@@ -8,7 +8,7 @@ _ANSWERS |= dict.fromkeys(["no", "n", "false", "0", "0.0"], False)
 
 
 def as_text(value: object) -> str:
-    """A value as text: "" where it is missing, and "7" for the 7.0 of a column with gaps."""
+    """A `value` as text: "" where it is missing, and "7" for the 7.0 of a column with gaps."""
     text = str(value)
     if isinstance(value, str):
         return text
@@ -16,17 +16,19 @@ def as_text(value: object) -> str:
 
 
 def as_answer(text: str) -> bool | None:
-    """True for a yes and False for a no, as people and programs write them. Else None."""
+    """True if a `text` says yes and False if no, as people and programs write them. Else None."""
     return _ANSWERS.get(text.lower())
 
 
 def is_collection(value: object) -> bool:
-    """Whether a value holds several, as a list or an array does and a string does not."""
+    """Whether a `value` holds several, as a list or an array does and a string does not."""
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def as_texts(value: object) -> tuple[str, ...]:
-    """The items of a collection, or the one value itself, as text and without missing ones."""
+    """The items of a collection, or the one `value` itself, as text and without missing ones."""
     items = value if isinstance(value, Iterable) and is_collection(value) else [value]
-    texts = filter(None, map(as_text, items))
-    return tuple(sorted(texts) if isinstance(value, Set) else texts)
+    texts = [text for text in map(as_text, items) if text]
+    if isinstance(value, Set):  # whose order differs from run to run
+        texts.sort()
+    return tuple(texts)

@@ -18,7 +18,7 @@ def extend_versions(mentions: Sequence[Mention], text: str) -> list[Mention]:
     """Extend each capitalised name over the words that make it another product.
 
     Args:
-        mentions: Those of one text.
+        mentions: The mentions of one text.
         text: That text.
 
     Returns:
@@ -27,18 +27,21 @@ def extend_versions(mentions: Sequence[Mention], text: str) -> list[Mention]:
     extended = []
     for mention in mentions:
         tiers = _FOLLOWING_TIERS.match(text, mention.end)
-        if tiers and not mention.text.islower():
-            longer = text[mention.start : tiers.end()]
-            is_shouted = longer.isupper() and not mention.text[-1].isdigit()  # "FILTER AIR LEAK"
-            if not is_shouted:
-                extended.append(replace(mention, end=tiers.end(), text=longer, source="model"))
+        if tiers is None or mention.text.islower():
+            continue
+        longer = text[mention.start : tiers.end()]
+        is_shouted = longer.isupper() and not mention.text[-1].isdigit()  # "FILTER AIR LEAK"
+        if not is_shouted:
+            extended.append(replace(mention, end=tiers.end(), text=longer, source="model"))
     return keep_longest([*extended, *mentions]) if extended else list(mentions)
 
 
 def base_names(name: str) -> list[str]:
-    """The names that a name is a version of, the longest first: "Zephyr Pro", then "Zephyr"."""
+    """The names that a `name` is a version of, the longest first: "Zephyr Pro", then "Zephyr"."""
     bases = []
     while tier := _LAST_TIER.search(name):
         name = name[: tier.start()]
-        bases.append(name)
-    return [base for base in bases if not base.isalpha() or not base.islower()]
+        is_plain_word = name.isalpha() and name.islower()  # "fresh air" is no version of "fresh"
+        if not is_plain_word:
+            bases.append(name)
+    return bases

@@ -10,7 +10,12 @@ from mentionary.utils.vectors import Floats, unit_rows
 
 
 class EntityLibrary:
-    """Unit vectors by id. An id that it lacks has the zero vector, which is like nothing."""
+    """Unit vectors by id. An id that it lacks has the zero vector, which is like nothing.
+
+    Args:
+        ids: The ids of the entities.
+        vectors: (ids, embedding dimension), of any length.
+    """
 
     def __init__(self, ids: Sequence[str], vectors: Floats) -> None:
         self._rows: dict[str, int] = {}
@@ -23,20 +28,24 @@ class EntityLibrary:
         return list(self._rows)
 
     def add(self, ids: Sequence[str], vectors: Floats) -> None:
-        """Add entities, or replace the vectors of those that are there."""
-        rows = [self._rows.setdefault(entity, len(self._rows)) for entity in ids]
-        self._vectors = np.pad(self._vectors, [(0, len(self._rows) - len(self._vectors)), (0, 0)])
+        """Give some `ids` their `vectors`. An id that is there already has its vector replaced."""
+        for entity_id in ids:
+            self._rows.setdefault(entity_id, len(self._rows))
+        new_rows = len(self._rows) - len(self._vectors)
+        self._vectors = np.pad(self._vectors, [(0, new_rows), (0, 0)])
+        rows = [self._rows[entity_id] for entity_id in ids]
         self._vectors[rows] = unit_rows(vectors)
 
     def vectors(self, ids: Sequence[str]) -> Floats:
-        """(ids, size)."""
+        """The vectors of some `ids`, (ids, embedding dimension)."""
         vectors = np.zeros((len(ids), self._vectors.shape[1]), np.float32)
-        known = [index for index, entity in enumerate(ids) if entity in self._rows]
-        vectors[known] = self._vectors[[self._rows[ids[index]] for index in known]]
+        for place, entity_id in enumerate(ids):
+            if entity_id in self._rows:
+                vectors[place] = self._vectors[self._rows[entity_id]]
         return vectors
 
     def cosines(self, queries: Floats) -> Floats:
-        """The cosine of each query with each entity, (queries, ids)."""
+        """The cosine of each of some `queries` with each entity, (queries, ids)."""
         return unit_rows(queries) @ self._vectors.T
 
     def to_bytes(self) -> bytes:
@@ -45,4 +54,5 @@ class EntityLibrary:
 
     @classmethod
     def from_bytes(cls, ids: Sequence[str], content: bytes) -> Self:
+        """Rebuild a library from its `ids`, and from the `content` that `to_bytes` gave."""
         return cls(ids, safetensors.load(content)["vectors"])

@@ -1,6 +1,6 @@
 """The links that labelled documents gave to each spelling."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from mentionary.lexicon.matching import Matcher
@@ -28,34 +28,38 @@ class LabelledLink(NamedTuple):
 class LabelledLinks:
     """Labelled links by spelling.
 
+    Args:
+        links: One for each spelling and type.
+
     Attributes:
-        links: All of them.
-        aliases: By key, the entry of each that has one. These count as names of their entries.
+        aliases: The id of each key that means one entry. Such a key counts as a name of the entry.
     """
 
     def __init__(self, links: Iterable[LabelledLink] = ()) -> None:
         self.links = list(links)
-        self.aliases: Mapping[str, str] = {
-            link.key: link.ids[0] for link in self.links if len(link.ids) == 1
-        }
-        self._by_name = {(link.key, link.type): link for link in self.links}
-        self._of_any_type = {link.key: link for link in self.links}
+        self.aliases = {link.key: link.ids[0] for link in self.links if len(link.ids) == 1}
+        self._by_key_and_type = {(link.key, link.type): link for link in self.links}
+        self._by_key = {link.key: link for link in self.links}
 
     def find(self, spellings: Iterable[str], type: str, matcher: Matcher) -> LabelledLink | None:
         """The link of the first spelling that has one.
 
-        A link lapses once the lexicon says something new about its spelling, or loses its entries.
-        A type that the lexicon lacks rules nothing out.
+        Args:
+            spellings: What a mention may stand for.
+            type: The mention's type. One that the lexicon lacks rules nothing out.
+            matcher: Today's lexicon. A link lapses once that says something new about its spelling,
+                or loses one of its entries.
         """
         is_typed = type in matcher.lexicon.types
         for key in map(name_key, spellings):
-            link = self._by_name.get((key, type)) if is_typed else self._of_any_type.get(key)
-            is_current = link and link.listed == listing(key, matcher)
-            if link and is_current and all(map(matcher.lexicon.get, link.ids)):
+            link = self._by_key_and_type.get((key, type)) if is_typed else self._by_key.get(key)
+            if link is None or link.listed != listing(key, matcher):
+                continue
+            if all(map(matcher.lexicon.get, link.ids)):
                 return link
         return None
 
 
 def listing(key: str, matcher: Matcher) -> list[str]:
-    """The ids of the entries that have a name with this key."""
+    """The ids of the entries of a `matcher` that have a name with a `key`."""
     return [entry.id for entry in matcher.entries_keyed(key)]

@@ -10,27 +10,31 @@ from numpy.typing import NDArray
 from mentionary.utils.vectors import Floats
 
 _GRAM_SIZES = (3, 4, 5)
-_REMEMBERED = 20_000  # words and names: the same ones are near to many mentions
+_CACHED = 20_000  # words, and names: the same ones are near to many mentions
 _LONGEST_WORD = 64  # characters; of a longer one, the n-grams of the rest add nothing
-_GRAMMAR = frozenset("an and by due for in of on or the to with".split())
+_GRAMMAR_WORDS = frozenset("an and by due for in of on or the to with".split())
 
 
 def is_content_word(word: str) -> bool:
-    """Whether a normalised word is no punctuation or grammar. The marks of "C++" and "C#" count."""
-    return (word[:1].isalnum() and word not in _GRAMMAR) or word in ("+", "#")
+    """Whether a normalised `word` is no punctuation or grammar. The signs of "C++" count."""
+    return (word[:1].isalnum() and word not in _GRAMMAR_WORDS) or word in ("+", "#")
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHED)
 def content_words(key: str) -> tuple[str, ...]:
-    """The distinct content words of a normalised name, or the whole of one that has none."""
-    return tuple(dict.fromkeys(filter(is_content_word, key.split(" ")))) or (key,)
+    """The distinct content words of a name's `key`, or the whole key if it has none."""
+    words = filter(is_content_word, key.split(" "))
+    return tuple(dict.fromkeys(words)) or (key,)
 
 
 def gram_rows(word: str, rows: int) -> list[int]:
-    """Where a word and its n-grams lie in a table of so many rows. Stored models depend on this."""
+    """Where a `word` and its n-grams lie in a table of so many `rows`. Stored models rely on it."""
     marked = f"<{word[:_LONGEST_WORD]}>"
-    grams = {marked[at : at + n] for n in _GRAM_SIZES for at in range(len(marked) - n + 1)}
-    return sorted(crc32(gram.encode()) % rows for gram in grams | {f"<{word}>"})
+    grams = {f"<{word}>"}
+    for size in _GRAM_SIZES:
+        for start in range(len(marked) - size + 1):
+            grams.add(marked[start : start + size])
+    return sorted([crc32(gram.encode()) % rows for gram in grams])
 
 
 class NameEncoder:
@@ -39,32 +43,32 @@ class NameEncoder:
     It has no vocabulary, so a name that is added later is embedded as well as any.
 
     Args:
-        table: A vector for each hash, (rows, size).
+        table: A vector for each hash, (rows, embedding dimension).
     """
 
     def __init__(self, table: NDArray[np.int8]) -> None:
         self.table = table
-        self._word = lru_cache(maxsize=_REMEMBERED)(self._embed_word)
-        self._name = lru_cache(maxsize=_REMEMBERED)(self._embed_name)
+        self._word_vector = lru_cache(maxsize=_CACHED)(self._embed_word)
+        self._name_vector = lru_cache(maxsize=_CACHED)(self._embed_name)
 
     def __reduce__(self) -> tuple[type["NameEncoder"], tuple[NDArray[np.int8]]]:
         return NameEncoder, (self.table,)
 
     def __call__(self, keys: Sequence[str]) -> Floats:
-        """The unit vectors of normalised names, (keys, size)."""
-        return np.array([self._name(content_words(key)) for key in keys])
+        """The unit vectors of the `keys` of some names, (keys, embedding dimension)."""
+        return np.array([self._name_vector(content_words(key)) for key in keys])
 
     def cosine(self, one: Sequence[str], other: Sequence[str]) -> float:
         """The cosine of two names, each given as its words."""
-        return float(self._name(tuple(one)).dot(self._name(tuple(other))))
+        return float(self._name_vector(tuple(one)).dot(self._name_vector(tuple(other))))
 
     def _embed_name(self, words: tuple[str, ...]) -> Floats:
-        vector: Floats = reduce(np.add, map(self._word, words))
+        vector: Floats = reduce(np.add, map(self._word_vector, words))
         length: float = float(vector.dot(vector)) ** 0.5
         return vector / (length or 1)
 
     def _embed_word(self, word: str) -> Floats:
         rows = gram_rows(word, len(self.table))
-        vector: Floats = self.table[rows].sum(axis=0, dtype=np.float32)
+        vector: Floats = self.table.take(rows, axis=0).astype(np.float32).sum(axis=0)
         vector /= len(rows) ** 0.5
         return vector

@@ -1,17 +1,20 @@
 """An inverted index from words to the names that have them."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import count
+from itertools import chain
 from math import log1p
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mentionary.link.name_encoder import is_content_word
+from mentionary.text.numbering import NumberedWords, bounds_of
 
-_NAME_SHARE = 0.6  # of a score. A mention may say more than its entry's name, and seldom says less.
-_KEYS_AT_ONCE = 50_000
+# A score adds how much of the name a query covers, by this weight, to how much of the query the
+# name covers. A mention may say more than its entry's name, and seldom says less.
+_NAME_WEIGHT = 0.6
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class NameIndex:
@@ -25,22 +28,20 @@ class NameIndex:
 
     def __init__(self, keys: Iterable[str]) -> None:
         self._keys = [key for key in dict.fromkeys(keys) if key]
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        chunks = [np.zeros(0, np.int32)]
-        for start in range(0, len(self._keys), _KEYS_AT_ONCE):
-            words = " ".join(self._keys[start : start + _KEYS_AT_ONCE]).split(" ")
-            chunks.append(np.fromiter(map(numbers.__getitem__, words), np.int32))
-        columns = np.concatenate(chunks)
-        lengths = [key.count(" ") + 1 for key in self._keys]
-        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        uses = np.bincount(columns, minlength=len(numbers))
-        self._numbers = dict(numbers)
-        self._vocabulary = sorted(numbers)
-        self._postings = rows[np.argsort(columns, kind="stable")]
-        self._starts = np.concatenate([[0], np.cumsum(uses)])
-        idf = np.log1p(len(lengths) / uses) * list(map(is_content_word, numbers))
-        self._weights = np.bincount(rows, idf[columns], len(lengths)).clip(min=log1p(1))
-        self._uses: dict[str, int] = dict(zip(numbers, uses.tolist(), strict=True))
+        words = NumberedWords.of(chain.from_iterable(key.split(" ") for key in self._keys))
+        self._numbers = {word: number for number, word in enumerate(words.vocabulary)}
+        self._sorted_words = sorted(words.vocabulary)
+
+        # The postings hold the rows of the names that have the first word, then the second's, ...
+        key_lengths = [key.count(" ") + 1 for key in self._keys]
+        rows = np.arange(len(self._keys), dtype=np.int32).repeat(key_lengths)
+        uses = np.bincount(words.numbers, minlength=len(words.vocabulary))
+        self._postings = rows[np.argsort(words.numbers, kind="stable")]
+        self._posting_bounds: list[int] = bounds_of(uses).tolist()
+        self._uses: dict[str, int] = dict(zip(words.vocabulary, uses.tolist(), strict=True))
+
+        word_idfs = np.log1p(len(self._keys) / uses)[words.numbers] * words.flags(is_content_word)
+        self._name_idfs = np.bincount(rows, word_idfs, len(self._keys)).clip(min=log1p(1))
 
     def __contains__(self, word: str) -> bool:
         return word in self._numbers
@@ -49,17 +50,18 @@ class NameIndex:
         return len(self._numbers)
 
     def uses(self, word: str) -> int:
-        """How often a word stands in a name. One that is in none counts as in one."""
+        """How often a `word` stands in a name. A word that is in no name counts as in one."""
         return self._uses.get(word, 1)
 
     def idf(self, word: str) -> float:
-        """How much a word tells about which name is meant."""
+        """How much a `word` tells about which name is meant."""
         return log1p(len(self._keys) / self.uses(word))
 
     def starting_with(self, prefix: str) -> list[str]:
-        """The words that have this prefix, sorted."""
-        start = bisect_left(self._vocabulary, prefix)
-        return self._vocabulary[start : bisect_left(self._vocabulary, f"{prefix}\U0010ffff", start)]
+        """The indexed words that have a `prefix`, sorted."""
+        start = bisect_left(self._sorted_words, prefix)
+        stop = bisect_left(self._sorted_words, prefix + _LAST_CHARACTER, start)
+        return self._sorted_words[start:stop]
 
     def nearest(self, query: Mapping[str, Mapping[str, float]], count: int) -> list[str]:
         """The keys that cover most of a query, and that it covers most of, the best first.
@@ -68,19 +70,31 @@ class NameIndex:
             query: Each of its words, with the indexed words that may stand for it and how well.
             count: How many keys to give. Unrelated ones make up the number.
         """
-        total = sum(map(self.idf, query)) or 1
-        scores = np.zeros(len(self._keys), np.float32)
-        for word, related in query.items():
-            gains, of_query = np.zeros_like(scores), (1 - _NAME_SHARE) * self.idf(word) / total
-            for other in sorted(related, key=related.__getitem__):  # the best is written last
-                number = self._numbers[other]
-                rows = self._postings[self._starts[number] : self._starts[number + 1]]
-                of_name = _NAME_SHARE * self.idf(other) / self._weights[rows]
-                gains[rows] = related[other] * (of_name + of_query)
-            scores += gains
+        scores = self._scores(query)
         hits = np.flatnonzero(scores > 0)
         if len(hits) > count:
-            hits = hits[scores[hits] >= np.partition(scores[hits], -count)[-count]]
-        best = hits[np.argsort(-scores[hits], kind="stable")].tolist()
-        padded = dict.fromkeys([*best[:count], *range(min(count, len(scores)))])
-        return [self._keys[row] for row in padded][:count]
+            least = np.partition(scores[hits], -count)[-count]
+            hits = hits[scores[hits] >= least]
+        best_first = hits[np.argsort(-scores[hits], kind="stable")]
+
+        padding = range(min(count, len(self._keys)))
+        rows = list(dict.fromkeys(chain(best_first[:count].tolist(), padding)))
+        return [self._keys[row] for row in rows[:count]]
+
+    def _scores(self, query: Mapping[str, Mapping[str, float]]) -> NDArray[np.float32]:
+        """(keys,). Each word of the query adds what its best stand-in in a name is worth."""
+        query_idf = sum(map(self.idf, query)) or 1
+        scores = np.zeros(len(self._keys), np.float32)
+        for word, stand_ins in query.items():
+            query_coverage = (1 - _NAME_WEIGHT) * self.idf(word) / query_idf
+            gains = np.zeros(len(self._keys), np.float32)
+            for stand_in in sorted(stand_ins, key=stand_ins.__getitem__):  # the best goes last
+                rows = self._rows_with(stand_in)
+                name_coverage = _NAME_WEIGHT * self.idf(stand_in) / self._name_idfs.take(rows)
+                gains.put(rows, stand_ins[stand_in] * (name_coverage + query_coverage))
+            scores += gains
+        return scores
+
+    def _rows_with(self, word: str) -> NDArray[np.int32]:
+        number = self._numbers[word]
+        return self._postings[self._posting_bounds[number] : self._posting_bounds[number + 1]]

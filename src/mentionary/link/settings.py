@@ -6,9 +6,9 @@ from typing import NamedTuple
 class Rules(NamedTuple):
     """What explains a difference between a mention and a name.
 
-    The defaults were chosen on the development sets of BC5CDR and NCBI Disease, but for those on
-    typos, of which these have few. Frequencies are base-10 logarithms, per billion words for a
-    language (the Zipf scale) and in documents for a corpus.
+    The defaults were chosen on the development sets of BC5CDR and NCBI Disease. The limits on typos
+    were not, since those sets have few. Frequencies are base-10 logarithms: per billion words for
+    a language (the Zipf scale), and in documents for a corpus.
 
     Attributes:
         threshold: The least score of a link.
@@ -16,15 +16,18 @@ class Rules(NamedTuple):
         retrieved: How many names are compared with a mention.
         typo: The weight of a typo.
         inflection: The weight of a regular ending.
-        least_weight: Up to this, an attested ending or swap explains nothing.
-        optional_word: From this share of synonyms among its minimal pairs, a word may be left out.
-        empty_word: From this share, also beside a modifier that the name lacks.
-        common_word: From this frequency in the language, a word is no typo.
-        rarest_modifier: A rarer word makes another thing: retinyl acetate is no kind of acetate.
-        typo_rarer: How much rarer than its word a typo is in the language: "guage" is 1.8 rarer.
-        substitution_rarer: The same for a wrong letter, by which more real words differ:
-            "adduction" is 1.7 rarer than "abduction".
-        typo_rarer_in_corpus: The same in the training text.
+        least_weight: An attested ending or swap must weigh more than this to explain anything.
+        optional_word: The share of synonyms among a word's minimal pairs from which the word may be
+            left out.
+        empty_word: The share from which it may be left out even where the mention adds a modifier.
+        common_word: The frequency in the language from which a word is no typo.
+        rarest_modifier: The least frequency of a modifier. A rarer word makes another thing:
+            retinyl acetate is no kind of acetate.
+        typo_rarer: How much rarer than its word a typo must be in the language. "guage" is 1.8
+            rarer than "gauge".
+        substitution_rarer: How much rarer it must be if a letter is wrong, since more real words
+            differ in that way. "adduction" is 1.7 rarer than "abduction".
+        typo_rarer_in_corpus: How much rarer a typo must be in the training text.
     """
 
     threshold: float = 0.4
@@ -46,21 +49,21 @@ class Features(NamedTuple):
     """What is known about a mention and a listed name, or the weight of each of these.
 
     Attributes:
-        bias: 1.
-        cosine: Of the two names' vectors, with typos and endings mended.
+        bias: Always 1.
+        cosine: The cosine of the two names' vectors, with typos and endings mended.
         doubt: The sum over paired words of 1 less the weight of their relation.
         length: The logarithm of the number of the mention's words.
-        code: Whether all of them are numbers or a letter or two.
-        has_extra: Whether the mention has words that the entry's names lack.
-        extra: How many, each counted less by how optional it is.
-        extra_rarity: Of the rarest in the language, from 0 to 1.
-        extra_code: Whether one is a number or a letter.
-        extra_listed: Whether one is a name of another entry.
-        has_missing: Whether the name has words that the mention lacks.
-        missing: How many, each counted less by how optional it is.
-        missing_share: Their share of the name's IDF.
-        missing_usual: The sum of the shares of the entry's names that have each.
-        missing_code: Whether one is a number or a letter.
+        code: Whether each of the mention's words is a code: a number, or a letter or two.
+        has_extra: Whether the mention has extra words, which the entry's names lack.
+        extra: The number of extra words, each counted less by how optional it is.
+        extra_rarity: How rare in the language the rarest extra word is, from 0 to 1.
+        extra_code: Whether an extra word is a code.
+        extra_listed: Whether an extra word is a name of another entry.
+        has_missing: Whether the name has missing words, which the mention lacks.
+        missing: The number of missing words, each counted less by how optional it is.
+        missing_share: The missing words' share of the name's inverse document frequency.
+        missing_usual: The sum over missing words of the share of the entry's names that have it.
+        missing_code: Whether a missing word is a code.
         replaced: Whether there are both extra and missing words.
         unpaired: Whether no words pair up at all.
         usual: The mean share of the entry's names that have a word of the mention.
@@ -93,13 +96,15 @@ class Features(NamedTuple):
 
 
 class SharedName(NamedTuple):
-    """The weights by which entries that share a name compete, chosen on the same sets.
+    """The weight of each kind of evidence by which entries that share a name compete.
+
+    The defaults were chosen on the development sets of BC5CDR and NCBI Disease.
 
     Attributes:
-        main_name: It is the entry's main name.
+        main_name: The shared name is the entry's main name.
         mentioned: The document has the entry under another name.
         context: The cosine of the surrounding words with the entry's names.
-        names: The logarithm of its number of names. Of two, the fuller entry is the usual one.
+        names: The logarithm of the entry's number of names. The fuller entry is the usual one.
     """
 
     main_name: float = 2.5
@@ -108,7 +113,8 @@ class SharedName(NamedTuple):
     names: float = 0.8
 
 
-# Fitted on the same sets by `python -m benchmarks.linking --parts weights`.
+# The default weights for a list with many synonyms, and for one with few. They were fitted on the
+# development sets of BC5CDR and NCBI Disease by `python -m benchmarks.linking --parts weights`.
 MANY_SYNONYMS = Features(
     bias=-4.96,
     cosine=7.44,

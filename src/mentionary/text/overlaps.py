@@ -29,19 +29,29 @@ def merge(
     Args:
         listed: The matches of listed names.
         proposed: The model's mentions, which may overlap.
-        is_blocked: Whether the user has rejected one of those. It still beats the weaker ones that
-            overlap it, or they would take its place.
+        is_blocked: Whether the user has rejected a mention of the model. It still beats the weaker
+            ones that overlap it, or they would take its place.
         width_bonus: Where the model's mentions overlap, each score is multiplied by the number of
             words to this power.
 
     Returns:
         Mentions that do not overlap, in the order of the text.
     """
-    inside = {offset for mention in listed for offset in range(mention.start + 1, mention.end)}
-    whole = (m for m in proposed if m.start not in inside and m.end not in inside)
-    ranked = keep_likeliest(whole, lambda m: m.score * len(m.text.split()) ** width_bonus)
-    likeliest = [mention for mention in ranked if not is_blocked(mention)]
-    return keep_longest([*listed, *likeliest])
+    inside_names: set[int] = set()
+    for mention in listed:
+        inside_names.update(range(mention.start + 1, mention.end))
+    uncut = []
+    for mention in proposed:
+        if mention.start not in inside_names and mention.end not in inside_names:
+            uncut.append(mention)
+
+    def score_with_bonus(mention: Mention) -> float:
+        bonus: float = len(mention.text.split()) ** width_bonus
+        return mention.score * bonus
+
+    likeliest = keep_likeliest(uncut, score_with_bonus)
+    allowed = [mention for mention in likeliest if not is_blocked(mention)]
+    return keep_longest([*listed, *allowed])
 
 
 def keep_longest(spans: Iterable[Span]) -> list[Span]:

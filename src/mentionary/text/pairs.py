@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mentionary.text.passages import Indices
+from mentionary.text.numbering import Indices
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import word_forms
 
 _CONTEXT_TOKENS = 100  # on each side of a span, so that any pair fits 512 positions
-_PREDICATE_TOKENS = 48
+_MOST_PREDICATE_TOKENS = 48
 _ARTICLES = ("a ", "an ", "the ")
+_VOWELS = ("a", "e", "i", "o", "u")
 
 
 class Claim(NamedTuple):
@@ -44,10 +45,13 @@ def predicate(type: str, description: str = "") -> str:
         description: A noun phrase for the type, such as "a part of a machine".
     """
     phrase = description.strip().removesuffix(".") or type.replace("_", " ").lower()
-    phrase = phrase[:1].lower() + phrase[1:] if phrase[1:2] == phrase[1:2].lower() else phrase
+    starts_with_acronym = phrase[1:2] != phrase[1:2].lower()
+    if not starts_with_acronym:
+        phrase = phrase[:1].lower() + phrase[1:]
     if phrase.startswith(_ARTICLES):
         return f"is {phrase}"
-    return f"is {'an' if phrase.startswith(tuple('aeiou')) else 'a'} {phrase}"
+    article = "an" if phrase.startswith(_VOWELS) else "a"
+    return f"is {article} {phrase}"
 
 
 class Hypotheses:
@@ -65,15 +69,19 @@ class Hypotheses:
         predicates: Mapping[str, str],
         context_tokens: int = _CONTEXT_TOKENS,
     ) -> None:
-        self.subwords, self.predicates, self.context_tokens = subwords, predicates, context_tokens
-        self._endings = {
-            type: [*chain(*map(subwords.of, word_forms(text)))] for type, text in predicates.items()
-        }
+        self.subwords = subwords
+        self.predicates = predicates
+        self.context_tokens = context_tokens
+        self._predicate_tokens = {}
+        for type, text in predicates.items():
+            word_tokens = map(subwords.of, word_forms(text))
+            self._predicate_tokens[type] = list(chain.from_iterable(word_tokens))
 
     @property
     def too_long(self) -> list[str]:
         """The types whose predicates leave too little room for the sentence."""
-        return [type for type, ending in self._endings.items() if len(ending) > _PREDICATE_TOKENS]
+        tokens = self._predicate_tokens
+        return [type for type in tokens if len(tokens[type]) > _MOST_PREDICATE_TOKENS]
 
     def pairs(self, forms: Sequence[str], claims: Iterable[Claim]) -> Iterator[Pair]:
         """Tokenise claims about one sentence.
@@ -86,14 +94,17 @@ class Hypotheses:
             A pair for each claim. In a long sentence, the premise is the words around the span.
         """
         subwords = self.subwords
-        ids = list(map(subwords.of, forms))
-        tokens = list(chain.from_iterable(ids))
-        edges = list(accumulate(map(len, ids), initial=0))
-        for start, stop, type in claims:
-            left = edges[bisect_left(edges, edges[start] - self.context_tokens)]
-            right = edges[bisect_right(edges, edges[stop] + self.context_tokens) - 1]
+        word_tokens = list(map(subwords.of, forms))
+        tokens = list(chain.from_iterable(word_tokens))
+        edges = list(accumulate(map(len, word_tokens), initial=0))  # where each word's tokens start
+        for claim in claims:
+            span_start, span_stop = edges[claim.start], edges[claim.stop]
+            # The context has whole words only.
+            left = edges[bisect_left(edges, span_start - self.context_tokens)]
+            right = edges[bisect_right(edges, span_stop + self.context_tokens) - 1]
             premise = subwords.prefix + tokens[left:right] + subwords.separator
-            hypothesis = tokens[edges[start] : edges[stop]] + self._endings[type] + subwords.suffix
+            span = tokens[span_start:span_stop]
+            hypothesis = span + self._predicate_tokens[claim.type] + subwords.suffix
             yield Pair(np.array(premise + hypothesis), len(premise))
 
 
@@ -107,7 +118,8 @@ def pair_inputs(pairs: Sequence[Pair], padding: int = 0) -> dict[str, Indices]:
     Returns:
         `tokens`, and `segments`, which is 1 within the hypothesis. Each is (pairs, length).
     """
-    tokens = np.full((len(pairs), max(len(pair.tokens) for pair in pairs)), padding, np.int64)
+    length = max(len(pair.tokens) for pair in pairs)
+    tokens = np.full((len(pairs), length), padding, np.int64)
     segments = np.zeros_like(tokens)
     for row, pair in enumerate(pairs):
         tokens[row, : len(pair.tokens)] = pair.tokens

@@ -1,20 +1,20 @@
 """The span scorer's inputs: passages of tokens, each with the candidate spans to score there."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, pairwise, starmap
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mentionary.text.normalisation import HYPHENS
+from mentionary.text.numbering import Indices as Indices
+from mentionary.text.numbering import NumberedWords, bounds_of, concatenated_ranges
 from mentionary.text.sentences import windows
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import word_shape
 
-Indices = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 # Stored models were trained on these four, so a change needs a new format of the model folder.
 _WINDOW_TOKENS = 126  # 128 with the special tokens
 _LEAST_OVERLAP = 8  # words
@@ -41,13 +41,22 @@ class Passage:
     spans: Indices
 
 
+class _Windows(NamedTuple):
+    """The `Window` of each passage, as arrays of word indices, each (passages,)."""
+
+    starts: Indices
+    stops: Indices
+    owned_starts: Indices
+    owned_stops: Indices
+
+
 def cut_passages(
     words: Iterable[str], sentences: Sequence[range], subwords: SubwordTokenizer, max_width: int
 ) -> Iterator[Passage]:
     """Tokenise sentences for the span scorer.
 
-    All the work is on arrays for the whole input, and a passage is only slices of those. So one
-    call for many texts is much faster than a call for each.
+    Each distinct word is tokenised once. The rest is done on arrays for the whole input, of which
+    a passage has only slices. So one call for many texts is much faster than a call for each.
 
     Args:
         words: The words of a text, or of several texts end to end.
@@ -58,52 +67,17 @@ def cut_passages(
     Yields:
         Passages in order, such that each candidate within a sentence is in exactly one of them.
     """
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)  # of each distinct word
-    text = np.fromiter(map(numbers.__getitem__, words), np.int64)
-    ids = [*map(subwords.of, numbers), subwords.prefix, subwords.suffix]
-    sizes = np.array(list(map(len, ids)))
-    shapes = np.array([*map(word_shape, numbers), 0, 0])
-    word_sizes, overlap = sizes[text].tolist(), max(max_width, _LEAST_OVERLAP)
-    cuts = [
-        (read.start, read.stop, owned.start, owned.stop)
-        for sentence in sentences
-        for read, owned in windows(sentence, word_sizes, limit=_WINDOW_TOKENS, overlap=overlap)
-    ]
-    if not cuts:
+    numbered = NumberedWords.of(words)
+    token_ids = list(map(subwords.of, numbered.vocabulary))
+    token_counts = np.array(list(map(len, token_ids)), np.int64)[numbered.numbers]
+    cuts = _cut_windows(sentences, token_counts.tolist(), overlap=max(max_width, _LEAST_OVERLAP))
+    if not len(cuts.starts):
         return
-    starts, stops, owned_starts, owned_stops = np.array(cuts).T
-
-    # The passages end to end, with the special tokens as a word before each and a word after.
-    laid, bounds = _ranges(starts - 1, stops + 1)
-    laid = text.take(laid, mode="clip")
-    laid[bounds[:-1]], laid[bounds[1:] - 1] = len(ids) - 2, len(ids) - 1
-    id_stops = sizes.cumsum()[laid]
-    places, edges = _ranges(id_stops - sizes[laid], id_stops)
-    tokens = np.fromiter(chain.from_iterable(ids), np.int64)[places]
-    token_shapes, token_bounds = shapes[laid].repeat(sizes[laid]), edges[bounds]
-    edges = edges[:-1] - token_bounds[:-1].repeat(np.diff(bounds))
-
-    can_start, can_end = (allowed[text] for allowed in _allowed_edges(numbers))
-    firsts, owned_bounds = _ranges(owned_starts, owned_stops)
-    owners = np.arange(len(cuts)).repeat(np.diff(owned_bounds))
-    room = (stops[owners] - firsts) * can_start[firsts]
-    rows, widths = _widths(firsts, room, can_end, max_width)
-    span_starts = (firsts - starts[owners])[rows]
-    spans = np.column_stack([span_starts, span_starts + widths])
-
-    slices = (starmap(slice, pairwise(b.tolist())) for b in (token_bounds, bounds))
-    by_span = starmap(slice, pairwise(rows.searchsorted(owned_bounds).tolist()))
-    for first_word, at_tokens, at_words, at_spans in zip(
-        starts.tolist(), *slices, by_span, strict=True
-    ):
-        if at_spans.start < at_spans.stop:
-            yield Passage(
-                first_word,
-                tokens[at_tokens],
-                token_shapes[at_tokens],
-                edges[at_words][1:],
-                spans[at_spans],
-            )
+    tokens, shapes, edges = _tokenise(numbered, token_ids, cuts, subwords)
+    spans = _spans_by_passage(numbered, cuts, max_width)
+    for passage in map(Passage, cuts.starts.tolist(), tokens, shapes, edges, spans):
+        if len(passage.spans):
+            yield passage
 
 
 def candidate_spans(forms: Sequence[str], max_width: int) -> Indices:
@@ -116,33 +90,10 @@ def candidate_spans(forms: Sequence[str], max_width: int) -> Indices:
     Returns:
         (spans, 2), the start and stop word of each, sorted.
     """
-    can_start, can_end = _allowed_edges(forms)
-    firsts = np.arange(len(forms))
-    starts, widths = _widths(firsts, (len(forms) - firsts) * can_start, can_end, max_width)
-    return np.column_stack([starts, starts + widths])
-
-
-def _allowed_edges(forms: Collection[str]) -> tuple[Flags, Flags]:
-    """Whether each word may begin a span, and whether it may end one."""
-    return (
-        ~np.fromiter(map(_NEVER_FIRST.__contains__, forms), bool),
-        ~np.fromiter(map(_NEVER_LAST.__contains__, forms), bool),
-    )
-
-
-def _widths(firsts: Indices, room: Indices, can_end: Flags, most: int) -> tuple[Indices, Indices]:
-    """The spans that begin at `firsts` and fit their `room`: an index into those, and a width."""
-    extra = np.arange(most)
-    fits = can_end.take(firsts[:, None] + extra, mode="clip") & (extra < room[:, None])
-    rows, extra_words = fits.nonzero()
-    return rows, extra_words + 1
-
-
-def _ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
-    """Some ranges end to end, and (ranges + 1,), where each begins there and the last ends."""
-    lengths = stops - starts
-    bounds = np.concatenate([[0], lengths.cumsum()])
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths), bounds
+    start, stop = np.array([0]), np.array([len(forms)])
+    whole = _Windows(start, stop, start, stop)
+    [spans] = _spans_by_passage(NumberedWords.of(forms), whole, max_width)
+    return spans
 
 
 def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, Indices]:
@@ -158,20 +109,21 @@ def scorer_inputs(passages: Sequence[Passage], padding: int = 0) -> dict[str, In
     """
     length = max(len(passage.tokens) for passage in passages)
     tokens = np.full((len(passages), length), padding, np.int64)
-    shapes = np.zeros_like(tokens)
+    shapes = np.zeros((len(passages), length), np.int64)
+    spans_in_tokens = []
     for row, passage in enumerate(passages):
-        shapes[row, : len(passage.tokens)] = passage.shapes
         tokens[row, : len(passage.tokens)] = passage.tokens
-    bounds = np.concatenate(
-        [p.edges.take(p.spans) + row * length for row, p in enumerate(passages)]
-    )
-    spans = np.concatenate([passage.spans for passage in passages])
+        shapes[row, : len(passage.tokens)] = passage.shapes
+        flattened_edges = passage.edges + row * length
+        spans_in_tokens.append(flattened_edges.take(passage.spans))
+    token_spans = np.concatenate(spans_in_tokens)
+    word_spans = np.concatenate([passage.spans for passage in passages])
     return {
         "tokens": tokens,
         "shapes": shapes,
-        "firsts": np.ascontiguousarray(bounds[:, 0]),
-        "lasts": bounds[:, 1] - 1,
-        "widths": spans[:, 1] - spans[:, 0],
+        "firsts": np.ascontiguousarray(token_spans[:, 0]),
+        "lasts": token_spans[:, 1] - 1,
+        "widths": word_spans[:, 1] - word_spans[:, 0],
     }
 
 
@@ -192,3 +144,76 @@ def unpadded_batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]
         size = max(tokens // length, 1)
         for start in range(0, len(indices), size):
             yield indices[start : start + size]
+
+
+def _cut_windows(sentences: Sequence[range], token_counts: list[int], overlap: int) -> _Windows:
+    rows = []
+    for sentence in sentences:
+        for read, owned in windows(sentence, token_counts, limit=_WINDOW_TOKENS, overlap=overlap):
+            rows.append((read.start, read.stop, owned.start, owned.stop))
+    columns = np.array(rows, np.int64).reshape(-1, 4).T
+    return _Windows(*columns)
+
+
+def _tokenise(
+    words: NumberedWords, token_ids: list[list[int]], cuts: _Windows, subwords: SubwordTokenizer
+) -> tuple[list[Indices], list[Indices], list[Indices]]:
+    """The `tokens`, the `shapes` and the `edges` of each passage.
+
+    Args:
+        words: The text.
+        token_ids: The tokens of each word of its vocabulary.
+        cuts: Where the passages lie.
+        subwords: Has the special tokens.
+    """
+    # The special tokens that open and close a passage count as two more words of the vocabulary.
+    opening, closing = len(token_ids), len(token_ids) + 1
+    token_ids = [*token_ids, subwords.prefix, subwords.suffix]
+    vocabulary_tokens = np.fromiter(chain.from_iterable(token_ids), np.int64)
+    vocabulary_sizes = np.array(list(map(len, token_ids)))
+    vocabulary_shapes = np.array([*map(word_shape, words.vocabulary), 0, 0])
+
+    # The words of all passages end to end, with an opening before each and a closing after it.
+    word_counts = cuts.stops - cuts.starts + 2
+    word_bounds = bounds_of(word_counts)
+    numbers = words.numbers.take(concatenated_ranges(cuts.starts - 1, word_counts), mode="clip")
+    numbers[word_bounds[:-1]] = opening
+    numbers[word_bounds[1:] - 1] = closing
+
+    # Each of those words gives way to its tokens.
+    sizes = vocabulary_sizes[numbers]
+    first_tokens = bounds_of(vocabulary_sizes)[numbers]
+    tokens = vocabulary_tokens[concatenated_ranges(first_tokens, sizes)]
+    shapes = vocabulary_shapes[numbers].repeat(sizes)
+    word_starts = bounds_of(sizes)
+    token_bounds = word_starts[word_bounds]
+
+    # Within a passage, the first edge is the end of the opening, and the last ends the last word.
+    word_ends = word_starts[1:] - token_bounds[:-1].repeat(word_counts)
+    edges = [ends[:-1] for ends in _split(word_ends, word_bounds)]
+    return _split(tokens, token_bounds), _split(shapes, token_bounds), edges
+
+
+def _spans_by_passage(words: NumberedWords, cuts: _Windows, max_width: int) -> list[Indices]:
+    """The candidate `spans` of each passage, which start at the words that it owns."""
+    owned_counts = cuts.owned_stops - cuts.owned_starts
+    firsts = concatenated_ranges(cuts.owned_starts, owned_counts)
+    can_start = ~words.flags(_NEVER_FIRST.__contains__)
+    can_end = ~words.flags(_NEVER_LAST.__contains__)
+
+    # A table with a row for each first word, and a column for each number of further words.
+    further_words = np.arange(max_width)
+    words_left = cuts.stops.repeat(owned_counts) - firsts
+    is_candidate = further_words < words_left[:, None]
+    is_candidate &= can_start[firsts, None]
+    is_candidate &= can_end.take(firsts[:, None] + further_words, mode="clip")
+    rows, columns = is_candidate.nonzero()
+
+    starts = (firsts - cuts.starts.repeat(owned_counts))[rows]
+    spans = np.column_stack([starts, starts + columns + 1])
+    return _split(spans, rows.searchsorted(bounds_of(owned_counts)))
+
+
+def _split(array: Indices, bounds: Indices) -> list[Indices]:
+    """The slices of an array between each two neighbouring bounds."""
+    return [array[start:stop] for start, stop in pairwise(bounds.tolist())]

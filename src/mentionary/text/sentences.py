@@ -1,6 +1,6 @@
 """Splitting words into sentences, and a long sentence into overlapping windows."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -20,8 +20,8 @@ class Window(NamedTuple):
     """A stretch of a sentence that an encoder reads in one pass.
 
     Attributes:
-        words: The words that it reads, which overlap those of its neighbours.
-        owned: Those of them that no other window owns. It scores the spans that start there.
+        words: The words that it reads, which overlap the words of its neighbours.
+        owned: The words that no other window owns. It scores the spans that start there.
     """
 
     words: range
@@ -41,22 +41,28 @@ def split_sentences(words: Words, turns: Sequence[Turn] = ()) -> list[range]:
     Returns:
         Ranges of word indices, in order, which hold each word once.
     """
-    offsets = [turn.start for turn in turns]
-    offsets += [match.end() for match in PARAGRAPH_BREAK.finditer(words.text)]
-    starts = {0, len(words), *(bisect_left(words.starts, offset) for offset in offsets)}
-    for match in _TERMINATOR.finditer(words.text):
-        following = bisect_left(words.starts, match.end())
-        if following == len(words) or words.forms[following].islower():
+    bounds = {0, len(words)}
+    for turn in turns:
+        bounds.add(bisect_left(words.starts, turn.start))
+    if not words.text.isprintable():  # or it has no line break
+        for paragraph_break in PARAGRAPH_BREAK.finditer(words.text):
+            bounds.add(bisect_left(words.starts, paragraph_break.end()))
+    for terminator in _TERMINATOR.finditer(words.text):
+        following = bisect_left(words.starts, terminator.end())
+        if words.form_at(following).islower():
             continue
-        before = words.forms[max(bisect_left(words.starts, match.start()) - 1, 0)]
-        is_initial = len(before) == 1 and before.isupper()
-        if not (match[0] == "." and (is_initial or before in _ABBREVIATED)):
-            starts.add(following)
-    return [range(start, stop) for start, stop in pairwise(sorted(starts))]
+        if terminator[0] != "." or not _ends_an_abbreviation(words, terminator.start()):
+            bounds.add(following)
+    return [range(start, stop) for start, stop in pairwise(sorted(bounds))]
 
 
 def short_sentences(words: Words, turns: Sequence[Turn] = ()) -> Iterator[range]:
-    """As `split_sentences`, but one of over 120 words is cut into parts of at most that many."""
+    """Split a text into sentences, and cut any of over 120 words into parts of at most that many.
+
+    Args:
+        words: The text's words.
+        turns: Its turns, if it is a conversation.
+    """
     for sentence in split_sentences(words, turns):
         for start in range(0, len(sentence), _LONGEST_SENTENCE):
             yield sentence[start : start + _LONGEST_SENTENCE]
@@ -75,14 +81,22 @@ def windows(sentence: range, sizes: Sequence[int], *, limit: int, overlap: int) 
     Yields:
         The windows in order. A sentence within the limit is one window.
     """
-    if sentence and sum(sizes[sentence.start : sentence.stop]) <= limit:
+    word_sizes = sizes[sentence.start : sentence.stop]
+    if sentence and sum(word_sizes) <= limit:
         yield Window(sentence, sentence)
         return
-    ends = list(accumulate(sizes[sentence.start : sentence.stop], initial=0))
-    owned = 0
-    while owned < len(sentence):
-        start = max(owned - overlap // 2, 0)
-        stop = max(bisect_left(ends, ends[start] + limit + 1) - 1, owned + overlap + 1)
-        next_owned = len(sentence) if stop >= len(sentence) else stop - overlap
-        yield Window(sentence[start:stop], sentence[owned:next_owned])
-        owned = next_owned
+    size_before = list(accumulate(word_sizes, initial=0))
+    owned_start = 0
+    while owned_start < len(sentence):
+        start = max(owned_start - overlap // 2, 0)
+        stop_at_limit = bisect_right(size_before, size_before[start] + limit) - 1
+        stop = max(stop_at_limit, owned_start + overlap + 1)  # it must own a word
+        owned_stop = len(sentence) if stop >= len(sentence) else stop - overlap
+        yield Window(sentence[start:stop], sentence[owned_start:owned_stop])
+        owned_start = owned_stop
+
+
+def _ends_an_abbreviation(words: Words, offset: int) -> bool:
+    """Whether the stop at an offset follows an initial, a title or the like."""
+    before = words.form_at(bisect_left(words.starts, offset) - 1)
+    return before in _ABBREVIATED or (len(before) == 1 and before.isupper())

@@ -31,15 +31,30 @@ def snippet(text: str, mention: Mention, start: int = 0, end: int | None = None)
     Returns:
         The sentence on one line, with "…" where it goes on for over 80 characters from the mention.
     """
-    end = len(text) if end is None else end
-    left, right = max(mention.start - _MARGIN, start), min(mention.end + _MARGIN, end)
+    if end is None:
+        end = len(text)
+    left = max(mention.start - _MARGIN, start)
+    right = min(mention.end + _MARGIN, end)
+
+    # Narrow those margins to the mention's sentence.
     words = split_words(text[left:right])
-    breaks = [left + words.starts[sentence.start] for sentence in split_sentences(words)[1:]]
-    first = max((at for at in breaks if at <= mention.start), default=left)
-    last = min((at for at in breaks if at >= mention.end and at > first), default=right)
-    before, after = text[first : mention.start], text[mention.end : last]
-    if first == left > start:
+    sentence_starts = [left + words.starts[later.start] for later in split_sentences(words)[1:]]
+    starts_before = [offset for offset in sentence_starts if offset <= mention.start]
+    first = max(starts_before, default=left)
+    starts_after = [
+        offset for offset in sentence_starts if offset >= mention.end and offset > first
+    ]
+    last = min(starts_after, default=right)
+
+    # Where a margin cuts the sentence, an ellipsis takes the place of the broken word.
+    before = text[first : mention.start]
+    if first == left and left > start:
         before = "…" + before.split(" ", 1)[-1]
-    if last == right < end:
+    after = text[mention.end : last]
+    if last == right and right < end:
         after = after.rsplit(" ", 1)[0] + "…"
-    return Snippet(*(_SPACE.sub(" ", p) for p in (before.lstrip(), mention.text, after.rstrip())))
+    return Snippet(_one_line(before.lstrip()), _one_line(mention.text), _one_line(after.rstrip()))
+
+
+def _one_line(text: str) -> str:
+    return _SPACE.sub(" ", text)

@@ -33,7 +33,7 @@ class Example(NamedTuple):
 
     @classmethod
     def alone(cls, name: str) -> Self:
-        """A name with no context."""
+        """A `name` with no context. An empty one reads "?"."""
         words = tuple(word_forms(name)[:_MAX_EXAMPLE_WORDS]) or ("?",)
         return cls(words, 0, len(words))
 
@@ -43,7 +43,7 @@ class Example(NamedTuple):
         return cls.alone(title.lower().replace("_", " "))
 
     def passage(self, subwords: SubwordTokenizer) -> Passage:
-        """The tokens of these words, with the name as the only span."""
+        """These words as `subwords` tokenises them, with the name as the only span."""
         words = _readable(self.words, subwords)
         pieces = [subwords.prefix, *map(subwords.of, words), subwords.suffix]
         sizes = np.array([len(piece) for piece in pieces])
@@ -103,7 +103,9 @@ def encoder_inputs(passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
         edges[row, : len(passage.edges)] = passage.edges
 
     positions = np.arange(length)
-    is_in_word = (edges[:, :-1, None] <= positions) & (positions < edges[:, 1:, None])
+    word_starts = edges[:, :-1, None]
+    word_stops = edges[:, 1:, None]
+    is_in_word = (word_starts <= positions) & (positions < word_stops)  # (passages, words, length)
     word_sizes = np.diff(edges).clip(min=1).astype(np.float32)
     spans = np.concatenate([passage.spans for passage in passages])
     span_counts = [len(passage.spans) for passage in passages]

@@ -18,7 +18,7 @@ class SubwordTokenizer:
     Attributes:
         of: Gives a word's token ids: at least one, and of a very long word only both ends.
         prefix, suffix: The special tokens around a sequence.
-        separator: Those between the two sequences of a pair.
+        separator: The special tokens between the two sequences of a pair.
         is_cased: Whether capitals give other tokens than small letters do.
     """
 
@@ -27,12 +27,17 @@ class SubwordTokenizer:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        probe = self._tokenizer.encode(" a")
-        content = [index for index, owner in enumerate(probe.sequence_ids) if owner is not None]
-        self.prefix: list[int] = probe.ids[: content[0]]
-        self.suffix: list[int] = probe.ids[content[-1] + 1 :]
+
+        # The special tokens are all that the tokenizer puts around one word, and around two.
+        single = self._tokenizer.encode(" a")
+        word_places = [place for place, text in enumerate(single.sequence_ids) if text is not None]
+        word_start, word_stop = word_places[0], word_places[-1] + 1
+        self.prefix: list[int] = single.ids[:word_start]
+        self.suffix: list[int] = single.ids[word_stop:]
         pair = self._tokenizer.encode(" a", " a")
-        self.separator: list[int] = pair.ids[content[-1] + 1 : pair.sequence_ids.index(1)]
+        second_word_start = pair.sequence_ids.index(1)
+        self.separator: list[int] = pair.ids[word_stop:second_word_start]
+
         self.of = lru_cache(maxsize=50_000)(self._tokenise)
         self.is_cased = self.of("A") != self.of("a")
 
@@ -40,9 +45,13 @@ class SubwordTokenizer:
         return SubwordTokenizer, (self.definition,)
 
     def _tokenise(self, form: str) -> list[int]:
-        for text in (normalise_unicode(form), "?"):  # a tokenizer's normaliser may delete the word
-            ids: list[int] = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
-            if ids:
-                break
+        # A tokenizer's normaliser may delete the whole word.
+        ids = self._encode(normalise_unicode(form)) or self._encode("?")
+        if len(ids) <= _MAX_WORD_TOKENS:
+            return ids
         half = _MAX_WORD_TOKENS // 2
-        return ids if len(ids) <= _MAX_WORD_TOKENS else ids[:half] + ids[-half:]
+        return ids[:half] + ids[-half:]
+
+    def _encode(self, word: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(f" {word}", add_special_tokens=False).ids
+        return ids
