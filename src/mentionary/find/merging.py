@@ -80,7 +80,8 @@ def combine(
         Mentions that do not overlap, in the order of the text.
     """
     trusted = []
-    distrusted = set()  # the start, end and type of each match that needs the model's agreement
+    # The start, end and type of each match that needs the model's agreement.
+    distrusted: set[tuple[int, int, str]] = set()
     for match in matcher.find(words):
         if trust.accepts(match, words):
             trusted.append(match)

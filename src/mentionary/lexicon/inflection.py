@@ -29,11 +29,11 @@ class _Lemmas(NamedTuple):
 
     Attributes:
         lemma: Gives a word's dictionary form.
-        index: The numbers of the listed names, by the dictionary forms of their words.
+        names: The numbers of the listed names, by the dictionary forms of their words.
     """
 
     lemma: Callable[[str], str]
-    index: KeyIndex
+    names: KeyIndex
 
 
 class Inflections:
@@ -64,7 +64,7 @@ class Inflections:
         if lemmas is None:
             return []
         lemmatised, places = fold_text(words.forms, lemmas.lemma)
-        runs = lemmas.index.runs(lemmatised)
+        runs = lemmas.names.runs(lemmatised)
         return [(places[first], places[last] + 1) for first, last, _ in runs]
 
     def numbers(self, surface: str, language: str) -> list[int]:
@@ -75,7 +75,7 @@ class Inflections:
         forms = _words_of(surface)
         key = "".join(map(lemmas.lemma, forms))
         numbers = []
-        for number in lemmas.index.numbers(key):
+        for number in lemmas.names.numbers(key):
             if _start_alike(_words_of(self._names[number]), forms):
                 numbers.append(number)
         return numbers

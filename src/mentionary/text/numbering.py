@@ -50,4 +50,6 @@ def bounds_of(lengths: Indices | list[int]) -> Indices:
 def concatenated_ranges(starts: Indices, lengths: Indices) -> Indices:
     """Several ranges end to end: [5, 6, 2] for the `starts` [5, 2] and the `lengths` [2, 1]."""
     bounds = bounds_of(lengths)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+    shifts = (starts - bounds[:-1]).repeat(lengths)
+    integers: Indices = np.arange(bounds[-1]) + shifts
+    return integers
