@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 _BATCH_TOKENS = {
-    CPU: 384,  # stays in a core's cache. From 192 to 1,024, speed differs by 4% at most
+    CPU: 1024,  # the graph is as fast at 192, but its thread queues for the GIL after each batch
     CUDA: 8192,  # a layer's activations then take about 100 MB in the largest encoder
 }
 _GPU_THREADS = 2  # one copies its batch while the other's is computed
