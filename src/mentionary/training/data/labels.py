@@ -29,11 +29,13 @@ class Sentence(NamedTuple):
         text: As written.
         size: In words.
         labels: Their offsets count words.
+        is_complete: Whether the user vouches that it has no other mention.
     """
 
     text: str
     size: int
     labels: list[Label]
+    is_complete: bool = False
 
 
 def labelled_sentences(
@@ -57,4 +59,5 @@ def labelled_sentences(
         while pending and pending[-1].start < sentence.stop:
             start, stop, types = pending.pop()
             inside.append(Label(start - sentence.start, stop - sentence.start, types))
-        yield Sentence(words.surface(sentence.start, sentence.stop), len(sentence), inside)
+        text = words.surface(sentence.start, sentence.stop)
+        yield Sentence(text, len(sentence), inside)

@@ -51,7 +51,7 @@ class Substitution:
                 forms[start:stop] = replacement
                 shift += len(replacement) - (stop - start)
             labels.append(Label(start, label.stop + shift, label.types))
-        return Sentence(" ".join(forms), len(forms), labels)
+        return Sentence(" ".join(forms), len(forms), labels, sentence.is_complete)
 
     def _draw(self, label: Label, original: list[str], rng: np.random.Generator) -> list[str]:
         """The words of another name of the label's type, or the original words if none fits."""

@@ -181,7 +181,8 @@ class Corpus:
                 labels += _outside(mentions, doubts)
             sentences = labelled_sentences(document, words, labels)
             if document.labelled:
-                gold += sentences
+                is_complete = _is_complete(document)
+                gold += [sentence._replace(is_complete=is_complete) for sentence in sentences]
             else:
                 raw += sentences
         return raw, gold

@@ -31,18 +31,21 @@ class Pretrained:
     Attributes:
         name: Names it in the command that pre-trains it, and an adapter's file in the package.
         encoder: The hub name of the transformer that it starts from.
+        layers: How many of the transformer's layers it keeps, from the bottom.
         is_adapter: Whether it learns only low-rank adapters, and not the transformer's weights.
         schedule: Its pre-training.
     """
 
     name: str
     encoder: str
+    layers: int
     is_adapter: bool
     schedule: Schedule
 
     def untrained(self) -> Recogniser:
         """The hub's encoder under new heads, with only the weights to be learned unfrozen."""
         model = new_recogniser(self.encoder)
+        model.keep_layers(self.layers)
         if self.is_adapter:
             model.encoder.requires_grad_(False)
             model.shape.requires_grad_(False)
@@ -76,20 +79,23 @@ class Pretrained:
 SMALL = Pretrained(
     name="small",
     encoder=encoders.ENGLISH_ENCODER,
+    layers=6,
     is_adapter=False,
     schedule=Schedule(steps=3000, encoder_rate=1e-4),
 )
 LARGE = Pretrained(
     name="large",
     encoder=encoders.LARGE_ENCODER,
+    layers=12,
     is_adapter=True,
     schedule=Schedule(steps=1400, encoder_rate=7e-4),
 )
 MULTILINGUAL = Pretrained(
     name="multilingual",
     encoder=encoders.MULTILINGUAL_ENCODER,
+    layers=6,  # of 12. The upper ones blur each word into the meaning of its sentence
     is_adapter=True,
-    schedule=Schedule(steps=600, encoder_rate=1e-3),
+    schedule=Schedule(steps=1000, encoder_rate=1e-3),
 )
 
 

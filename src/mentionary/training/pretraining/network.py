@@ -67,6 +67,11 @@ class Recogniser(nn.Module):
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
 
+    def keep_layers(self, count: int) -> None:
+        """Drop the transformer's upper layers, so that `count` are left."""
+        del self.encoder.encoder.layer[count:]
+        self.encoder.config.num_hidden_layers = count
+
     def forward(
         self,
         vectors: Tensor,

@@ -20,10 +20,22 @@ class LabelledPassage:
     Attributes:
         passage: The tokens and the candidate spans.
         targets: (spans, types): 1 for a positive, 0 for a negative, and NaN for unlabelled.
+        is_complete: Whether the user vouches for the negatives.
     """
 
     passage: Passage
     targets: NDArray[np.float32]
+    is_complete: bool = False
+
+    def may_be_missed(self) -> NDArray[np.bool_]:
+        """(spans,), which could be mentions that the labels lack, as they overlap no positive."""
+        spans = self.passage.spans
+        if self.is_complete:
+            return np.zeros(len(spans), bool)
+        is_free = np.ones(len(spans), bool)
+        for start, stop in spans[(self.targets == 1).any(axis=1)]:
+            is_free &= (spans[:, 1] <= start) | (spans[:, 0] >= stop)
+        return is_free
 
 
 def label_passages(
@@ -49,7 +61,7 @@ def label_passages(
             is_labelled_span = (starts == label.start) & (stops == label.stop)
             is_positive = len(label.types) == 1
             targets[np.ix_(is_labelled_span, columns)] = 1 if is_positive else np.nan
-        yield LabelledPassage(passage, targets)
+        yield LabelledPassage(passage, targets, sentence.is_complete)
 
 
 def sample_negatives(

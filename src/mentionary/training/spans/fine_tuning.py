@@ -1,8 +1,9 @@
 """Fine-tuning a recogniser on one user's labelled text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from torch import Tensor
@@ -33,6 +34,9 @@ class TuningSettings:
         steps: A small corpus is repeated to reach about this many, within the budget. A large
             one is read once.
         substitution: The chance that a mention is replaced by a listed name of its type.
+        masking: The chance that a word is hidden, so that context has to carry weight.
+        overrule_from: The score from which the student overrules a teacher that saw no mention.
+            Such a span is left out of the loss. With 1 that never happens.
     """
 
     encoder_rate: float = 1e-4
@@ -42,6 +46,8 @@ class TuningSettings:
     examples: int = 24
     steps: int = 200
     substitution: float = 0.2
+    masking: float = 0.0
+    overrule_from: float = 1.0
 
 
 class FineTuning(Objective[list[Sentence]]):
@@ -95,8 +101,23 @@ class FineTuning(Objective[list[Sentence]]):
         if not labelled:  # nothing but punctuation
             return self.model.mention.bias.sum() * 0
 
+        if self._settings.masking:
+            labelled = [self._masked(passage, rng) for passage in labelled]
+
         episode = self._episode(labelled, rng)
-        return episode_loss(episode, *score_episode(self.model, episode))
+        logits, name_logits = score_episode(self.model, episode)
+        scores = logits.detach().amax(dim=1).sigmoid().cpu().numpy()
+        may_be_missed = np.concatenate([passage.may_be_missed() for passage in labelled])
+        episode.weights[may_be_missed & (scores > self._settings.overrule_from)] = 0
+        return episode_loss(episode, logits, name_logits)
+
+    def _masked(self, labelled: LabelledPassage, rng: np.random.Generator) -> LabelledPassage:
+        """A copy in which the tokens of some words are replaced by a special token."""
+        tokens = labelled.passage.tokens.copy()
+        for start, stop in pairwise(labelled.passage.edges):
+            if rng.random() < self._settings.masking:
+                tokens[start:stop] = self.model.subwords.suffix[-1]
+        return replace(labelled, passage=replace(labelled.passage, tokens=tokens))
 
     def _episode(self, labelled: Sequence[LabelledPassage], rng: np.random.Generator) -> Episode:
         examples = []

@@ -1,6 +1,6 @@
 """Which models teach and learn, for each preset and language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mentionary.find.span_encoder import SpanEncoder, shipped_encoder
 from mentionary.training.choices import Preset
@@ -16,6 +16,10 @@ from mentionary.training.pretraining.network import Recogniser
 from mentionary.training.spans.fine_tuning import TuningSettings
 
 _ADAPTER_SETTINGS = TuningSettings(encoder_rate=7e-4)
+# The multilingual teacher misses many names, so its student must lean on context and on itself.
+_MULTILINGUAL_SETTINGS = replace(
+    _ADAPTER_SETTINGS, substitution=0.5, masking=0.2, overrule_from=0.3
+)
 _COLD_SETTINGS = TuningSettings(head_rate=3e-3, steps=400)
 _COLD_OFFSET = -2.0  # of a new head, which would otherwise take most spans for mentions
 
@@ -42,6 +46,8 @@ class Recipe:
         """The student's hyperparameters."""
         if isinstance(self.student, str):
             return _COLD_SETTINGS
+        if self.student is MULTILINGUAL:
+            return _MULTILINGUAL_SETTINGS
         return _ADAPTER_SETTINGS if self.student.is_adapter else TuningSettings()
 
     def load_teacher(self, device: str) -> SpanEncoder:
