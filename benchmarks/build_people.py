@@ -1,34 +1,28 @@
 """Rebuild the `people` model that ships in the package."""
 
-import hashlib
 import random
-from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.calibrate_people import calibrated, collect_decisions
 from benchmarks.common import arguments
 from benchmarks.people_data.name_swapping import build_gazetteer
 from benchmarks.people_data.splits import Corpora, disguised, split_corpora
-from mentionary import Document, Lexicon, Pipeline
+from benchmarks.people_data.vectors import CachedReader, CachedVectors
+from mentionary import Lexicon, Pipeline
 from mentionary.cli.console import ConsoleProgress
-from mentionary.dialogue.encoder import FrozenEncoder
+from mentionary.dialogue.people.calibration import neutral_calibration
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
-from mentionary.dialogue.people.tagger import Tagger
-from mentionary.dialogue.people.vectors import Halves, word_vectors
 from mentionary.lexicon.matching import Matcher
 from mentionary.pipeline import PEOPLE_FOLDER
 from mentionary.storage.folder import Model
-from mentionary.text.words import split_words
 from mentionary.training.core.loop import Run
 from mentionary.training.dialogue.people.annotated import Annotated
 from mentionary.training.dialogue.people.encoder import EncoderSettings, train_encoder
 from mentionary.training.dialogue.people.examples import people_examples, thing_examples
 from mentionary.training.dialogue.people.resolver import Example, train_resolver
 from mentionary.training.dialogue.people.resolver_model import ResolverSettings
-from mentionary.training.dialogue.people.tagger import TaggerSettings, Vectors, train_tagger
-from mentionary.utils.onnx import Graph
+from mentionary.training.dialogue.people.tagger import TaggerSettings, train_tagger
 
 ENCODER = EncoderSettings()
 CARD = {
@@ -63,50 +57,30 @@ def tagger_corpus(corpora: Corpora) -> list[Annotated]:
     return [*whole, *corpora["gap"][:1000]]
 
 
-def cached_vectors(encoder: FrozenEncoder, folder: Path, document: Document) -> Halves:
-    """A document's word vectors, which are worked out once and then kept in a folder."""
-    path = folder / f"{hashlib.sha256(document.text.encode()).hexdigest()[:32]}.npy"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        np.save(path, np.vstack(list(word_vectors(encoder, split_words(document.text)))))
-    return np.load(path)
+def examples_of_people(corpora: Corpora, reader: CachedReader) -> list[Example]:
+    examples = []
+    for name, corpus in corpora.items():
+        for annotated in corpus:
+            reading = reader.read(annotated.document)
+            examples.extend(people_examples(annotated, reading, reader.tagger, WEIGHTS[name]))
+    return examples
 
 
-def examples_of_people(corpora: Corpora, tagger: Tagger, vectors: Vectors) -> list[Example]:
-    return [
-        example
-        for name, corpus in corpora.items()
-        for annotated in corpus
-        for reading in [tagger.read(annotated.document, vectors(annotated.document))]
-        for example in people_examples(annotated, reading, tagger, WEIGHTS[name])
-    ]
-
-
-def examples_of_things(
-    corpora: Corpora, tagger: Tagger, vectors: Vectors, seed: int
-) -> list[Example]:
+def examples_of_things(corpora: Corpora, reader: CachedReader, seed: int) -> list[Example]:
     rng = random.Random(seed)
-    return [
-        example
-        for annotated in [*corpora["gum"] * _THING_LISTS, *corpora["written"]]
-        for reading in [tagger.read(annotated.document, vectors(annotated.document))]
-        for example in thing_examples(annotated, reading, tagger, rng)
-    ]
-
-
-def assemble(tagger: Tagger, people: Graph, things: Graph, seed: int) -> Pipeline:
-    finder, linker = (
-        MentionFinder(tagger=tagger),
-        Resolver(tagger=tagger, people=people, things=things),
-    )
-    return Pipeline(Model(finder, linker, Matcher(Lexicon([])), CARD | {"seed": seed}))
+    examples = []
+    for annotated in corpora["gum"] * _THING_LISTS + corpora["written"]:
+        reading = reader.read(annotated.document)
+        examples.extend(thing_examples(annotated, reading, reader.tagger, rng))
+    return examples
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--out", type=Path, default=PEOPLE_FOLDER)
     options = parser.parse_args()
-    training, gazetteer = split_corpora(options.data)[0], build_gazetteer()
+    training, held_out = split_corpora(options.data)
+    gazetteer = build_gazetteer()
     with ConsoleProgress() as progress:
         run = Run(
             seed=options.seed,
@@ -116,17 +90,23 @@ def main() -> None:
         )
         corpora = disguised(training, gazetteer, options.seed)
         encoder = train_encoder(encoder_corpus(corpora), ENCODER, run)
-        digest = hashlib.sha256(encoder.graph.model).hexdigest()[:12]
-        vectors = partial(cached_vectors, encoder, options.work / f"vectors-{digest}")
+        vectors = CachedVectors(encoder, options.work)
         # In other disguises, so that the later stages trust the encoder less for what it recalls.
         corpora = disguised(training, gazetteer, options.seed + 1)
         tagged = tagger_corpus(corpora)
         tagger = train_tagger(tagged, encoder, vectors, gazetteer, TaggerSettings(), run)
-        examples = examples_of_people(corpora, tagger, vectors)
+        reader = CachedReader(tagger, options.work)
+        examples = examples_of_people(corpora, reader)
         people = train_resolver(examples, PEOPLE, run, task="People")
-        examples = examples_of_things(corpora, tagger, vectors, options.seed)
+        examples = examples_of_things(corpora, reader, options.seed)
         things = train_resolver(examples, THINGS, run, task="Things")
-    assemble(tagger, people, things, options.seed).save(options.out, overwrite=True)
+    linker = Resolver(
+        tagger=tagger, people=people, things=things, calibration=neutral_calibration()
+    )
+    card = CARD | {"seed": options.seed}
+    model = Model(MentionFinder(tagger=tagger), linker, Matcher(Lexicon([])), card)
+    genres = collect_decisions(linker, reader, (training, held_out), options.seed)
+    Pipeline(calibrated(model, genres)).save(options.out, overwrite=True)
 
 
 if __name__ == "__main__":

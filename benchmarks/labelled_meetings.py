@@ -10,13 +10,22 @@ from mentionary.formats.conversation.turns import Conversation
 
 THING = "Thing"
 _FOLDER = Path(__file__).with_name("meetings")
-_MENTION = re.compile(r"[{\[]([^|}\]]+)(?:\|([^}\]]*))?[}\]]|\b(I|[Mm]e|[Mm]y|myself|mine)\b")
+_MENTION = re.compile(
+    r"""  [{\[] (?P<text>[^|}\]]+) (?: \| (?P<meant>[^}\]]*) )? [}\]]
+        | \b (?P<speaker>I|[Mm]e|[Mm]y|myself|mine) \b
+    """,
+    re.VERBOSE,
+)
+_UNMARKED_YOU = re.compile(r"(?<!\{)\b[Yy]ou(?:r|rs|rself)?\b")
 
 
 def read_meetings(part: str) -> Iterator[tuple[Document, Lexicon]]:
-    """Each conversation of "train" or "test", with its named people."""
+    """Each conversation of "train", "calibration" or "test", with its named people."""
     for path in sorted((_FOLDER / part).glob("*.txt")):
-        for number, marked in enumerate(path.read_text(encoding="utf-8").split("\n\n")):
+        content = path.read_text(encoding="utf-8")
+        if part == "calibration":  # where an unmarked "you" means nobody
+            content = _UNMARKED_YOU.sub(r"{\g<0>|}", content)
+        for number, marked in enumerate(content.split("\n\n")):
             yield _read(marked, f"{path.stem}-{number}")
 
 
@@ -25,20 +34,30 @@ def _read(content: str, identifier: str) -> tuple[Document, Lexicon]:
     people = re.findall(r"(\w[\w ]*) \((s?he)\)", heading)
     cast = Lexicon(Entry(name, PERSON, pronouns=pronouns) for name, pronouns in people)
     ids = {entry.name.split()[0]: entry.id for entry in cast}
-    conversation, mentions = Conversation(), []
+    conversation = Conversation()
+    mentions = []
     for line in lines:
         speaker, marked = line.split(": ", 1)
-        base = conversation.add(_unmarked(marked), [speaker] if speaker else [])
+        turn_start = conversation.add(_unmarked(marked), [speaker] if speaker else [])
         for mark in _MENTION.finditer(marked):
             text = _unmarked(mark[0])
-            names = speaker if mark[3] else text if mark[2] is None else mark[2]
-            meant = [ids.get(name.split()[0], name) for name in names.split("+") if name]
-            start = base + len(_unmarked(marked[: mark.start()]))
-            type = THING if mark[0][0] == "[" else PERSON
+            start = turn_start + len(_unmarked(marked[: mark.start()]))
+            type = THING if mark[0].startswith("[") else PERSON
+            meant = [ids.get(name.split()[0], name) for name in _names_meant(mark, speaker)]
             entities = [Entity(id, id) for id in meant]
             mentions.append(Mention(start, start + len(text), text, type, entities=entities))
     return conversation.document(identifier, mentions), cast
 
 
+def _names_meant(mark: re.Match[str], speaker: str) -> list[str]:
+    if mark["speaker"]:
+        names = speaker
+    elif mark["meant"] is None:
+        names = mark["text"]
+    else:
+        names = mark["meant"]
+    return [name for name in names.split("+") if name]
+
+
 def _unmarked(text: str) -> str:
-    return _MENTION.sub(lambda mark: mark[1] or mark[3], text)
+    return _MENTION.sub(lambda mark: mark["text"] or mark["speaker"], text)

@@ -15,6 +15,7 @@ METHODS = ["amore-no-library", "amore", "pointer", "people"]
 
 
 def draw(reports: dict[str, dict[str, Any]], path: Path) -> None:
+    """Save a chart of each method's scores by the kind of mention."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(11, 3.6), layout="constrained")
@@ -38,31 +39,24 @@ def main() -> None:
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     data = options.data / "semeval2018"
-    cast, training, test = data / "entity_map.txt", data / "train.conll", data / "test.conll"
+    cast = data / "entity_map.txt"
+    test = data / "test.conll"
     classes = ["--entities", data / "scored_entities.txt", "--main-entities", MAIN_ENTITIES]
-    rows, reports, outputs = [], {}, {}
-    for method in options.methods:
-        model, minutes = "people", ""
+    rows = []
+    reports = {}
+    outputs = {method: options.work / f"{method}.jsonl" for method in options.methods}
+    for method, output in outputs.items():
+        model = "people"
+        minutes = ""
         if method != "people":
             model = options.work / f"{method}-{options.seed}"
-            flags = ["--method", method, "--seed", options.seed]
-            minutes = (
-                trained(model, "train-dialogue", training, "--lexicon", cast, *flags).seconds / 60
-            )
-        outputs[method] = options.work / f"{method}.jsonl"
-        run(
-            "tag",
-            test,
-            "--model",
-            model,
-            "--lexicon",
-            cast,
-            "--given-mentions",
-            "--out",
-            outputs[method],
-        )
-        reports[method] = evaluate(test, outputs[method], *classes)["linking"]
-        scores = [own[m] for own in reports[method].values() for m in ("macro_f1", "accuracy")]
+            flags = ["--lexicon", cast, "--method", method, "--seed", options.seed]
+            minutes = trained(model, "train-dialogue", data / "train.conll", *flags).seconds / 60
+        run("tag", test, "--model", model, "--lexicon", cast, "--given-mentions", "--out", output)
+        reports[method] = evaluate(test, output, *classes)["linking"]
+        scores = []
+        for report in reports[method].values():
+            scores += [report["macro_f1"], report["accuracy"]]
         rows.append([f"`{method}`", *scores, minutes])
 
     header = ["", "All: macro-F1", "All: accuracy", "Main: macro-F1", "Main: accuracy", "Minutes"]

@@ -4,21 +4,27 @@ import importlib
 import pkgutil
 import random
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
 
 import faker.providers.person
 from nicknames import NickNamer
 
-from mentionary import Document, Entry, Lexicon
+from benchmarks.people_data.marks import rewrite
+from mentionary import Entry, Lexicon
 from mentionary.dialogue.english import ENDEARMENTS, RELATIONS, TITLES, plain, stated_gender
 from mentionary.dialogue.names import Fit, Name
 from mentionary.dialogue.people.tagger import Gazetteer, Tag
 from mentionary.training.dialogue.people.annotated import Annotated
 
+Pool = dict[int, list[str]]  # names: 1 has the masculine, -1 the feminine and 0 the surnames
+_FAKER_FIELDS = {
+    1: ["first_names_male", "first_romanized_names_male"],
+    -1: ["first_names_female", "first_romanized_names_female"],
+    0: ["last_names", "last_romanized_names"],
+}
+_SMALLEST_POOL = 10
 SLOT = re.compile(r"\b(Firm|Product|Place|System|Drug|Kind|Topic)\d\b")
 _CAPITALISED = r"\b[A-Z][a-z]+\b"
 _LATIN = re.compile(r"[A-Z][a-zà-ž]+")
@@ -55,31 +61,19 @@ _STEMS = "Air Sky Home Pro Nova Swift Eco Smart Terra Volt Echo Flex Max Sun Tur
 _PARTS = "Link Jet Box Pad Station Drive Mate Wave Dock View Flow Book Pod Guard Point Core".split()
 
 
-def _locales() -> Iterator[tuple[str, dict[int, list[str]]]]:
-    """Faker's names in Latin letters. 1 is masculine, -1 feminine and 0 a surname."""
-    fields = {
-        1: ["first_names_male", "first_romanized_names_male"],
-        -1: ["first_names_female", "first_romanized_names_female"],
-        0: ["last_names", "last_romanized_names"],
-    }
+def _locales() -> Iterator[tuple[str, Pool]]:
+    """Each of Faker's locales, with its names in Latin letters."""
     for module in pkgutil.iter_modules(faker.providers.person.__path__):
         provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-        lists = {key: [getattr(provider, name, ()) for name in fields[key]] for key in fields}
-        yield (
-            module.name,
-            {
-                key: sorted(
-                    {
-                        n
-                        for names in each
-                        if not isinstance(names, property)
-                        for n in names
-                        if _LATIN.fullmatch(n)
-                    }
-                )
-                for key, each in lists.items()
-            },
-        )
+        pool = {}
+        for key, fields in _FAKER_FIELDS.items():
+            names = set()
+            for field in fields:
+                listed = getattr(provider, field, ())
+                if not isinstance(listed, property):
+                    names.update(filter(_LATIN.fullmatch, listed))
+            pool[key] = sorted(names)
+        yield module.name, pool
 
 
 def build_gazetteer() -> Gazetteer:
@@ -93,10 +87,14 @@ def build_gazetteer() -> Gazetteer:
             for name in names[gender]:
                 votes[plain(name)] += [gender] * weight
     for nickname, formal in NickNamer().canonical_lookup.items():
-        known = [vote for name in sorted(formal) for vote in votes.get(name, ())]
+        known = []
+        for name in sorted(formal):
+            known += votes.get(name, [])
         if known and nickname not in votes and nickname.isalpha():
             votes[nickname] = [*known, 0]
-    genders = {name: round(sum(v) / (len(v) + 0.3), 1) for name, v in sorted(votes.items())}
+    genders = {}
+    for name, cast_votes in sorted(votes.items()):
+        genders[name] = round(sum(cast_votes) / (len(cast_votes) + 0.3), 1)  # few votes say less
     return Gazetteer(genders, frozenset(surnames))
 
 
@@ -109,61 +107,79 @@ class NameSwapper:
         self._everyday: Counter[str] = Counter()
         for annotated in corpus:
             self._everyday.update(re.findall(r"\b[a-z]+\b", annotated.document.text))
-        locales = {
-            locale: names for locale, names in _locales() if min(map(len, names.values())) > 9
-        }
-        short = {*NickNamer().canonical_lookup}
-        sure = {n: g for n, g in gazetteer.first_names.items() if abs(g) > 0.6 and n in short}
-        nicknames, words = (
-            {
-                gender: [n.title() for n, g in sure.items() if g * gender > 0 and keep(n)]
-                for gender in (1, -1)
-            }
-            | {0: locales["en_GB"][0]}
-            for keep in (str.isalpha, lambda name: self._everyday[name] and len(name) > 2)
-        )
-        # Half are English, and some of those are everyday words too, as Will and Grace are.
-        self._pools = [*locales.values(), *[locales["en_US"], locales["en_GB"]] * 16]
-        self._pools += [nicknames] * 8 + [words] * 8
+        locales = {}
+        for locale, pool in _locales():
+            if min(map(len, pool.values())) >= _SMALLEST_POOL:
+                locales[locale] = pool
+        nicknames: Pool = {1: [], -1: [], 0: locales["en_GB"][0]}
+        everyday_words: Pool = {1: [], -1: [], 0: locales["en_GB"][0]}  # as Will and Grace are
+        known_nicknames = set(NickNamer().canonical_lookup)
+        for name, gender in gazetteer.first_names.items():
+            if abs(gender) > 0.6 and name in known_nicknames:
+                key = 1 if gender > 0 else -1
+                if name.isalpha():
+                    nicknames[key].append(name.title())
+                if self._everyday[name] and len(name) > 2:
+                    everyday_words[key].append(name.title())
+        # About half of the draws are English.
+        self._pools = list(locales.values()) + [locales["en_US"], locales["en_GB"]] * 16
+        self._pools += [nicknames] * 8 + [everyday_words] * 8
 
     def swap(self, annotated: Annotated) -> Annotated:
-        """The document and its cast, with the names of everyone in it changed throughout."""
+        """The document and its cast, with everyone's names changed and the slots filled."""
+        new_words = self._new_names(annotated)
+
+        def rename(text: str) -> str:
+            return re.sub(_CAPITALISED, lambda word: new_words.get(word[0], word[0]), text)
+
+        document = rewrite(annotated.document, _CAPITALISED, rename)
+        turns = [replace(t, speakers=list(map(rename, t.speakers))) for t in document.turns]
+        things = self._new_things(annotated.document.text)
+        document = rewrite(replace(document, turns=turns), SLOT.pattern, things.__getitem__)
+        cast = Lexicon(Entry(rename(entry.name), entry.type, entry.id) for entry in annotated.cast)
+        return replace(annotated, document=document, cast=cast)
+
+    def _new_names(self, annotated: Annotated) -> dict[str, str]:
+        """A new word for each word of the names of a document's people."""
         document, cast = annotated.document, annotated.cast
+        # Listed pronouns outvote those in the text.
         genders: Counter[str] = Counter({e.id: 9 * stated_gender(e.pronouns) for e in cast})
         names = defaultdict(list)
         for mention in document.mentions:
             for entity in mention.entities:
                 genders[entity.id] += stated_gender(mention.text)
-                names[entity.id] += [mention.text] * (mention.type == str(Tag.NAME))
+                names[entity.id] += [mention.text] if mention.type == str(Tag.NAME) else []
         for turn, chain in zip(document.turns, annotated.speakers, strict=False):
-            names[chain] += turn.speakers * bool(chain)
-        new: dict[str, str] = {}
+            if chain:
+                names[chain] += turn.speakers
+
+        new_words: dict[str, str] = {}
         for chain, said in names.items():
             listed = cast.get(chain)
             full = listed.name if listed else max(said, key=len, default="")
-            new = self._new_words(full, genders[chain]) | new
+            new_words = self._new_words(full, genders[chain]) | new_words
             for name in said:
                 is_nickname = Name.parse(name).fit(Name.parse(full)) == Fit.NICKNAME
-                if is_nickname and name.isalpha() and (first := new.get(full.split()[0])):
-                    new.setdefault(name, first[: self._rng.choice([3, 4])])
+                if is_nickname and name.isalpha() and full.split()[0] in new_words:
+                    first_name = new_words[full.split()[0]]
+                    new_words.setdefault(name, first_name[: self._rng.choice([3, 4])])
+        return new_words
 
-        def rename(text: str) -> str:
-            return re.sub(_CAPITALISED, lambda word: new.get(word[0], word[0]), text)
-
-        renamed = rewrite(document, _CAPITALISED, rename)
-        turns = [replace(t, speakers=list(map(rename, t.speakers))) for t in renamed.turns]
-        things = {slot[0]: self._thing(slot[1]) for slot in SLOT.finditer(document.text)}
-        for slot in [slot for slot in things if slot.startswith("Kind")]:
-            if self._rng.random() < 0.8:  # a product's name often hints at what it is
+    def _new_things(self, text: str) -> dict[str, str]:
+        """A name or a noun for each slot in a text."""
+        things = {slot[0]: self._thing(slot[1]) for slot in SLOT.finditer(text)}
+        for slot in list(things):
+            if slot.startswith("Kind") and self._rng.random() < 0.8:
+                # A product's name often hints at what it is.
                 things[f"Product{slot[-1]}"] = self._rng.choice(_STEMS) + _KINDS[things[slot]]
-        renamed = rewrite(replace(renamed, turns=turns), SLOT.pattern, things.__getitem__)
-        entries = (Entry(rename(entry.name), entry.type, entry.id) for entry in cast)
-        return replace(annotated, document=renamed, cast=Lexicon(entries))
+        return things
 
     def _new_words(self, name: str, gender: int) -> dict[str, str]:
+        """A new word for each word of one name. Titles and words such as "Waiter" stay."""
         if Name.parse(name).owner:
             return {}
-        pool, new = self._rng.choice(self._pools), {}
+        pool = self._rng.choice(self._pools)
+        new = {}
         for position, word in enumerate(re.findall(_CAPITALISED, name)):
             lower = word.lower()
             usual = self._gazetteer.first_names.get(lower)
@@ -177,6 +193,7 @@ class NameSwapper:
         return new
 
     def _thing(self, kind: str) -> str:
+        """A real or a coined name for a slot of some kind."""
         pick = self._rng.choice
         if kind in ("Kind", "Topic"):
             return pick(list(_KINDS) if kind == "Kind" else _THINGS[kind].split())
@@ -192,22 +209,3 @@ class NameSwapper:
         if kind == "Place":
             return pick(_SYLLABLES).title() + pick(["ton", "ford", "don", "ville", "bury", "field"])
         return pick(_SYLLABLES) + pick(["azine", "opril", "amab"]) if kind == "Drug" else coined
-
-
-def rewrite(document: Document, pattern: str, replacement: Callable[[str], str]) -> Document:
-    """Replace a pattern in the text, and move the turns and mentions along.
-
-    A mention of which nothing is left is dropped.
-    """
-    matches = list(re.finditer(pattern, document.text))
-    ends = [match.end() for match in matches]
-    shifts = list(accumulate((len(replacement(m[0])) - len(m[0]) for m in matches), initial=0))
-    text = re.sub(pattern, lambda match: replacement(match[0]), document.text)
-
-    def moved(offset: int) -> int:
-        return offset + shifts[bisect_left(ends, offset + 1)]
-
-    turns = [replace(turn, start=moved(turn.start), end=moved(turn.end)) for turn in document.turns]
-    spans = ((mention, moved(mention.start), moved(mention.end)) for mention in document.mentions)
-    mentions = [replace(m, start=a, end=b, text=text[a:b]) for m, a, b in spans if a < b]
-    return replace(document, text=text, turns=turns, mentions=mentions)

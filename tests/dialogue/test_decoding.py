@@ -5,7 +5,7 @@ import pytest
 
 from mentionary import Entry
 from mentionary.dialogue.features import Block
-from mentionary.dialogue.people.discourse import decode
+from mentionary.dialogue.people.decoding import decode
 
 RUTH = Entry("Ruth", "Person", "ruth")
 

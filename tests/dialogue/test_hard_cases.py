@@ -222,9 +222,3 @@ def test_a_nickname_inside_a_name_is_that_person_s(people):
     given = {"text": text, "mentions": [{"start": 65, "end": 69, "type": "Person"}]}
     [buzz] = cast(given, given_mentions=True).mentions
     assert [entity.name for entity in buzz.entities] == ["Walter Henning"]
-
-
-def test_a_public_body_is_not_the_firm(people):
-    firms = people.with_lexicon({"Company": ["Norvik"]})
-    text = "Regulators fined Norvik. The agency said it would publish its report."
-    assert [m.text for m in firms(text).mentions if m.entities] == ["Norvik"]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from mentionary.component import Component, Finder, Linker, LinkOptions
-from mentionary.dialogue.english import PERSON_TYPES, THING_TYPES, plain
+from mentionary.dialogue.english import PERSON_TYPES, THING_TYPES, THIRD_PLURAL, plain
 from mentionary.dialogue.identity.mishearing import misheard_things, with_misheard_links
 from mentionary.dialogue.people.resolver import Resolver
 from mentionary.document import PERSON, Document, Mention
@@ -18,9 +18,11 @@ from mentionary.text.overlaps import keep_longest
 
 @dataclass(frozen=True)
 class CombinedFinder(Finder):
-    """Finds things with the `prose` finder, and people with the other.
+    """Finds things and people. Where two mentions overlap, the thing wins.
 
-    Where the two overlap the prose finder wins, so a listed product is never a person.
+    Attributes:
+        prose: The finder of things.
+        people: The finder of people.
     """
 
     kind = "combined-finder"
@@ -52,9 +54,14 @@ class CombinedFinder(Finder):
 
 @dataclass(frozen=True)
 class CombinedLinker(Linker):
-    """Links names of things with the `prose` linker, and people and references with the other.
+    """Links things and people.
 
-    It adds a mention for each "it" or "the device" that it can link, unless the spans were given.
+    It adds a mention for each "it" or "the device" that may refer to a listed thing, unless the
+    spans were given.
+
+    Attributes:
+        prose: The linker for names of things.
+        people: The linker for people, and for references to things.
     """
 
     kind = "combined-linker"
@@ -68,27 +75,26 @@ class CombinedLinker(Linker):
 
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         cast = cast_matcher(matcher)
-        is_person = [_is_person(mention, cast) for mention in document.mentions]
-
-        def part(people: bool) -> Document:
-            pairs = zip(document.mentions, is_person, strict=True)
-            return replace(document, mentions=[m for m, side in pairs if side == people])
-
-        things = self.prose.link(part(False), matcher, options)
+        people = [mention for mention in document.mentions if _is_person(mention, cast)]
+        things = [mention for mention in document.mentions if not _is_person(mention, cast)]
+        people = self.people.link(replace(document, mentions=people), cast, options)
+        things = self.prose.link(replace(document, mentions=things), matcher, options)
         things = with_misheard_links(document, things, matcher.lexicon, options.threshold)
         named = replace(document, mentions=things)
-        references = self.people.references_to_things(named, matcher.lexicon, options.threshold)
+        references = list(self.people.references_to_things(named, matcher.lexicon, options))
+
         by_end = {reference.end: reference for reference in references}
-        things = [
-            replace(m, entities=by_end[m.end].entities) if m.end in by_end and not m.entities else m
-            for m in things
-        ]
-        people = self.people.link(part(True), cast, options)
+        things = [_linked_as(by_end.get(mention.end), mention) for mention in things]
+        people = [_linked_as(by_end.get(mention.end), mention) for mention in people]
         if any(mention.source == "given" for mention in document.mentions):
-            sides = iter(things), iter(people)
-            return [next(sides[side]) for side in is_person]
-        linked = [*things, *people]
-        return sorted([*linked, *_apart_from(linked, by_end.values())], key=lambda m: m.start)
+            next_people, next_things = iter(people), iter(things)
+            return [
+                next(next_people if _is_person(mention, cast) else next_things)
+                for mention in document.mentions
+            ]
+        linked = things + people
+        linked += _apart_from(linked, references)
+        return sorted(linked, key=lambda mention: mention.start)
 
     def parts(self) -> dict[str, Component]:
         return {"prose": self.prose, "people": self.people}
@@ -99,15 +105,16 @@ class CombinedLinker(Linker):
 
 
 def person_types(lexicon: Lexicon) -> set[str]:
-    """The types of people: by their name ("Person", "Employees"), or by having pronouns."""
+    """A lexicon's types of people: by their name ("Person", "Employees"), or by having pronouns."""
     named = {type for type in lexicon.types if _is_among(type, PERSON_TYPES)}
-    return named | {entry.type for entry in lexicon if entry.pronouns}
+    with_pronouns = {entry.type for entry in lexicon if entry.pronouns}
+    return named | with_pronouns
 
 
 def holds_things(lexicon: Lexicon) -> bool:
-    """Whether a list that is given as a cast is plainly more than one.
+    """Whether a lexicon that is given as a cast plainly lists things as well.
 
-    That is so if it has a type of people and another, or a type such as "Product".
+    That is so if it has a type of people beside another type, or a type such as "Product".
     """
     people = person_types(lexicon)
     others = set(lexicon.types) - people
@@ -116,13 +123,15 @@ def holds_things(lexicon: Lexicon) -> bool:
 
 @lru_cache(maxsize=2)
 def cast_matcher(matcher: Matcher) -> Matcher:
-    """A matcher of the people in a list that may hold things too."""
+    """A matcher of only the people in a matcher's lexicon, which may hold things too."""
     types = person_types(matcher.lexicon)
     return Matcher(Lexicon(entry for entry in matcher.lexicon if entry.type in types))
 
 
 def _is_among(type: str, words: frozenset[str]) -> bool:
-    last_word = "".join(re.findall(r"[a-z]+", plain(type))[-1:])
+    """Whether the last word of a type's name is one of `words`, in the singular or the plural."""
+    type_words = re.findall(r"[a-z]+", plain(type))
+    last_word = type_words[-1] if type_words else ""
     return last_word in words or last_word.removesuffix("s") in words
 
 
@@ -130,7 +139,22 @@ def _is_person(mention: Mention, cast: Matcher) -> bool:
     return mention.type == PERSON or mention.type in cast.lexicon.types
 
 
+def _linked_as(reference: Mention | None, mention: Mention) -> Mention:
+    """An unlinked mention with the link of the reference to a thing that ends where it does.
+
+    That is a given "it", a noun that a model found, or a "they" that was found as people.
+    """
+    if reference is None or mention.entities or not reference.entities:
+        return mention
+    if mention.type != PERSON:
+        return replace(mention, entities=reference.entities)
+    is_they = plain(mention.text) in THIRD_PLURAL
+    return reference if is_they and mention.source != "given" else mention
+
+
 def _apart_from(kept: Iterable[Mention], others: Iterable[Mention]) -> list[Mention]:
-    """Those of `others` that overlap none that is `kept`."""
-    taken = {offset for mention in kept for offset in range(mention.start, mention.end)}
+    """The mentions among `others` that overlap none that is `kept`."""
+    taken: set[int] = set()
+    for mention in kept:
+        taken.update(range(mention.start, mention.end))
     return [mention for mention in others if taken.isdisjoint(range(mention.start, mention.end))]

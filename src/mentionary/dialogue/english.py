@@ -1,4 +1,8 @@
-"""English words for people. A gender is 1 for masculine, -1 for feminine and 0 for neither."""
+"""English words for people. A gender is 1 for masculine, -1 for feminine and 0 for neither.
+
+Stored networks read features that are computed from the pronouns, `TITLES`, `RELATIONS`,
+`ENDEARMENTS`, `ROLES`, `CONDITIONS` and `HOW_OFTEN`. Changing those lists changes their links.
+"""
 
 import re
 from enum import StrEnum
@@ -9,8 +13,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _gendered(masculine: str, feminine: str, neither: str) -> dict[str, int]:
-    groups = {1: masculine, -1: feminine, 0: neither}
-    return {word: gender for gender, words in groups.items() for word in words.split()}
+    """The gender of each word of three lists, which have spaces between their words."""
+    genders = dict.fromkeys(masculine.split(), 1)
+    genders.update(dict.fromkeys(feminine.split(), -1))
+    genders.update(dict.fromkeys(neither.split(), 0))
+    return genders
 
 
 FIRST_SINGULAR = _words("i me my mine myself")
@@ -54,9 +61,12 @@ THING_TYPES = _words(
     "product device part equipment drug medication chemical disease condition software system tool "
     "project company organisation organization org place location thing"
 )
-_NO_PLURALS = _words("always perhaps sometimes thanks besides yours theirs folks seems looks means")
+_NOT_PLURALS = _words(
+    "always perhaps sometimes thanks besides yours theirs folks seems looks means"
+)
 QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
-REQUESTS = _words("can could will would do did are were have")
+REQUESTS = _words("can could will would do did are were have")  # as in "Ines could you…"
+# The words before and after a "you" that often make it generic.
 CONDITIONS = _words("if when whenever once unless")
 HOW_OFTEN = _words("never always usually often normally typically generally")
 SPEECH_VERBS = _words(
@@ -86,7 +96,7 @@ def plain(text: str) -> str:
 
 
 def kind_of(mention: str) -> Kind:
-    """Pronouns go by their word. The rest are names if they have a capital, bar "Mom" and such."""
+    """The form of a mention, by its text. One with a capital is a name, but for such as "Mom"."""
     word = plain(mention)
     if word in FIRST_SINGULAR or word in FIRST_PLURAL:
         return Kind.FIRST
@@ -105,8 +115,13 @@ def stated_gender(word: str) -> int:
     return THIRD_SINGULAR.get(word) or TITLES.get(word) or RELATIONS.get(word) or 0
 
 
+def looks_plural(word: str) -> bool:
+    """Whether a word without case looks like a plural noun. It is a rough test, by the ending."""
+    has_ending = word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return len(word) > 4 and has_ending and word not in _NOT_PLURALS
+
+
 def is_plural_of_things(word: str) -> bool:
-    """Whether a word looks like a plural noun, and is none for people. It is a rough test."""
-    is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    """Whether a word without case looks like a plural noun, and not like one for people."""
     is_for_people = word[:-1] in RELATIONS or word.endswith(("ers", "ors", "ists", "ents", "ians"))
-    return is_plural and not is_for_people and word not in _NO_PLURALS
+    return looks_plural(word) and not is_for_people

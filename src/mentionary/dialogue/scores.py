@@ -1,6 +1,6 @@
 """Referent scores, and the links that are made from them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mentionary.component import LinkOptions
@@ -8,19 +8,25 @@ from mentionary.dialogue.english import Kind, kind_of, plain
 from mentionary.document import Entity, MatchKind, Mention
 from mentionary.lexicon import Entry
 
-Meant = dict[Entry, float]  # whom a mention is linked to, with the score of each
-_RUNNERS_UP, _LEAST_RUNNER_UP = 2, 0.05
+Meant = dict[Entry, float]  # the entities that a mention may mean, with the score of each
+_DEFAULT_CANDIDATES = 2
+_LEAST_CANDIDATE_SCORE = 0.05  # a lower one is noise
 
 
 @dataclass(frozen=True)
 class ReferentScores:
-    """The probability that a mention means each of some `people`, and that it is NIL."""
+    """A model's scores for one mention.
+
+    Attributes:
+        people: The probability that it means each of some people.
+        nil: The probability that it means no entry.
+    """
 
     people: Meant
-    nil: float
+    nil: float = 0.0
 
     def ranked(self) -> Meant:
-        """`people`, the likeliest first."""
+        """The scores of `people`, the highest first."""
         return dict(sorted(self.people.items(), key=lambda item: (-item[1], item[0].id)))
 
 
@@ -29,32 +35,54 @@ def with_links(
     meant: Meant,
     scores: ReferentScores,
     options: LinkOptions,
-    is_reported: Callable[[Entry], bool],
+    is_reported: Callable[[Entry], bool] = lambda _: True,
+    match: MatchKind | None = None,
 ) -> Mention:
-    """A mention with its entities and runners-up.
+    """A copy of a mention, with its entities and its candidates.
 
     Args:
-        mention: What is linked.
-        meant: Whom it was found to mean.
-        scores: The scores from which the runners-up are taken.
-        options: The caller's least score, and number of runners-up.
-        is_reported: Whether a person may be an answer at all.
+        mention: The mention to link.
+        meant: Whom it was found to mean. Each becomes a link if its score reaches the threshold.
+        scores: The scores from which the candidates are taken.
+        options: The least score of a link, and the number of candidates to list.
+        is_reported: Whether an entry may be an answer at all.
+        match: How the mention relates to any entry. By default its text decides, as for a person.
     """
 
-    def entities(people: Mapping[Entry, float], least: float) -> Iterator[Entity]:
-        for person, score in people.items():
-            if score >= least and is_reported(person):
-                yield as_entity(mention.text, person, score)
+    def link_to(entry: Entry, score: float) -> Entity:
+        entity = as_entity(mention.text, entry, score)
+        return replace(entity, match=match) if match else entity
 
-    chosen = list(entities(meant, options.threshold or 0))
-    ids = {entity.id for entity in chosen}
-    others = [e for e in entities(scores.ranked(), _LEAST_RUNNER_UP) if e.id not in ids]
-    listed = _RUNNERS_UP if options.candidates is None else options.candidates
-    return replace(mention, entities=chosen, candidates=others[:listed])
+    threshold = options.threshold or 0
+    entities = []
+    for entry, score in meant.items():
+        if score >= threshold and is_reported(entry):
+            entities.append(link_to(entry, score))
+    linked_ids = {entity.id for entity in entities}
+    candidates = []
+    for entry, score in scores.ranked().items():
+        if score >= _LEAST_CANDIDATE_SCORE and is_reported(entry) and entry.id not in linked_ids:
+            candidates.append(link_to(entry, score))
+    count = _DEFAULT_CANDIDATES if options.candidates is None else options.candidates
+    return replace(mention, entities=entities, candidates=candidates[:count])
+
+
+def likeliest(scores: Meant) -> Meant:
+    """The entity with the highest score, and that score. It is empty if `scores` is."""
+    if not scores:
+        return {}
+    best = max(scores, key=scores.__getitem__)
+    return {best: scores[best]}
 
 
 def as_entity(text: str, person: Entry, score: float) -> Entity:
-    """The link from a mention with this text to a person, with the way in which it matches."""
+    """The link from a mention to a person, with the way in which its text matches their names.
+
+    Args:
+        text: The mention as it is written.
+        person: The entry that it is linked to.
+        score: The probability of the link.
+    """
     kind = kind_of(text)
     match: MatchKind = "variant" if kind == Kind.NAME else "reference"
     if not kind.is_pronoun and plain(text) in map(plain, person.names):

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from mentionary.dialogue.people.calibration import neutral_calibration
 from mentionary.storage.hub import download_encoder
 
 FORMAT_VERSION = 3  # raise it when the last release would misread a new folder
@@ -77,6 +78,22 @@ def _add_pointer_constants(settings: Settings, files: Files) -> None:
     }
 
 
+def _add_name_verifier(settings: Settings, files: Files) -> None:
+    """The first finder of `people` kept every name that its tagger gave."""
+    files["verifier.json"] = json.dumps({"bias": 30.0}).encode()
+
+
+def _add_calibration(settings: Settings, files: Files) -> None:
+    """The first resolver linked each mention to whoever its networks scored highest."""
+    calibration = neutral_calibration(
+        nameless_weight=settings.pop("nil_weight"), generic_weight=settings.pop("generic_weight")
+    )
+    files["calibration.json"] = calibration.to_bytes()
+    settings["link_threshold"] = 0.0
+    settings["he_or_she_threshold"] = 0.0
+    settings["thing_mention_threshold"] = 0.25
+
+
 def _fetch_hub_encoder(settings: Settings, files: Files) -> None:
     """A copy of the first `people` model names its encoder on the hub, and does not hold it."""
     source = settings.pop("hub_encoder", None)
@@ -115,6 +132,8 @@ _STEPS: dict[tuple[int, str], list[Callable[[Settings, Files], None]]] = {
     (2, "entailment"): [_add_stop_bonus],
     (2, "people"): [_fetch_hub_encoder],
     (2, "pointer"): [_fetch_hub_encoder],
+    (2, "people-finder"): [_add_name_verifier],
+    (2, "resolver"): [_add_calibration],
 }
 
 _FIRST_LINK_RULES = {

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from mentionary import Document, Entity, Lexicon, Mention, Pipeline
+from mentionary.dialogue.people.calibration import neutral_calibration
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
 from mentionary.dialogue.people.tagger import COLUMNS, Gazetteer, Gender, Tag
@@ -102,11 +103,11 @@ def test_it_learns_to_find_and_resolve_whatever_the_padding(encoder):
         hidden_size=16, batch_mentions=24, epochs=8, members=1, learning_rate=0.02
     )
     graph = train_resolver(examples, settings, Run(), task="People")
-    linker = Resolver(tagger=tagger, people=graph, things=graph)
+    linker = Resolver(tagger=tagger, people=graph, things=graph, calibration=neutral_calibration())
     pipeline = Pipeline(Model(MentionFinder(tagger=tagger), linker, Matcher(Lexicon([])), {}))
     for gold in (story(seed).document for seed in range(100, 106)):
         found = [
-            (m.text, [e.id.removeprefix("the ") for e in m.entities])
+            (m.text, [e.name.removeprefix("the ") for e in m.entities])
             for m in pipeline(gold.text).mentions
         ]
         assert found == [(m.text, [m.entities[0].id]) for m in gold.mentions]

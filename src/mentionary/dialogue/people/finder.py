@@ -1,4 +1,4 @@
-"""Finding mentions of people: pronouns by their words, names and nouns by the tagger."""
+"""The finder of the `people` model: pronouns by their words, names and nouns by its tagger."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,15 +14,26 @@ from mentionary.dialogue.cast import Cast
 from mentionary.dialogue.english import kind_of, plain
 from mentionary.dialogue.finder import is_known_name, is_personal_pronoun, listed_names
 from mentionary.dialogue.identity.clues import speaker_names
+from mentionary.dialogue.people.chooser import Chooser
+from mentionary.dialogue.people.name_spans import (
+    CONJUNCTIONS,
+    Span,
+    is_plainly_personal,
+    is_title,
+    join_names,
+    name_features,
+    name_scores,
+    without_affiliations,
+)
 from mentionary.dialogue.people.tagger import Category, Reading, Tag, Tagger
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.overlaps import keep_longest
-from mentionary.text.words import Words
 from mentionary.utils.vectors import Floats
 
-_TITLES = {*english.TITLES, *english.HONORIFICS}
-_WORDS_BEFORE_THEY = 15
+ACCEPT_ALL = Chooser({"bias": 30.0})  # a verifier that has no doubt about any name
+_VERIFIER_FILE = "verifier.json"
+_WORDS_BEFORE_THEY = 15  # that are searched for the plural that it refers to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,20 +42,22 @@ class MentionFinder(Finder):
 
     Attributes:
         tagger: What reads the text.
+        verifier: Whether what the tagger takes for a name is a person's, by `name_features`.
         threshold: The least score of a name or noun. Chosen on held-out documents.
-        least_for_a_known_name: The same for the name of a speaker or an entry.
+        least_for_a_known_name: The least score for the name of a speaker or an entry.
     """
 
     kind = "people-finder"
 
     tagger: Tagger
+    verifier: Chooser = ACCEPT_ALL
     threshold: float = 0.4
     least_for_a_known_name: float = 0.02
 
     def find(
         self, documents: Sequence[Document], matcher: Matcher, threshold: float | None
     ) -> Iterator[list[Mention]]:
-        """Lazily, so that the linker meets each document while the tagger still holds it."""
+        """Find lazily, so that the linker meets each document while the tagger still holds it."""
         for document in documents:
             reading = self.tagger.read(document)
             labels = chain.from_iterable(turn.speakers for turn in document.turns)
@@ -53,79 +66,93 @@ class MentionFinder(Finder):
             yield keep_longest([*listed_names(document, matcher, reading.words, found), *found])
 
     def mentions(self, reading: Reading, cast: Cast, threshold: float | None) -> list[Mention]:
-        """The mentions in a reading, given who is known to be there. They are in no order."""
-        words, least = reading.words, self.threshold if threshold is None else threshold
-        as_name, as_noun = _name_scores(reading), reading.chance(Tag.PERSON)
-        for index in np.flatnonzero((as_name >= self.least_for_a_known_name) & (as_name < least)):
-            form = words.forms[index]
-            is_likely = not form.islower() or as_name[index] >= least / 2
-            if is_likely and is_known_name(form.title(), cast):
-                as_name[index] = least
+        """The mentions of people in a tagged document, in no order.
+
+        Args:
+            reading: What the tagger made of the document.
+            cast: Who is known to be there. Their names need less evidence.
+            threshold: The least score of a name or noun, or None for the finder's own.
+        """
+        words = reading.words
+        least = self.threshold if threshold is None else threshold
+        as_name = self._name_scores(reading, cast, least)
+        as_noun = reading.chance(Tag.PERSON)
         scores = np.minimum(as_name + as_noun, 1)
-        spans: dict[tuple[int, int], float] = {}
+
+        found: dict[Span, float] = {}
+        names: list[Span] = []
         for turn in reading.turns:
-            spans |= {(at, at + 1): 1.0 for at in turn if _is_pronoun(reading, at, turn)}
-            tagged = [
-                at
-                for at in turn
-                if scores[at] >= least and words.forms[at][0].isalpha()
-                if (at, at + 1) not in spans and not kind_of(words.forms[at]).is_pronoun
-            ]
-            names = _join_names(reading, [at for at in tagged if as_name[at] >= as_noun[at]])
-            names = [part for name in names for part in self._split_pair(words, *name)]
-            covered = {at for name in names for at in range(*name)}
-            starts = {start for start, _ in names}
-            nouns = [at for at in tagged if at not in covered and not _is_title(words, at, starts)]
-            for start, stop in [
-                *names,
-                *((at, at + 1) for at in nouns if as_noun[at] > as_name[at]),
-            ]:
-                spans[start, stop] = round(float(scores[start:stop].max()), 4)
+            tagged = []
+            for at in turn:
+                if _is_pronoun(reading, at, turn):
+                    found[at, at + 1] = 1.0
+                elif scores[at] >= least and _may_be_name_or_noun(words.forms[at]):
+                    tagged.append(at)
+            in_names = [at for at in tagged if as_name[at] >= as_noun[at]]
+            spans = join_names(reading, in_names, self.tagger.gazetteer)
+            names += without_affiliations(words, spans)
+            nouns = [at for at in tagged if as_noun[at] > as_name[at]]
+            for at in _apart_from_names(reading, nouns, spans):
+                found[at, at + 1] = float(scores[at])
+        for (start, stop), probability in self._verified(reading, names, cast).items():
+            if probability >= least:
+                found[start, stop] = min(float(scores[start:stop].max()), probability)
         return [
-            Mention(*words.offsets(*span), words.surface(*span), PERSON, score, "model")
-            for span, score in spans.items()
+            Mention(*words.offsets(*span), words.surface(*span), PERSON, round(score, 4), "model")
+            for span, score in found.items()
         ]
 
-    def _split_pair(self, words: Words, start: int, stop: int) -> list[tuple[int, int]]:
-        """Part "Bruno Keller Marta Voss", as a list reads once its lines are joined."""
-        forms = words.forms[start:stop]
-        is_first = [plain(form) in self.tagger.gazetteer.first_names for form in forms]
-        is_pair = len(forms) >= 4 and len(forms) % 2 == 0 and all(map(str.isalpha, forms))
-        if is_pair and all(is_first[2::2]) and not all(is_first[1::2]):
-            return [(at, at + 2) for at in range(start, stop, 2)]
-        return [(start, stop)]
+    def _name_scores(self, reading: Reading, cast: Cast, least: float) -> Floats:
+        """`name_scores`, with those of known people's names raised to the threshold `least`."""
+        scores = name_scores(reading)
+        for index in np.flatnonzero((scores >= self.least_for_a_known_name) & (scores < least)):
+            form = reading.words.forms[index]
+            is_plausible = not form.islower() or scores[index] >= least / 2
+            if is_plausible and is_known_name(form.title(), cast):
+                scores[index] = least
+        return scores
+
+    def _verified(self, reading: Reading, names: Sequence[Span], cast: Cast) -> dict[Span, float]:
+        """The probability that each name is a person's.
+
+        A known person's name, and one that is plainly personal, are taken on trust. All uses of
+        any other name share the verifier's mean.
+        """
+        gazetteer = self.tagger.gazetteer
+        uses = defaultdict(list)
+        for span in names:
+            uses[reading.words.surface(*span)].append(span)
+        probabilities = {}
+        for text, spans in uses.items():
+            is_plain = any(is_plainly_personal(reading.words, span, gazetteer) for span in spans)
+            probability = 1.0
+            if not (is_plain or is_known_name(text.title(), cast)):
+                features = [name_features(reading, span, gazetteer) for span in spans]
+                probability = float(np.mean(list(map(self.verifier.probability, features))))
+            probabilities.update(dict.fromkeys(spans, probability))
+        return probabilities
 
     def settings(self) -> dict[str, Any]:
         return {"threshold": self.threshold, "least_for_a_known_name": self.least_for_a_known_name}
 
     def files(self) -> dict[str, bytes]:
-        return self.tagger.files()
+        return self.tagger.files() | {_VERIFIER_FILE: self.verifier.to_bytes()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        return cls(tagger=Tagger.restore(files), **settings)
+        verifier = Chooser.from_bytes(files[_VERIFIER_FILE])
+        return cls(tagger=Tagger.restore(files), verifier=verifier, **settings)
 
 
-def _name_scores(reading: Reading) -> Floats:
-    """(words,): how likely each word is to be of a person's name, with doubts settled by others.
+def _may_be_name_or_noun(form: str) -> bool:
+    return form[0].isalpha() and not kind_of(form).is_pronoun and plain(form) not in CONJUNCTIONS
 
-    A word that is never in lower case leans to what it is elsewhere in the text, and a doubtful
-    name to the one that it is coordinated with.
-    """
-    forms, scores = reading.words.forms, reading.chance(Tag.NAME, Tag.NAME_REST)
-    places = defaultdict(list)
-    for index, form in enumerate(forms):
-        places[form].append(index)
-    for form, indices in places.items():
-        if len(indices) > 1 and form.istitle() and form.lower() not in places:
-            scores[indices] = (scores[indices] + scores[indices].mean()) / 2
-    is_name = reading.chance(Tag.NAME, Tag.NAME_REST, Tag.THING_NAME) > 0.8
-    for joiner in (*places.get("and", ()), *places.get("or", ())):
-        pair = [joiner - 1, joiner + 1]
-        if 0 < joiner < len(forms) - 1 and is_name[pair].all():
-            is_doubtful = np.abs(scores[pair] - 0.5) < 0.25
-            scores[pair] = np.where(is_doubtful, scores[pair].mean(), scores[pair])
-    return scores
+
+def _apart_from_names(reading: Reading, nouns: Sequence[int], names: Sequence[Span]) -> list[int]:
+    """The words among `nouns` that are neither within a name nor the title before one."""
+    starts = {start for start, _ in names}
+    in_names = set(chain.from_iterable(range(start, stop) for start, stop in names))
+    return [at for at in nouns if at not in in_names and not is_title(reading.words, at, starts)]
 
 
 def _is_pronoun(reading: Reading, index: int, turn: range) -> bool:
@@ -137,47 +164,10 @@ def _is_pronoun(reading: Reading, index: int, turn: range) -> bool:
         return False
     if plain(form) not in english.THIRD_PLURAL:
         return reading.of(index, Tag.NAME_REST, Tag.THING_NAME, Tag.THING) < 0.8
-    for at in range(index - 1, max(index - _WORDS_BEFORE_THEY, turn.start) - 1, -1):
+    # After a plural of things, the tagger must be sure that a "they" is people.
+    for at in reversed(range(max(index - _WORDS_BEFORE_THEY, turn.start), index)):
         if reading.of(at, Tag.THINGS) > 0.5:
             return reading.of(index, Category.PERSON) > 0.9
         if reading.of(at, Tag.PEOPLE, Tag.NAME) > 0.5:
             break
     return True
-
-
-def _join_names(reading: Reading, indices: Sequence[int]) -> list[tuple[int, int]]:
-    """The spans of names, from their words. Titles before and letters after are left out."""
-    words = reading.words
-    spans: list[tuple[int, int]] = []
-    for index in indices:
-        if spans and _is_title(words, spans[-1][1] - 1, {index}):
-            spans.pop()
-        if not spans or not _continues(reading, *spans[-1], index):
-            spans.append((index, index + 1))
-        elif not _is_letters(words, *spans[-1], index):
-            spans[-1] = spans[-1][0], index + 1
-    return spans
-
-
-def _continues(reading: Reading, start: int, stop: int, index: int) -> bool:
-    """Whether a word goes on with the name before it, and does not start another."""
-    words = reading.words
-    between = words.text[words.ends[stop - 1] : words.starts[index]]
-    if between in ("-", "'", "’"):
-        return not words.forms[index].startswith(words.forms[stop - 1])  # a stutter
-    if between.strip(" ") not in ("", "." if len(words.forms[stop - 1]) == 1 else ""):
-        return False
-    is_full = stop - start > 1 or words.forms[index].islower()
-    return reading.of(index, Tag.NAME) <= reading.of(index, Tag.NAME_REST) * (1 if is_full else 9)
-
-
-def _is_title(words: Words, index: int, name_starts: set[int]) -> bool:
-    word = plain(words.forms[index])
-    has_stop = len(word) <= 4 and words.text.startswith(".", words.ends[index])
-    return word in _TITLES and index + 1 + has_stop in name_starts
-
-
-def _is_letters(words: Words, start: int, stop: int, index: int) -> bool:
-    form = words.forms[index]
-    is_capitals = form.isupper() and len(form) > 1 and bool(form.strip("IV"))
-    return is_capitals and stop - start > 1 and words.forms[stop - 1].istitle()

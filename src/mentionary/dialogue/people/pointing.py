@@ -12,8 +12,8 @@ from mentionary.utils.vectors import Floats, softmax
 
 Mask = NDArray[np.bool_]
 _DISTANCE_COST = 0.75  # a logit for each log of distance. The encoder is fine-tuned with it
-_LEAST_SHARE = 1e-3
-_BARRED = -1e4
+_LEAST_SHARE = 1e-3  # where the logarithm of a share levels off
+_BARRED = -1e4  # the logit of a choice that is not allowed
 
 
 def distance_costs(positions: NDArray[Any]) -> Floats:
@@ -24,7 +24,11 @@ def distance_costs(positions: NDArray[Any]) -> Floats:
 def antecedent_candidates(forms: NDArray[np.str_], is_pronoun: Mask) -> tuple[Mask, Mask]:
     """Two masks (i, j): every earlier mention, and the earlier names and nouns of another word.
 
-    A "he" after a "he" is easy, and so is a repeated noun. The second mask looks past those.
+    A "he" after a "he" is easy, and so is a repeated noun. The second mask looks past such cases.
+
+    Args:
+        forms: (m,), each mention's last word, without case.
+        is_pronoun: (m,), whether it is a pronoun.
     """
     earlier = differences(range(len(forms))) > 0
     return earlier, earlier & ~is_pronoun & (forms[:, None] != forms)
@@ -39,7 +43,7 @@ class Pointing:
         positions: (m,), where each mention stands, in words.
         forms: (m,), its last word, without case.
         takes_part: (m,), whether it is of a kind that the encoder was trained on.
-        is_pronoun: (m,).
+        is_pronoun: (m,), whether it is a pronoun.
     """
 
     def __init__(
@@ -50,13 +54,16 @@ class Pointing:
         takes_part: Mask,
         is_pronoun: Mask,
     ) -> None:
-        queries, keys, nones = np.split(pointers, [QUERY_SIZE, 2 * QUERY_SIZE], axis=1)
-        both = np.outer(takes_part, takes_part)
+        queries, keys, none_logits = np.split(pointers, [QUERY_SIZE, 2 * QUERY_SIZE], axis=1)
+        both_take_part = np.outer(takes_part, takes_part)
         logits = queries @ keys.T - distance_costs(positions)
-        self._margins = both * np.tanh((logits - nones[:, :1]) / 6) * 2
+        # How far each antecedent beats "none", squashed into the range from -2 to 2.
+        self._margins = both_take_part * np.tanh((logits - none_logits[:, :1]) / 6) * 2
+        # For each mask, the probability (i, j) of each antecedent that it allows.
         self._shares = []
-        for allowed, none in zip(antecedent_candidates(forms, is_pronoun), nones.T, strict=True):
-            choices = np.column_stack([none, np.where(both & allowed, logits, _BARRED)])
+        masks = antecedent_candidates(forms, is_pronoun)
+        for allowed, none in zip(masks, none_logits.T, strict=True):
+            choices = np.column_stack([none, np.where(both_take_part & allowed, logits, _BARRED)])
             self._shares.append(softmax(choices)[:, 1:])
 
     def traits(self) -> Iterator[NDArray[Any]]:
@@ -78,4 +85,5 @@ class Pointing:
 
 
 def _scaled(shares: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Probabilities as two features of like range: as they are, and on a logarithmic scale."""
     return 2 * shares, np.log1p(shares / _LEAST_SHARE) / 3

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -19,7 +20,13 @@ from mentionary.utils.onnx import Graph
 from mentionary.utils.vectors import Floats
 
 _MARKS = (".!", "?", ",", ":;", '"“”', "'’", "-–—")
-_GRAPH, _NAMES = "tagger.onnx", "names.json"
+_GRAPH = "tagger.onnx"
+_NAMES = "names.json"
+# Columns of `word_features`. Training hides those of case and of the gazetteer at times.
+CASE_COLUMNS = slice(0, 5)
+GAZETTEER_COLUMNS = slice(5, 8)
+_LOWER_CASE, _TURN_HAS_CAPITALS = 0, 4
+_AFTER_LINE_BREAK, _OPENS_TURN, _CLOSES_TURN = -3, -2, -1
 _loaded: "WeakValueDictionary[str, Tagger]" = WeakValueDictionary()
 
 
@@ -72,12 +79,17 @@ class Gender(Enum):
 
 
 GROUPS: tuple[type[Enum], ...] = (Tag, Role, Category, Gender)  # a softmax for each
-COLUMNS = {label: column for column, label in enumerate(x for group in GROUPS for x in group)}
+COLUMNS = {label: column for column, label in enumerate(chain.from_iterable(GROUPS))}
 
 
 @dataclass(frozen=True)
 class Gazetteer:
-    """Common names without case. A first name has a gender from 1, masculine, to -1, feminine."""
+    """Common names of people, without case.
+
+    Attributes:
+        first_names: The gender of each first name, from 1 for masculine to -1 for feminine.
+        surnames: Family names.
+    """
 
     first_names: Mapping[str, float]
     surnames: frozenset[str]
@@ -107,15 +119,23 @@ class Reading:
         return total
 
     def of(self, word: int, *labels: Enum) -> float:
-        """`chance`, for the word at one index."""
+        """The probability that the word at one index has one of some labels of a group."""
         return float(sum(self.labels[word, COLUMNS[label]] for label in labels))
 
 
 class Tagger:
-    """A BiLSTM over an encoder's word vectors, and over what that encoder cannot see."""
+    """A BiLSTM over an encoder's word vectors, and over case, punctuation and common names.
+
+    Args:
+        encoder: Gives the word vectors.
+        graph: The BiLSTM. `TaggerModel` describes it.
+        gazetteer: The common names.
+    """
 
     def __init__(self, encoder: FrozenEncoder, graph: Graph, gazetteer: Gazetteer) -> None:
-        self.encoder, self.graph, self.gazetteer = encoder, graph, gazetteer
+        self.encoder = encoder
+        self.graph = graph
+        self.gazetteer = gazetteer
         self._last: tuple[object, Reading] | None = None
 
     def __reduce__(self) -> tuple[type["Tagger"], tuple[FrozenEncoder, Graph, Gazetteer]]:
@@ -135,32 +155,36 @@ class Tagger:
         words = split_words(document.text)
         turns, _ = split_turns(document, words)
         features = word_features(words, turns, self.gazetteer)
-        labels, states = [np.zeros((0, len(COLUMNS)), np.float32)], []
+        labels = np.zeros((len(words), len(COLUMNS)), np.float32)
+        states = []
         pointers = np.zeros((len(words), POINTER_SIZE), np.float16)
         start = 0
-        for stretch in word_vectors(self.encoder, words) if vectors is None else [vectors]:
-            part = features[None, start : start + len(stretch)]
-            layers, pointers[start : start + len(stretch)] = split_pointers(stretch)
-            outputs = self.graph({"vectors": layers[None].astype(np.float32), "features": part})
-            labels.append(outputs[0][0])
-            states.append(outputs[1][0].astype(np.float16))
-            start += len(stretch)
-        all_states = np.vstack(states or [np.float16(0)])
-        reading = Reading(words, turns, np.vstack(labels), all_states, pointers)
+        stretches = word_vectors(self.encoder, words) if vectors is None else [vectors]
+        for stretch in stretches:
+            part = slice(start, start + len(stretch))
+            layers, pointers[part] = split_pointers(stretch)
+            inputs = {"vectors": layers[None].astype(np.float32), "features": features[None, part]}
+            [stretch_labels], [stretch_states] = self.graph(inputs)
+            labels[part] = stretch_labels
+            states.append(stretch_states.astype(np.float16))
+            start = part.stop
+        all_states = np.vstack(states) if states else np.zeros((0, 0), np.float16)
+        reading = Reading(words, turns, labels, all_states, pointers)
         self._last = key, reading
         return reading
 
     def files(self) -> dict[str, bytes]:
-        """What a component that has this tagger stores of it."""
+        """The content of the files that store this tagger, by name."""
         names = {"first": self.gazetteer.first_names, "last": sorted(self.gazetteer.surnames)}
         listed = json.dumps(names, ensure_ascii=False, separators=(",", ":"))
         return self.encoder.files() | {_GRAPH: self.graph.model, _NAMES: listed.encode()}
 
     @classmethod
     def restore(cls, files: Mapping[str, bytes]) -> "Tagger":
-        """The inverse of `files`. A finder and a linker with the same tagger get one object."""
+        """Read what `files` gave. A finder and a linker with equal files share one tagger."""
         key = hashlib.sha256(files[_GRAPH] + files[_NAMES]).hexdigest()
-        if (tagger := _loaded.get(key)) is None:
+        tagger = _loaded.get(key)
+        if tagger is None:
             names = json.loads(files[_NAMES])
             tagger = _loaded[key] = cls(
                 FrozenEncoder.restore(files),
@@ -171,29 +195,35 @@ class Tagger:
 
 
 def word_features(words: Words, turns: Sequence[range], gazetteer: Gazetteer) -> Floats:
-    """(words, features): case, then the gazetteer's entries, then punctuation and breaks.
+    """What the uncased encoder cannot see of each word, (words, features).
 
-    The first 4 are the word's shape, the 5th says that its turn has capitals at all, and the
-    next 3 come from the gazetteer. Training hides each of these parts at times.
+    Args:
+        words: A document's words.
+        turns: The words of each turn.
+        gazetteer: Common names.
     """
-
-    def of_form(form: str) -> list[float]:
-        word = plain(form)
-        return [
-            *(word_shape(form) == shape for shape in range(4)),
-            0,
-            word in gazetteer.first_names,
-            gazetteer.first_names.get(word, 0),
-            word in gazetteer.surnames,
-            *(form[0] in marks for marks in _MARKS),
-            form[0].isdigit(),
-        ]
-
-    known = {form: of_form(form) for form in {"a", *words.forms}}
-    features = np.zeros((len(words), len(known["a"]) + 3), np.float32)
+    by_form = {form: _form_features(form, gazetteer) for form in set(words.forms)}
+    width = len(_form_features("a", gazetteer))
+    features = np.zeros((len(words), width + 3), np.float32)
     for index, form in enumerate(words.forms):
-        features[index] = [*known[form], "\n" in words.gap_before(index), 0, 0]
+        features[index, :width] = by_form[form]
+        features[index, _AFTER_LINE_BREAK] = "\n" in words.gap_before(index)
     for turn in turns:
-        features[turn.start : turn.stop, 4] = not features[turn.start : turn.stop, 0].all()
-        features[turn.start, -2] = features[turn.stop - 1, -1] = 1
+        in_turn = features[turn.start : turn.stop]
+        in_turn[:, _TURN_HAS_CAPITALS] = not in_turn[:, _LOWER_CASE].all()
+        in_turn[0, _OPENS_TURN] = 1
+        in_turn[-1, _CLOSES_TURN] = 1
+    return features
+
+
+def _form_features(form: str, gazetteer: Gazetteer) -> list[float]:
+    """The features that a word has wherever it stands."""
+    word = plain(form)
+    features: list[float] = [word_shape(form) == shape for shape in range(4)]
+    features.append(0)  # the place of _TURN_HAS_CAPITALS
+    features.append(word in gazetteer.first_names)
+    features.append(gazetteer.first_names.get(word, 0))
+    features.append(word in gazetteer.surnames)
+    features.extend(form[0] in marks for marks in _MARKS)
+    features.append(form[0].isdigit())
     return features

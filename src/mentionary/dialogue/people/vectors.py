@@ -17,7 +17,8 @@ Real = TypeVar("Real", np.float16, np.float32)
 QUERY_SIZE = 192
 POINTER_SIZE = 2 * QUERY_SIZE + 2  # the end of a word's vector, which `Pointing` describes
 _WINDOW_TOKENS = 254  # 256 with the special tokens
-_WORDS_BEFORE, _WORDS_AFTER = 18, 4  # read for context. An antecedent stands before
+_WORDS_BEFORE = 18  # that a window reads for context, since an antecedent stands before
+_WORDS_AFTER = 4
 _STRETCH = 4096  # words whose vectors are in memory at once
 
 
@@ -36,11 +37,17 @@ class Window(NamedTuple):
 
 
 def cut_windows(forms: Sequence[str], subwords: SubwordTokenizer) -> Iterator[Window]:
-    """Cover some words with overlapping windows, which run on across sentences and turns."""
+    """Cover some words with overlapping windows, which run on across sentences and turns.
+
+    Args:
+        forms: The words.
+        subwords: The encoder's tokenizer.
+    """
     ids = list(map(subwords.of, forms))
-    edges = np.cumsum([0, *map(len, ids)])
+    edges = np.cumsum([0, *map(len, ids)])  # the number of tokens before each word
     first = 0
     while first < len(forms):
+        # The window reads the words from `start` to `stop`, and owns those from `first` to `last`.
         earliest = int(np.searchsorted(edges, edges[first] - _WINDOW_TOKENS // 4))
         start = max(first - _WORDS_BEFORE, earliest)
         stop = int(np.searchsorted(edges, edges[start] + _WINDOW_TOKENS, side="right")) - 1
@@ -57,7 +64,15 @@ def split_pointers(vectors: NDArray[Real]) -> tuple[NDArray[Real], NDArray[Real]
 
 
 def word_vectors(encoder: FrozenEncoder, words: Words) -> Iterator[Halves]:
-    """The encoder's vectors in stretches of (words, size): the mean of each word's two ends."""
+    """Each word's vector, which is the mean of its first token's and its last token's.
+
+    Args:
+        encoder: The encoder of `people`.
+        words: A document's words.
+
+    Yields:
+        The vectors in stretches of (words, size), so that a long text is never in memory whole.
+    """
 
     def encode(window: Window) -> Halves:
         [states] = encoder.graph(encoder_inputs(window.tokens[None]))[0]

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 _CODES = 256
-_SAMPLE, _ROUNDS = 50_000, 20  # of k-means
+_SAMPLE = 50_000  # the pairs of numbers that k-means is run on
+_ROUNDS = 20  # of k-means
 
 
 class PackedEmbedding(nn.Module):
@@ -36,6 +37,7 @@ class PackedEmbedding(nn.Module):
 
 
 def _centroids(points: Tensor) -> Tensor:
+    """The codebook for some points (n, 2), by k-means."""
     centroids = 1.4 * points[:_CODES]  # the best codes spread wider than the points
     for _ in range(_ROUNDS):
         nearest = _nearest(points, centroids)
@@ -45,7 +47,7 @@ def _centroids(points: Tensor) -> Tensor:
 
 
 def _nearest(points: Tensor, centroids: Tensor) -> Tensor:
-    halves = centroids.square().sum(1) / 2
-    return torch.cat(
-        [(halves - part @ centroids.T).argmin(1) for part in torch.split(points, 1024)]
-    )
+    """The index of the centroid that is nearest to each point."""
+    half_norms = centroids.square().sum(1) / 2
+    parts = torch.split(points, 1024)  # all distances at once would not fit in memory
+    return torch.cat([(half_norms - part @ centroids.T).argmin(1) for part in parts])

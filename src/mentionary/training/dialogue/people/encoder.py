@@ -13,10 +13,10 @@ from mentionary.dialogue import english
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.people.pointing import antecedent_candidates, distance_costs
 from mentionary.dialogue.people.tagger import COLUMNS, Tag
-from mentionary.dialogue.people.things import IT
+from mentionary.dialogue.people.things.scene import IT
 from mentionary.dialogue.people.vectors import POINTER_SIZE, QUERY_SIZE, Window, cut_windows
 from mentionary.text.subwords import SubwordTokenizer
-from mentionary.text.words import split_words
+from mentionary.text.words import Words, split_words
 from mentionary.training.core.checkpoint import fingerprint
 from mentionary.training.core.encoder import load_encoder
 from mentionary.training.core.export import export
@@ -30,7 +30,10 @@ from mentionary.utils.onnx import Graph
 
 _SINGULAR = {str(tag) for tag in (Tag.NAME, Tag.PERSON, Tag.THING_NAME, Tag.THING)}
 _PRONOUNS = {*english.THIRD_SINGULAR, *IT}
-_BARRED = -1e4
+_BARRED = -1e4  # the logit of a choice that is not allowed
+# The losses are sums, and are divided by about so many of each as a step has.
+_ANAPHORS_IN_A_STEP = 40
+_WORDS_IN_A_STEP = 400
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,13 +42,13 @@ class EncoderSettings:
 
     Attributes:
         name: The pretrained encoder, of BERT's family.
-        layers: Those whose outputs make up a word's vector. Any above them are dropped: a sentence
+        layers: The layers whose outputs make up a word's vector. Any above are dropped: a sentence
             encoder's last layers hold a sentence's topic and little syntax.
         frozen_layers: How many of the lowest stay as they are, like the embeddings.
         heads: The attention heads that the queries and keys start from, each with the layer whose
             output it reads. Untrained, these are among the best on GAP's development split.
         noun_weight: How much a name or noun counts as an anaphor, where a pronoun counts 1.
-        partial_weight: That of a pronoun in a corpus that marks only one a text, as GAP does.
+        partial_weight: The weight of a pronoun in a corpus that marks only one a text, as GAP does.
         batch_tokens: The fewest tokens in a step.
     """
 
@@ -70,7 +73,8 @@ class PointingEncoder(nn.Module):
 
     def __init__(self, encoder: Any, settings: EncoderSettings) -> None:
         super().__init__()
-        self.encoder, self.layers = encoder, settings.layers
+        self.encoder = encoder
+        self.layers = settings.layers
         size = encoder.config.hidden_size
         self.pointers = nn.Linear(len(self.layers) * size, 2 * QUERY_SIZE)
         self.no_antecedent = nn.Linear(size, 2)
@@ -101,9 +105,9 @@ class PointingEncoder(nn.Module):
             attention = self.encoder.encoder.layer[layer].attention.self
             for side, part in enumerate((attention.query, attention.key)):
                 columns = weights[side, number].chunk(len(self.layers), -1)
-                weight, bias = (p.split(biases.shape[-1])[head] for p in (part.weight, part.bias))
-                columns[self.layers.index(layer)].copy_(weight)
-                biases[side, number] = bias
+                head_size = biases.shape[-1]
+                columns[self.layers.index(layer)].copy_(part.weight.split(head_size)[head])
+                biases[side, number] = part.bias.split(head_size)[head]
 
 
 class Crop(NamedTuple):
@@ -113,8 +117,10 @@ class Crop(NamedTuple):
         windows: What is read.
         labels: (words, labels), those that each word may have, or None where too few are marked.
         heads: (m,), the last word of each singular mention in the third person, in order.
-        same: (m, m), whether two of those are of one chain.
-        forms, is_pronoun, weights: (m,). The forms are those words, without case.
+        same: (m, m), whether two mentions are of one chain.
+        forms: (m,), each mention's last word, without case.
+        is_pronoun: (m,), whether it is a pronoun.
+        weights: (m,), how much it counts as an anaphor.
     """
 
     windows: list[Window]
@@ -156,14 +162,9 @@ def cut_crops(
     """A document's crops. "I" and "you" are left out, since the encoder knows no speakers."""
     words = split_words(annotated.document.text)
     labels = allowed_labels(annotated, words) if annotated.complete else None
-    marked = {
-        words.covering(m.start, m.end)[1] - 1: m.entities[0].id
-        for m in annotated.document.mentions
-        if m.entities and (m.type in _SINGULAR or english.plain(m.text) in _PRONOUNS)
-    }
-    if Tag.THING in annotated.complete:  # an empty "it" is to point at nothing
-        marked = {at: str(-at) for at, w in enumerate(words.forms) if w.lower() in IT} | marked
-    weights = (1, settings.noun_weight) if annotated.complete else (settings.partial_weight, 0)
+    marked = _chains_by_head(annotated, words)
+    pronoun_weight = 1 if annotated.complete else settings.partial_weight
+    noun_weight = settings.noun_weight if annotated.complete else 0
     for windows in chunked(cut_windows(words.forms, subwords), 2):
         start, stop = windows[0].words.start, windows[-1].words.stop
         heads = [at for at in range(start, stop) if at in marked]
@@ -177,8 +178,23 @@ def cut_crops(
             chains[:, None] == chains,
             forms,
             is_pronoun,
-            np.where(is_pronoun, weights[0], weights[1]).astype(np.float32),
+            np.where(is_pronoun, pronoun_weight, noun_weight).astype(np.float32),
         )
+
+
+def _chains_by_head(annotated: Annotated, words: Words) -> dict[int, str]:
+    """The chain of each singular mention in the third person, by the index of its last word."""
+    chains = {}
+    if Tag.THING in annotated.complete:  # an empty "it" is a chain of its own
+        for at, form in enumerate(words.forms):
+            if form.lower() in IT:
+                chains[at] = str(-at)
+    for mention in annotated.document.mentions:
+        is_singular = mention.type in _SINGULAR or english.plain(mention.text) in _PRONOUNS
+        if mention.entities and is_singular:
+            _, stop = words.covering(mention.start, mention.end)
+            chains[stop - 1] = mention.entities[0].id
+    return chains
 
 
 class EncoderObjective(Objective[list[Crop]]):
@@ -190,7 +206,8 @@ class EncoderObjective(Objective[list[Crop]]):
     def __init__(
         self, encoder: PointingEncoder, crops: Sequence[Crop], settings: EncoderSettings, run: Run
     ) -> None:
-        self.encoder, self._device = encoder, run.device
+        self.encoder = encoder
+        self._device = run.device
         self._labels = nn.Linear(encoder.pointers.in_features, len(COLUMNS))
         self.model = nn.ModuleList([encoder, self._labels])
         pretrained = [*encoder.encoder.parameters(), *encoder.pointers.parameters()]
@@ -217,35 +234,34 @@ class EncoderObjective(Objective[list[Crop]]):
         losses = []
         for crop in batch:
             states, pointers = self.read(crop)
-            queries, keys, nones = torch.split(
-                pointers[crop.heads], [QUERY_SIZE, QUERY_SIZE, 2], -1
-            )
-            logits = queries @ keys.T - self._tensor(distance_costs(crop.heads))
-            candidates = antecedent_candidates(crop.forms, crop.is_pronoun)
-            for allowed, none in zip(candidates, nones.T, strict=True):
-                right = crop.same & allowed
-                masks = (np.ones(len(right), bool), allowed), (~right.any(1), right)
-                among = [
-                    torch.column_stack([none, logits])
-                    .masked_fill(~self._tensor(np.column_stack(mask)), _BARRED)
-                    .logsumexp(1)
-                    for mask in masks
-                ]
-                losses.append((among[0] - among[1]) @ self._tensor(crop.weights) / 40)
+            losses.extend(self._antecedent_losses(crop, pointers[crop.heads]))
             if crop.labels is not None:
                 tagging = tagging_loss(self._labels(states), self._tensor(crop.labels))
-                losses.append(tagging * len(states) / 400)
+                losses.append(tagging * len(states) / _WORDS_IN_A_STEP)
         return torch.stack(losses).sum()
 
     def read(self, crop: Crop) -> tuple[Tensor, Tensor]:
         """The layers' outputs (words, layers * size), and the pointers (words, POINTER_SIZE)."""
-        vectors = torch.cat(
-            [
-                self.encoder(self._tensor(w.tokens[None]))[0][self._tensor(w.ends)].mean(0)
-                for w in crop.windows
-            ]
-        )
+        by_window = []
+        for window in crop.windows:
+            [states] = self.encoder(self._tensor(window.tokens[None]))
+            by_window.append(states[self._tensor(window.ends)].mean(0))
+        vectors = torch.cat(by_window)
         return vectors[:, :-POINTER_SIZE], vectors[:, -POINTER_SIZE:]
+
+    def _antecedent_losses(self, crop: Crop, pointers: Tensor) -> Iterator[Tensor]:
+        """A loss for each mask of `antecedent_candidates`, given the mentions' pointers."""
+        queries, keys, none_logits = torch.split(pointers, [QUERY_SIZE, QUERY_SIZE, 2], -1)
+        logits = queries @ keys.T - self._tensor(distance_costs(crop.heads))
+        masks = antecedent_candidates(crop.forms, crop.is_pronoun)
+        for allowed, none in zip(masks, none_logits.T, strict=True):
+            choices = torch.column_stack([none, logits])
+            right = crop.same & allowed
+            is_allowed = self._tensor(np.column_stack([np.ones(len(right), bool), allowed]))
+            is_right = self._tensor(np.column_stack([~right.any(1), right]))
+            total = choices.masked_fill(~is_allowed, _BARRED).logsumexp(1)
+            right_total = choices.masked_fill(~is_right, _BARRED).logsumexp(1)
+            yield (total - right_total) @ self._tensor(crop.weights) / _ANAPHORS_IN_A_STEP
 
     def _tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.as_tensor(array, device=self._device)

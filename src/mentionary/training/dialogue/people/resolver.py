@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,8 +22,8 @@ from mentionary.utils.chunks import chunked
 from mentionary.utils.onnx import Graph
 
 Batch = dict[str, Tensor]
-_EARLY_ROUNDS = 0.3  # their weight in the loss: they only have to inform the last
-_CHOICES = 0.5  # the weight of each mention's own choice, beside the entity that it leads to
+_EARLY_ROUNDS_WEIGHT = 0.3  # low, since they only have to inform the last round
+_CHOICES_WEIGHT = 0.5  # of each mention's own choice, beside the entity that it leads to
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,19 @@ class Example:
 def train_resolver(
     examples: Sequence[Example], settings: ResolverSettings, run: Run, *, task: str
 ) -> Graph:
-    """Train each member of an ensemble, and export them as one graph."""
+    """Train each member of an ensemble, and export them as one graph.
+
+    Args:
+        examples: The blocks with their answers.
+        settings: The hyperparameters.
+        run: The seed, the device and where to report progress.
+        task: The name under which progress is reported.
+    """
     examples = [example for example in examples if example.weights.any()]
-    data = fingerprint(*(part for e in examples for part in (e.inputs["traits"], e.choices)))
+    arrays: list[NDArray[Any]] = []
+    for example in examples:
+        arrays += [example.inputs["traits"], example.choices]
+    data = fingerprint(*arrays)
     members = []
     for member in range(settings.members):
         torch.manual_seed(run.seed * settings.members + member)
@@ -72,10 +83,10 @@ def train_resolver(
         name = f"{task} {member + 1} of {settings.members}"
         fit(objective, run, task=name, fingerprint=identity, epochs=settings.epochs)
         members.append(objective.model)
-    checks = [
-        {name: array[None].astype(np.float32) for name, array in example.inputs.items()}
-        for example in examples[:: max(len(examples) // 3, 1)]
-    ]
+    checks = []
+    for example in examples[:: max(len(examples) // 3, 1)]:
+        inputs = example.inputs
+        checks.append({name: inputs[name][None].astype(np.float32) for name in inputs})
     return export(ResolverEnsemble(members), checks)
 
 
@@ -113,32 +124,37 @@ class ResolverObjective(Objective[list[Example]]):
 
     def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
         tensors = {name: array.to(self._device) for name, array in padded(batch).items()}
-        right_choices, right_referents, weights = map(
-            tensors.pop, ("choices", "referents", "weights")
-        )
+        right_choices = tensors.pop("choices")
+        right_referents = tensors.pop("referents")
+        weights = tensors.pop("weights")
         choices, referents = self.model(**tensors)
-        losses = -_CHOICES * ((choices * right_choices).sum(-1) + 1e-6).log()
-        losses = losses - ((referents * right_referents).sum(-1) + 1e-6).log()
+        choice_losses = -((choices * right_choices).sum(-1) + 1e-6).log()
+        referent_losses = -((referents * right_referents).sum(-1) + 1e-6).log()
+        losses = _CHOICES_WEIGHT * choice_losses + referent_losses
         by_round = (losses * weights).sum((1, 2)) / self._mean_weight
-        total: Tensor = by_round[-1] + _EARLY_ROUNDS * by_round[:-1].sum()
+        total: Tensor = by_round[-1] + _EARLY_ROUNDS_WEIGHT * by_round[:-1].sum()
         return total
 
 
 def padded(batch: Sequence[Example]) -> Batch:
     """The examples' inputs and answers as tensors of one size, filled up with zeros."""
     columns = max(example.referents.shape[1] for example in batch)
+    arrays = [_with_columns(example, columns) for example in batch]
     tensors = {}
-    arrays = [
-        {**e.inputs, "choices": e.choices, "referents": e.referents, "weights": e.weights}
-        for e in batch
-    ]
-    for example, named in zip(batch, arrays, strict=True):
-        known = example.referents.shape[1]
-        for name in ("allowed", "choices"):  # their mentions come after the padded columns
-            named[name] = np.insert(named[name], [known] * (columns - known), 0, axis=1)
     for name in arrays[0]:
         shape = np.max([named[name].shape for named in arrays], axis=0)
         tensors[name] = torch.zeros(len(batch), *shape.tolist())
         for row, named in zip(tensors[name], arrays, strict=True):
-            row[tuple(map(slice, named[name].shape))] = torch.as_tensor(named[name])
+            corner = tuple(slice(0, size) for size in named[name].shape)
+            row[corner] = torch.as_tensor(named[name])
     return tensors
+
+
+def _with_columns(example: Example, columns: int) -> dict[str, NDArray[Any]]:
+    """An example's arrays by name, with its choices padded to so many columns of entities."""
+    arrays: dict[str, NDArray[Any]] = dict(example.inputs)
+    arrays.update(choices=example.choices, referents=example.referents, weights=example.weights)
+    own_columns = example.referents.shape[1]
+    for name in ("allowed", "choices"):
+        arrays[name] = np.insert(arrays[name], [own_columns] * (columns - own_columns), 0, axis=1)
+    return arrays

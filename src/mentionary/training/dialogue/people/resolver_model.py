@@ -14,14 +14,25 @@ _BARRED = 1e4  # taken off the logit of a choice that is not allowed
 
 @dataclass(frozen=True, kw_only=True)
 class ResolverSettings:
-    """The hyperparameters. `members` networks are trained, and their choices averaged."""
+    """The hyperparameters of a resolver's network.
+
+    Attributes:
+        hidden_size: The width of a mention's state, and of a mention-entity pair's.
+        link_size: The width of a mention-mention pair's state.
+        state_size: What the tagger's state is projected to.
+        heads: The attention heads by which mentions pass on their scores.
+        rounds: How often every choice is scored.
+        hops: How far a chain of antecedents is followed in each round.
+        batch_mentions: The fewest mentions in a step.
+        members: How many networks are trained. Their choices are averaged.
+    """
 
     hidden_size: int = 64
     link_size: int = 24
     state_size: int = 24
     heads: int = 3
     rounds: int = 3
-    hops: int = 5  # along chains of antecedents, in each round
+    hops: int = 5
     state_dropout: float = 0.4
     learning_rate: float = 3e-3
     weight_decay: float = 0.05
@@ -41,8 +52,10 @@ class ResolverModel(nn.Module):
     def __init__(self, sizes: Mapping[str, int], settings: ResolverSettings) -> None:
         """`sizes` is the last axis of each input."""
         super().__init__()
-        hidden, link = settings.hidden_size, settings.link_size
-        self.rounds, self.hops = settings.rounds, settings.hops
+        hidden = settings.hidden_size
+        link = settings.link_size
+        self.rounds = settings.rounds
+        self.hops = settings.hops
         self.state = nn.Sequential(
             nn.Dropout(settings.state_dropout), nn.Linear(sizes["states"], settings.state_size)
         )
@@ -88,6 +101,7 @@ class ResolverModel(nn.Module):
         pair_states = self.pair(pairs) + self.mention_in_pair(mentions)[:, :, None]
         asking, answering = self.mention_in_link(mentions).chunk(2, -1)
         link_scores = self.link_scores(self.link(links) + asking[:, :, None] + answering[:, None])
+        # For each pair of mentions: a logit as antecedent, a gate, and a logit for each head.
         link_scores = link_scores.permute(3, 0, 1, 2)
         present = traits[:, None, :, 0]
         positions = torch.arange(links.shape[1], device=links.device)
@@ -97,26 +111,15 @@ class ResolverModel(nn.Module):
         gates = 3 * self.gates(mentions)
 
         columns = pairs.shape[2]
-        column_logits, antecedent_logits = self.score(pair_states)[..., 0], link_scores[0]
+        column_logits = self.score(pair_states)[..., 0]
+        antecedent_logits = link_scores[0]
         choices: list[Tensor] = []
         referents: list[Tensor] = []
         for _ in range(self.rounds):
             if referents:
-                scores = referents[-1]
-                continued = attention @ scores
-                # Someone who has just meant the speaker is likely to be answered.
-                is_speaker = speakers @ scores.transpose(1, 2)
-                answered = (attention * is_speaker) @ speakers
-                stated = genders[..., None] * scores
-                agreement = genders[..., None] * torch.tanh(others @ stated)
-                salience = torch.tanh(others @ (genders.abs()[..., None] * scores) / 4)
-                support = torch.cat([continued, answered, agreement[None], salience[None]])
-                support = self.support(3 * support.permute(1, 2, 3, 0))
-                column_logits = self.score(pair_states + support)[..., 0]
-                # An antecedent counts by whether it is known, is the speaker, and has the gender.
-                is_known = 1 - scores[:, None, :, 0]
-                gender = scores[..., 1:] @ torch.tanh(stated.sum(1))[:, 1:, None]
-                agrees = genders[..., None] * gender.transpose(1, 2)
+                support = _support(referents[-1], attention, others, speakers, genders)
+                column_logits = self.score(pair_states + self.support(3 * support))[..., 0]
+                is_known, is_speaker, agrees = _antecedent_traits(referents[-1], speakers, genders)
                 antecedent_logits = (
                     link_scores[0]
                     + (link_scores[1] + gates[..., :1]) * is_known
@@ -125,7 +128,10 @@ class ResolverModel(nn.Module):
                 )
             logits = torch.cat([column_logits, antecedent_logits], -1) + _BARRED * (allowed - 1)
             choices.append(logits.softmax(-1))
-            direct, antecedents = choices[-1][..., :columns], choices[-1][..., columns:]
+
+            # Follow the choices of antecedents until they reach a column.
+            direct = choices[-1][..., :columns]
+            antecedents = choices[-1][..., columns:]
             scores = referents[-1] if referents else logits[..., :columns].softmax(-1)
             for _ in range(self.hops):
                 scores = direct + antecedents @ scores
@@ -133,8 +139,33 @@ class ResolverModel(nn.Module):
         return torch.stack(choices), torch.stack(referents)
 
 
+def _support(
+    scores: Tensor, attention: Tensor, others: Tensor, speakers: Tensor, genders: Tensor
+) -> Tensor:
+    """What the other mentions' `scores` (b, m, c) say for each column, (b, m, c, 2 * h + 2)."""
+    continued = attention @ scores
+    # Someone who has just meant the speaker is likely to be answered.
+    means_speaker = speakers @ scores.transpose(1, 2)
+    answered = (attention * means_speaker) @ speakers
+    agreement = genders[..., None] * torch.tanh(others @ (genders[..., None] * scores))
+    salience = torch.tanh(others @ (genders.abs()[..., None] * scores) / 4)
+    support = torch.cat([continued, answered, agreement[None], salience[None]])
+    return support.permute(1, 2, 3, 0)
+
+
+def _antecedent_traits(
+    scores: Tensor, speakers: Tensor, genders: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Whether j means a known entity, i's speaker, and someone of i's gender, each (b, i, j)."""
+    is_known = 1 - scores[:, None, :, 0]
+    is_speaker = speakers @ scores.transpose(1, 2)
+    column_genders = torch.tanh((genders[..., None] * scores).sum(1))
+    meant_genders = scores[..., 1:] @ column_genders[:, 1:, None]
+    return is_known, is_speaker, genders[..., None] * meant_genders.transpose(1, 2)
+
+
 class ResolverEnsemble(nn.Module):
-    """Takes what a member does, and gives the members' mean last choices (b, m, c + m)."""
+    """Several `ResolverModel`s. It gives the mean of their last round's choices, (b, m, c + m)."""
 
     def __init__(self, members: Sequence[ResolverModel]) -> None:
         super().__init__()

@@ -13,7 +13,9 @@ from torch.nn import functional
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.english import HONORIFICS, THIRD_SINGULAR, TITLES, plain
 from mentionary.dialogue.people.tagger import (
+    CASE_COLUMNS,
     COLUMNS,
+    GAZETTEER_COLUMNS,
     GROUPS,
     Gazetteer,
     Gender,
@@ -38,7 +40,13 @@ _GROUP_SIZES = [len(group) for group in GROUPS]
 
 @dataclass(frozen=True, kw_only=True)
 class TaggerSettings:
-    """The tagger's hyperparameters. Each dropout of features is the share of crops without them."""
+    """The tagger's hyperparameters.
+
+    Attributes:
+        case_dropout: The share of crops that are shown as if all in lower case.
+        gazetteer_dropout: The share of crops that are shown as if no name were a common one.
+        crop_words: The length of the runs of words that it is trained on.
+    """
 
     projection_size: int = 128
     hidden_size: int = 80
@@ -71,13 +79,13 @@ class TaggerModel(nn.Module):
         self.labels = nn.Linear(projected + 2 * settings.hidden_size, len(COLUMNS))
 
     def forward(self, vectors: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        """From (batch, words, ...) of each, the labels' probabilities and the hidden states."""
+        """Give the labels' probabilities and the hidden states. Axes are (batch, words, ...)."""
         states = self.states(vectors, features)
         groups = self.labels(states).split(_GROUP_SIZES, -1)
         return torch.cat([logits.softmax(-1) for logits in groups], -1), states
 
     def states(self, vectors: Tensor, features: Tensor) -> Tensor:
-        """(batch, words, projection size + 2 * hidden size)."""
+        """The hidden states, (batch, words, projection size + 2 * hidden size)."""
         scale = self.dropout(self.scale.expand_as(vectors[:, :1]))  # one mask for a whole crop
         # The encoder's many inputs are damped, or they would drown the few features.
         projected = self.vectors((vectors - self.mean) * scale) / 3 + 2 * self.features(features)
@@ -122,13 +130,32 @@ def train_tagger(
 
 
 def allowed_labels(annotated: Annotated, words: Words) -> NDArray[np.bool_]:
-    """(words, labels): which labels each word may have, given what the corpus marks."""
-    marked = np.zeros((len(words), len(COLUMNS)), bool)
+    """(words, labels): which labels each word may have, given what the corpus marks.
+
+    Args:
+        annotated: The document.
+        words: Its words.
+    """
+    marked = _marked_labels(annotated, words)
+    # A word with no mark in a group may have any label there that the corpus does not always mark.
+    may_be_unmarked = np.array([label not in annotated.complete for label in COLUMNS])
+    may_be_unmarked[[COLUMNS[Tag.OTHER], COLUMNS[Role.OTHER]]] = True
+    groups = np.split(marked, np.cumsum(_GROUP_SIZES)[:-1], axis=1)
+    has_mark = np.repeat([group.any(axis=1) for group in groups], _GROUP_SIZES, axis=0).T
+    return np.where(has_mark, marked, may_be_unmarked)
+
+
+def _marked_labels(annotated: Annotated, words: Words) -> NDArray[np.bool_]:
+    """(words, labels): the corpus's marks. A person's gender is that of their chain's pronouns."""
     genders: Counter[str] = Counter()
     for mention in annotated.document.mentions:
-        genders.update({e.id: THIRD_SINGULAR.get(plain(mention.text), 0) for e in mention.entities})
+        for entity in mention.entities:
+            genders[entity.id] += THIRD_SINGULAR.get(plain(mention.text), 0)
+
+    marked = np.zeros((len(words), len(COLUMNS)), bool)
     for mention in annotated.document.mentions:
-        if (label := _LABELS.get(mention.type)) is None:
+        label = _LABELS.get(mention.type)
+        if label is None:
             continue
         start, stop = words.covering(mention.start, mention.end)
         gender = sum(genders[entity.id] for entity in mention.entities)
@@ -140,12 +167,7 @@ def allowed_labels(annotated: Annotated, words: Words) -> NDArray[np.bool_]:
             marked[start + 1 : stop, COLUMNS[Tag.NAME_REST]] = True
             stop = start + 1
         marked[start:stop, COLUMNS[label]] = True
-    unmarked = np.array(
-        [label not in annotated.complete or label in (Tag.OTHER, Role.OTHER) for label in COLUMNS]
-    )
-    groups = np.split(marked, np.cumsum(_GROUP_SIZES)[:-1], axis=1)
-    has_mark = np.repeat([group.any(axis=1) for group in groups], _GROUP_SIZES, axis=0).T
-    return np.where(has_mark, marked, unmarked)
+    return marked
 
 
 class _TaggerObjective(Objective[NDArray[np.int64]]):
@@ -170,10 +192,11 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
             fused=True,
         )
         self._arrays = [torch.as_tensor(array) for array in (vectors, features, allowed)]
-        self._settings, self._device = settings, device
+        self._settings = settings
+        self._device = device
 
     def batches(self, rng: np.random.Generator) -> list[NDArray[np.int64]]:
-        """Each is the words of some crops, (crops, words). The cuts move from epoch to epoch."""
+        """Batches of word indices, (crops, words). The cuts move from epoch to epoch."""
         width = self._settings.crop_words
         starts = rng.permutation(len(self._arrays[0]) // width - 1) * width + rng.integers(width)
         count = max(len(starts) // self._settings.batch_size, 1)
@@ -183,8 +206,8 @@ class _TaggerObjective(Objective[NDArray[np.int64]]):
         vectors, features, allowed = (array[batch].to(self._device) for array in self._arrays)
         uncased = torch.as_tensor(rng.random(len(batch)) < self._settings.case_dropout)
         unlisted = torch.as_tensor(rng.random(len(batch)) < self._settings.gazetteer_dropout)
-        features[uncased, :, :5] = features.new_tensor([1, 0, 0, 0, 0])
-        features[unlisted, :, 5:8] = 0
+        features[uncased, :, CASE_COLUMNS] = features.new_tensor([1, 0, 0, 0, 0])  # all lower case
+        features[unlisted, :, GAZETTEER_COLUMNS] = 0
         logits = self.model.labels(self.model.states(vectors.float(), features))
         return tagging_loss(logits, allowed)
 
@@ -196,12 +219,9 @@ def tagging_loss(logits: Tensor, allowed: Tensor) -> Tensor:
         logits: (..., words, labels).
         allowed: The same shape, as `allowed_labels` gives it.
     """
-    losses = [
-        group.logsumexp(-1) - group.masked_fill(~mask, -1e4).logsumexp(-1)
-        for group, mask in zip(
-            torch.split(logits, _GROUP_SIZES, -1),
-            torch.split(allowed, _GROUP_SIZES, -1),
-            strict=True,
-        )
-    ]
+    groups = torch.split(logits, _GROUP_SIZES, -1)
+    masks = torch.split(allowed, _GROUP_SIZES, -1)
+    losses = []
+    for group, mask in zip(groups, masks, strict=True):
+        losses.append(group.logsumexp(-1) - group.masked_fill(~mask, -1e4).logsumexp(-1))
     return torch.stack([*losses, losses[0]]).sum(0).mean()  # the tags count double

@@ -1,0 +1,1 @@
+"""References to listed things: "it", "they", "this one" and "the device"."""
