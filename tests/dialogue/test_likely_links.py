@@ -2,6 +2,8 @@
 
 import pytest
 
+import mentionary
+
 PRODUCTS = {"Product": ["SongCrate", "EchoPods", "QuickScan"]}
 SECOND = ("you", "your")
 PLURAL = ("we", "us", "our", "they", "them", "their")
@@ -127,6 +129,7 @@ def test_they_may_be_a_venue_but_not_one_device(people, products):
 def test_the_customer_s_device_is_not_the_app(products, question, words):
     call = products(f"Customer: SongCrate keeps dropping tracks.\nAgent: {question}")
     assert not any(linked(call, words))
+    assert not {row["name"] for row in mentionary.count([call])} & set(words)
 
 
 def test_the_customer_s_scanner_is_the_one_whose_name_says_so(products):

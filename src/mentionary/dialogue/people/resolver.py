@@ -187,7 +187,11 @@ class Resolver(Linker):
         words = scene.reading.words
         start, end = words.offsets(reference.start, reference.stop)
         mention = Mention(start, end, words.text[start:end], type, round(score, 4), "model")
-        yield with_links(mention, best, ReferentScores(probabilities), options, match="reference")
+        candidates = ReferentScores(probabilities)
+        mention = with_links(mention, best, candidates, options, match="reference")
+        # The "device" of "your device" has no determiner of its own, and would pass for a new name.
+        if mention.entities or not scene.follows_a_possessive(reference.start, reference.stop):
+            yield mention
 
     def _favouring_the_cast(self, scene: PeopleScene, probabilities: Meant) -> Meant:
         """The probabilities for a given span, by Bayes' rule with `unlisted_weight`."""

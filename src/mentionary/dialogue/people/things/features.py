@@ -7,6 +7,7 @@ Axes are phrases (m, or i and j) and listed entries (p).
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,7 @@ class _BlockFeatures:
 
     def traits(self) -> Floats:
         """(m, features): each phrase by itself."""
-        columns = [self._discourse.traits(), *self._pointing.traits()]
+        columns: list[Any] = [self._discourse.traits(), *self._pointing.traits()]
         columns += [
             self._is_it,
             self._heads == "its",
@@ -145,7 +146,7 @@ class _BlockFeatures:
         """(i, j, features): each phrase with each other one as its antecedent."""
         sentences_apart = differences(self._sentences)
         turns = [self._scene.turn_of(phrase.start) for phrase in self._phrases]
-        features = [self._discourse.earlier]
+        features: list[Array] = [self._discourse.earlier]
         features.extend(self._discourse.links(self._competes))
         features.extend(self._pointing.links())
         features.extend(sentences_apart == step for step in (0, 1, 2))

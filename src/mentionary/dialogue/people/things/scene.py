@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mentionary.dialogue.english import plain
+from mentionary.dialogue.english import THIRD_PLURAL, plain
 from mentionary.dialogue.people.discourse import Determiner, noun_phrase
 from mentionary.dialogue.people.tagger import Reading, Tag
 from mentionary.document import Document
@@ -67,6 +67,12 @@ class ThingScene:
     def head(self, phrase: Phrase) -> str:
         """A phrase's last word, without case."""
         return self.forms[phrase.stop - 1]
+
+    def follows_a_possessive(self, start: int, stop: int) -> bool:
+        """Whether the words from `start` to `stop` are a noun phrase after "my" or "Ruth's"."""
+        first, determiner = noun_phrase(self.reading, stop - 1)
+        is_noun = self.forms[stop - 1] not in (*IT, *THIRD_PLURAL)
+        return is_noun and determiner == Determiner.POSSESSIVE and first == start
 
     def sentence_of(self, word: int) -> int:
         """The number of the sentence that holds the word at an index."""

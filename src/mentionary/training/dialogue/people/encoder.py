@@ -231,7 +231,7 @@ class EncoderObjective(Objective[list[Crop]]):
         return [self._batches[index] for index in rng.permutation(len(self._batches))]
 
     def loss(self, batch: list[Crop], elapsed: float, rng: np.random.Generator) -> Tensor:
-        losses = []
+        losses: list[Tensor] = []
         for crop in batch:
             states, pointers = self.read(crop)
             losses.extend(self._antecedent_losses(crop, pointers[crop.heads]))
