@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,13 +17,13 @@ from unittest.mock import patch
 
 import mentionary
 from benchmarks import peers
-from benchmarks.arithmetic import graph_calls, operations_a_token, peak_operations
 from benchmarks.common import arguments, print_table
 from benchmarks.recognition import SETTINGS, default_model, gold_file, raw_text
 from mentionary import Document, Mention
 from mentionary.evaluation.finding import score_finding
 from mentionary.training.choices import Preset
 from mentionary.utils.cores import usable_cores
+from mentionary.utils.onnx import Graph
 
 SPACY = "spaCy's NER"
 MATCHER = "spaCy's PhraseMatcher"
@@ -58,7 +59,6 @@ class Timing(NamedTuple):
         megabytes: The peak of resident memory.
         cores: How many were busy, on average.
         graph_share: The share of the processor's time that went to ONNX graphs.
-        operations: The arithmetic operations a second, while in those graphs.
     """
 
     found: list[list[Mention]]
@@ -66,7 +66,6 @@ class Timing(NamedTuple):
     megabytes: float
     cores: float
     graph_share: float
-    operations: float
 
 
 def ours(
@@ -91,6 +90,22 @@ def peak_megabytes() -> float:
     return int(kilobytes) / 1024
 
 
+@contextmanager
+def timing_graphs() -> Iterator[list[float]]:
+    """Record the processor seconds of each call of a graph within the block."""
+    seconds = []
+    call = Graph.__call__
+
+    def timed(graph: Graph, inputs: dict) -> list:
+        started = time.thread_time()
+        outputs = call(graph, inputs)
+        seconds.append(time.thread_time() - started)
+        return outputs
+
+    with patch.object(Graph, "__call__", timed):
+        yield seconds
+
+
 def time_here(system: System) -> Timing:
     """Time a system from after its loading to its last mention."""
     tag = system.load()
@@ -98,7 +113,7 @@ def time_here(system: System) -> Timing:
     tag(["Ines: A sentence about gouty pain to warm up on."])
     gc.collect()  # what loading left
 
-    with graph_calls() as calls:
+    with timing_graphs() as graph_seconds:
         clock_start = time.perf_counter()
         processor_start = time.process_time()
         found = tag(texts)
@@ -107,15 +122,12 @@ def time_here(system: System) -> Timing:
     megabytes = peak_megabytes()
 
     words = sum(len(document.text.split()) for document in system.documents)
-    graph_seconds = sum(call.seconds for call in calls)
-    operations = sum(call.tokens * operations_a_token(call.graph) for call in calls)
     return Timing(
         found,
         speed=words / seconds,
         megabytes=megabytes,
         cores=processor_seconds / seconds,
-        graph_share=graph_seconds / processor_seconds,
-        operations=operations / graph_seconds if calls else 0,
+        graph_share=sum(graph_seconds) / processor_seconds,
     )
 
 
@@ -213,7 +225,6 @@ def f1(system: System, timing: Timing) -> float:
 
 def print_timings(chosen: dict[str, System], timings: dict[str, list[Timing]]) -> None:
     """Print each system's median speed, and the other figures of its last turn."""
-    peak = peak_operations()
     speeds = {title: median(turn.speed for turn in timings[title]) for title in chosen}
     rows = []
     for title, system in chosen.items():
@@ -224,12 +235,10 @@ def print_timings(chosen: dict[str, System], timings: dict[str, list[Timing]]) -
         )
         row.append(f"{f1(system, last):.1f}" if system.is_scored else "")
         row += [f"{last.megabytes:,.0f}", f"{last.cores:.2f}"]
-        for share in (last.graph_share, last.operations / peak):
-            row.append(f"{share:.0%}" if share else "")
+        row.append(f"{last.graph_share:.0%}" if last.graph_share else "")
         rows.append(row)
     header = ["", "Words a second", "Beside its peer", "F1", "Peak MB", "Busy cores"]
-    print_table([*header, "Time in ONNX", "Of the peak"], rows)
-    print(f"The peak is {peak / 1e9:,.0f} billion int8 operations a second on one core.")
+    print_table([*header, "Time in ONNX"], rows)
     if SPACY in chosen:
         print(f"{SPACY} ran on one core, and its speed is multiplied by {usable_cores()}.")
 
