@@ -4,7 +4,7 @@ The search is set lookups inside `map`. An Aho-Corasick automaton is no faster h
 to build for a million names. Arrays gain a third on long texts, and are ten times slower on a line.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import add
@@ -12,6 +12,7 @@ from operator import add
 from mentionary.text.words import positions_in
 
 _LONGEST_NAME = 500  # characters: a longer name is a description, and is not searched for
+_NO_ROW = -1
 
 
 class KeyIndex:
@@ -25,32 +26,39 @@ class KeyIndex:
         keys: All the keys.
     """
 
-    def __init__(self, wordings: Sequence[str], numbers: Iterable[int]) -> None:
+    def __init__(self, wordings: Sequence[str], numbers: Sequence[int]) -> None:
         self._wordings = wordings
-        # Most keys have one name, and a list for each would take far more memory.
-        self._first_number: dict[str, int] = {}
-        self._further_numbers: dict[str, list[int]] = {}
-        for wording, number in zip(wordings, numbers, strict=True):
+        self._numbers = numbers
+        # The rows of one key form a chain, since a list for each key would take far more memory.
+        self._last_row: dict[str, int] = {}
+        self._previous_row: list[int] = []
+        for row, wording in enumerate(wordings):
             key = wording.replace(" ", "")
-            if self._first_number.setdefault(key, number) != number:
-                self._further_numbers.setdefault(key, []).append(number)
-        self._first_number.pop("", None)
-        self.keys = self._first_number.keys()
+            self._previous_row.append(self._last_row.get(key, _NO_ROW))
+            self._last_row[key] = row
+        self._last_row.pop("", None)
+        self.keys = self._last_row.keys()
 
     @cached_property
     def openings(self) -> Container[str]:
         """Each name's first word, its first two words and so on, up to its whole key."""
-        openings = set(self.keys)
+        without_last_word = set()  # many names share it
         for wording in self._wordings:
             if " " in wording and len(wording) <= _LONGEST_NAME:
-                openings.update(accumulate(wording.split(" ")))
+                without_last_word.add(wording.rpartition(" ")[0])
+        openings = set(self._last_row)
+        for wording in without_last_word:
+            openings.update(accumulate(wording.split(" ")))
         return openings
 
     def numbers(self, key: str) -> list[int]:
         """The numbers of the names that have a `key`, in ascending order."""
-        if key not in self._first_number:
-            return []
-        return sorted({self._first_number[key], *self._further_numbers.get(key, ())})
+        numbers = set()
+        row = self._last_row.get(key, _NO_ROW)
+        while row != _NO_ROW:
+            numbers.add(self._numbers[row])
+            row = self._previous_row[row]
+        return sorted(numbers)
 
     def runs(self, words: Sequence[str]) -> list[tuple[int, int, str]]:
         """Find the runs of words that make a key.
@@ -64,7 +72,7 @@ class KeyIndex:
         Returns:
             The first and last word of each run, and its key. Runs may overlap.
         """
-        keys, openings = self._first_number, self.openings
+        keys, openings = self._last_row, self.openings
         runs = []
 
         # A run of several words opens a name with two of them, or else with one and with three.
@@ -87,7 +95,7 @@ class KeyIndex:
         for last in range(first + 1, len(words)):
             key += words[last]
             is_opening = key in self.openings
-            if is_opening and key in self._first_number:
+            if is_opening and key in self._last_row:
                 yield first, last, key
             if not is_opening and not was_opening:
                 return

@@ -124,8 +124,8 @@ class ProperNames:
         unknown = [name for name in capitalised if _has_unknown_word(name)]
         if len(names) < _SMALL_TYPE and len(unknown) >= _LEAST_UNKNOWN * len(names):
             return True
-        surely_proper = len(self._legal_forms(type)) + sum(map(_is_surely_proper, unknown))
-        return surely_proper >= _LEAST_SURELY_PROPER * len(names)
+        needed = _LEAST_SURELY_PROPER * len(names) - len(self._legal_forms(type))
+        return _are_surely_proper(unknown, needed)
 
 
 def has_only_common_words(name: str) -> bool:
@@ -154,22 +154,27 @@ def _kind(type: str) -> str | None:
     return known[-1] if known else None
 
 
-def _is_surely_proper(name: str) -> bool:
-    """Whether a name has an inner capital, or a word that is known but only as a name.
+def _are_surely_proper(names: list[str], needed: float) -> bool:
+    """Whether enough names have an inner capital, or a word that is known only as a name."""
+    doubtful = []
+    for name in names:
+        if _INNER_CAPITAL.search(name) or any(map(is_english_word, _uncommon_words(name))):
+            needed -= 1
+        else:
+            doubtful.append(name)
+    if needed <= 0 or needed > len(doubtful):
+        return needed <= 0
 
-    A dictionary lacks many technical words, but of the frequent words it lacks only names.
-    """
-    if _INNER_CAPITAL.search(name):
-        return True
-    for word in _WORD.findall(name):
-        if not word.istitle() or is_common_word(word):
-            continue
-        if is_english_word(word) or _is_frequent(word):
-            return True
-    return False
+    # A dictionary lacks many technical words, but of the frequent words it lacks only names.
+    from wordfreq import get_frequency_dict  # slow to import, and so asked last
+
+    frequent = get_frequency_dict("en", "small")
+    for name in doubtful:
+        if any(word.lower() in frequent for word in _uncommon_words(name)):
+            needed -= 1
+    return needed <= 0
 
 
-def _is_frequent(word: str) -> bool:
-    from wordfreq import get_frequency_dict  # slow to import
-
-    return word.lower() in get_frequency_dict("en", "small")
+def _uncommon_words(name: str) -> list[str]:
+    """The capitalised words of a name that the dictionary does not have in small letters."""
+    return [word for word in _WORD.findall(name) if word.istitle() and not is_common_word(word)]

@@ -51,11 +51,9 @@ class Phrase(NamedTuple):
     def could_be_explained(self, relations: WordRelations) -> bool:
         """False if the mention's own words show that no `Alignment` of it is explained.
 
-        That takes a word that pairs up, and every word that cannot must be one that may be added.
+        Every word that pairs up with no listed word must be one that may be added to a name.
         """
         unpaired = [word for word in self.words if not relations.has_partner(word)]
-        if len(unpaired) == len(self.words):
-            return False
         return _may_be_added(unpaired, self, relations)
 
 

@@ -127,6 +127,8 @@ class NameLibrary:
         key = name_key(text)
         for reading in self._readings(key):
             relations = self._relations
+            if not any(map(relations.has_partner, content_words(reading.key))):
+                continue
             phrase = Phrase.parse(reading.key, self.learned.language)
             if not phrase.could_be_explained(relations):
                 continue
