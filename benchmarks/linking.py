@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.recognition import SETTINGS, default_model, raw_text
 from mentionary import Document, Entry, Lexicon, Mention, Pipeline
+from mentionary.evaluation.finding import score_end_to_end
 from mentionary.evaluation.nil import score_with_nil
 from mentionary.evaluation.pairs import pair_documents
 from mentionary.find.lookup import LookupFinder
@@ -43,72 +45,82 @@ _LEVERS = {
     "Threshold 0.3": Rules(threshold=0.3),
 }
 _SHORT_LIST = 30  # entries
+_CALIBRATION_HEADER = ["", "Match", "Scores", "Links", "Mean score", "Right"]
 
 
 def given_spans(options: Namespace) -> None:
     """Lookup and the trained linker, and how the linker's scores track the truth."""
-    rows, bands = [], []
+    rows = []
+    bands = []
     for name in _NAMES:
-        gold, default = _gold(name, options.split, options), _linker(name, options)
-        trained = mentionary.load(default)
+        gold = _gold(name, options.split, options)
+        trained = mentionary.load(_linker(name, options))
         runs = {
             "lookup": _score(mentionary.lookup(trained.lexicon), gold),
             "default": _score(trained, gold),
             "`--link-threshold 0`": _score(trained, gold, link_threshold=0),
             "`--labels`": _score(mentionary.load(_linker(name, options, labels=True)), gold),
         }
-        rows += [[name, title, *map(run.get, _MEASURES.values())] for title, run in runs.items()]
+        for title, scores in runs.items():
+            rows.append([name, title, *_measures(scores)])
         bands += _calibration(name, runs["default"])
     print_table(["", "", *_MEASURES], rows)
-    print_table(["", "Match", "Scores", "Links", "Mean score", "Right"], bands)
+    print_table(_CALIBRATION_HEADER, bands)
 
 
 def short_list(options: Namespace) -> None:
     """The entries that the training text names most, each under one name, as the whole list."""
     name = _NAMES[0]
     lookup = mentionary.lookup(options.data / SETTINGS[name].lexicon)
-    found = (m for document in lookup.pipe(raw_text(name, options.data)) for m in document.mentions)
-    counts = Counter((m.text.lower(), m.type, m.entities[0].id) for m in found if m.entities)
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for document in lookup.pipe(raw_text(name, options.data), assertions=False):
+        for mention in document.mentions:
+            if mention.entities:
+                counts[mention.text.lower(), mention.type, mention.entities[0].id] += 1
     entries: dict[str, Entry] = {}
     for (text, type, entry_id), _ in counts.most_common():
         if len(entries) < _SHORT_LIST and len(text) > 4:
             entries.setdefault(entry_id, Entry(text, type, entry_id))
-    lexicon, gold = Lexicon(entries.values()), _gold(name, options.split, options)
+    lexicon = Lexicon(entries.values())
+    gold = _gold(name, options.split, options)
     runs = {
         "lookup": _score(mentionary.lookup(lexicon), gold),
         "default": _score(_train(lexicon, name, options), gold),
     }
-    measures = _MEASURES | {"Listed ids found": "listed_accuracy"}
-    print_table(["", *measures], [[t, *map(r.get, measures.values())] for t, r in runs.items()])
-    print_table(
-        ["", "Match", "Scores", "Links", "Mean score", "Right"], _calibration("", runs["default"])
-    )
+    rows = [[title, *_measures(run), run["listed_accuracy"]] for title, run in runs.items()]
+    print_table(["", *_MEASURES, "Listed ids found"], rows)
+    print_table(_CALIBRATION_HEADER, _calibration("", runs["default"]))
 
 
 def end_to_end(options: Namespace) -> None:
-    """F1 with the span, the type and the ids all right, and linking's share of the time."""
+    """F1 with the span, the type and the ids all right, by both measures of `evaluate`.
+
+    By the first, a gold mention whose id the list lacks cannot be got right. By the second, the
+    right answer there is a mention with no link.
+    """
     rows = []
     for name in _NAMES:
-        gold, folder = _gold(name, options.split, options), default_model(name, options)[0]
-        pipeline, started = mentionary.load(folder), time.process_time()
-        tagged = list(pipeline.pipe(gold))
-        seconds = time.process_time() - started
-        fresh, started = mentionary.load(folder), time.process_time()
-        list(fresh.pipe(tagged, given_mentions=True))
-        share = 100 * (time.process_time() - started) / seconds
-        looked_up = list(mentionary.lookup(pipeline.lexicon).pipe(gold))
-        pairs = (pair_documents(gold, documents, {}) for documents in (looked_up, tagged))
-        f1 = [score_with_nil(paired, pipeline.lexicon)["end_to_end"]["f1"] for paired in pairs]
-        rows.append([name, *f1, share])
-    print_table(["", "Lookup", "`balanced`", "Linking, in percent of the time"], rows)
+        gold = _gold(name, options.split, options)
+        folder, _ = default_model(name, options)
+        model = mentionary.load(folder)
+        lexicon = model.lexicon
+        for title, pipeline in {"Lookup": mentionary.lookup(lexicon), "`balanced`": model}.items():
+            pairs = pair_documents(gold, list(pipeline.pipe(gold, assertions=False)), {})
+            with_ids = score_end_to_end(pairs, lexicon)["f1"]
+            with_nil = score_with_nil(pairs, lexicon)["end_to_end"]["f1"]
+            rows.append([name, title, with_ids, with_nil])
+    print_table(["", "", "End to end, with the ids", "End to end, with NIL"], rows)
 
 
 def new_names(options: Namespace) -> None:
     """CPU seconds to take in a list that is made of MeSH words, and to link the first guess."""
-    pipeline, rng = mentionary.load(_linker(_NAMES[0], options)), random.Random(options.seed)
-    words = sorted({word for e in pipeline.lexicon for name in e.names for word in name.split()})
+    pipeline = mentionary.load(_linker(_NAMES[0], options))
+    rng = random.Random(options.seed)
+    all_names = " ".join(" ".join(entry.names) for entry in pipeline.lexicon)
+    words = sorted(set(all_names.split()))
     text = "chronic renal insuficiency"
-    document, rows = Document(text, mentions=[Mention(0, len(text), text, "Thing")]), []
+    document = Document(text, mentions=[Mention(0, len(text), text, "Thing")])
+    rows = []
     for count in (100_000, 1_000_000):
         names = (" ".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(count))
         lexicon = Lexicon(Entry(name, "Thing", str(n)) for n, name in enumerate(names))
@@ -124,13 +136,15 @@ def levers(options: Namespace) -> None:
     """Given spans of the development sets, with one thing changed and nothing fitted again."""
     rows: dict[str, list[object]] = {title: [title] for title in _LEVERS}
     for name in _NAMES:
-        model, gold = load_model(_linker(name, options)), _gold(name, "dev", options)
+        model = load_model(_linker(name, options))
+        gold = _gold(name, "dev", options)
         assert isinstance(model.linker, SimilarityLinker)
         for title, rules in _LEVERS.items():
             library = NameLibrary(model.linker.library.learned, rules, model.matcher)
             changed = replace(model, linker=replace(model.linker, library=library))
-            rows[title] += map(_score(Pipeline(changed), gold).get, _MEASURES.values())
-    print_table(["", *(f"{name}: {m}" for name in _NAMES for m in _MEASURES)], rows.values())
+            rows[title] += _measures(_score(Pipeline(changed), gold))
+    header = [f"{name}: {measure}" for name, measure in product(_NAMES, _MEASURES)]
+    print_table(["", *header], rows.values())
 
 
 def weights(options: Namespace) -> None:
@@ -167,7 +181,8 @@ def _linker(name: str, options: Namespace, *, labels: bool = False) -> Path:
 def _train(
     lexicon: Lexicon, name: str, options: Namespace, gold: Sequence[Document] = ()
 ) -> Pipeline:
-    progress, text = mentionary.Progress(), raw_text(name, options.data)
+    progress = mentionary.Progress()
+    text = raw_text(name, options.data)
     scan = CorpusScan.take(
         lexicon, text, progress, budget=DEFAULT_BUDGET, seed=options.seed, gold=gold
     )
@@ -179,34 +194,43 @@ def _gold(name: str, split: str, options: Namespace) -> list[Document]:
     documents = mentionary.read_documents(options.data / SETTINGS[name].gold.format(split))
     if name != "ncbi":
         return list(documents)
-    return [
-        replace(document, mentions=[replace(m, type="Disease") for m in document.mentions])
-        for document in documents
-    ]
+    retyped = []
+    for document in documents:
+        diseases = [replace(mention, type="Disease") for mention in document.mentions]
+        retyped.append(replace(document, mentions=diseases))
+    return retyped
 
 
 def _score(
     pipeline: Pipeline, gold: Sequence[Document], link_threshold: float | None = None
 ) -> dict[str, Any]:
-    linked = pipeline.pipe(gold, given_mentions=True, link_threshold=link_threshold)
+    linked = pipeline.pipe(
+        gold, given_mentions=True, link_threshold=link_threshold, assertions=False
+    )
     return score_with_nil(pair_documents(gold, list(linked), {}), pipeline.lexicon)
 
 
+def _measures(scores: dict[str, Any]) -> list[object]:
+    return [scores[key] for key in _MEASURES.values()]
+
+
 def _calibration(name: str, scores: dict[str, Any]) -> list[list[object]]:
-    return [
-        [name, match, band, links["links"], links["mean_score"], links["precision"]]
-        for match, of_match in scores["by_match"].items()
-        for band, links in of_match["by_score"].items()
-    ]
+    rows = []
+    for match, of_match in scores["by_match"].items():
+        for band, links in of_match["by_score"].items():
+            rows.append(
+                [name, match, band, links["links"], links["mean_score"], links["precision"]]
+            )
+    return rows
 
 
 def main() -> None:
-    parts = {
-        p.__name__: p for p in (given_spans, short_list, end_to_end, new_names, levers, weights)
-    }
+    measurements = [given_spans, short_list, end_to_end, new_names, levers]
+    parts = {part.__name__: part for part in [*measurements, weights]}
+    default = [part.__name__ for part in measurements]
     parser = arguments(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts)[:-1])
+    parser.add_argument("--parts", nargs="+", choices=parts, default=default)
     options = parser.parse_args()
     for part in options.parts:
         parts[part](options)

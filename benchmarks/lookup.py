@@ -4,49 +4,54 @@ To compare two versions, run this with each on PYTHONPATH.
 """
 
 import time
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import mentionary
 from benchmarks.common import arguments, print_table
 from benchmarks.recognition import SETTINGS, gold_file
-from mentionary import Entry, Lexicon
+from mentionary import Document, Lexicon
 from mentionary.component import LinkOptions
 from mentionary.evaluation.finding import score_finding
 from mentionary.evaluation.pairs import pair_documents
-from mentionary.storage.folder import Model
+from mentionary.find.lookup import LookupFinder
+from mentionary.lexicon.matching import Matcher
+from mentionary.link.exact import ExactLinker
+
+# Every nth entry and every nth document: a tenth of both, then all the text, then all the list.
+_GROWTH_STEPS = [(10, 10), (10, 1), (1, 10)]
 
 
-def tag(model: Model, documents: list[mentionary.Document]) -> list[mentionary.Document]:
-    """Find and link in this process, with no further stage."""
-    tagged = []
-    found = model.finder.find(documents, model.matcher, None)
-    for document, mentions in zip(documents, found, strict=True):
-        unlinked = mentionary.Document(document.text, id=document.id, mentions=mentions)
-        linked = model.linker.link(unlinked, model.matcher, LinkOptions())
-        tagged.append(
-            mentionary.Document(document.text, id=document.id, mentions=linked, labelled=True)
-        )
-    return tagged
+class Run(NamedTuple):
+    tagged: list[Document]
+    indexing_ms: float
+    tagging_ms: float
 
 
-def timed(
-    lexicon: Lexicon, documents: list[mentionary.Document]
-) -> tuple[list[mentionary.Document], float, float]:
-    """The tagged documents, and the milliseconds of indexing and of tagging."""
+def timed_run(lexicon: Lexicon, documents: list[Document]) -> Run:
+    """Index, find and link in this process, with no further stage."""
     started = time.process_time()
-    model = mentionary.lookup(lexicon).model
+    matcher = Matcher(lexicon)
     indexed = time.process_time()
-    tagged = tag(model, documents)
-    return tagged, 1000 * (indexed - started), 1000 * (time.process_time() - indexed)
+    tagged = []
+    found = LookupFinder().find(documents, matcher, None)
+    for document, mentions in zip(documents, found, strict=True):
+        unlinked = Document(document.text, id=document.id, mentions=mentions, labelled=True)
+        linked = ExactLinker().link(unlinked, matcher, LinkOptions())
+        tagged.append(replace(unlinked, mentions=linked))
+    finished = time.process_time()
+    return Run(tagged, 1000 * (indexed - started), 1000 * (finished - indexed))
 
 
 def row(name: str, data: Path, split: str) -> list[object]:
     lexicon = mentionary.read_lexicon(data / SETTINGS[name].lexicon)
     gold = gold_file(name, data, split)
-    tagged, *milliseconds = timed(lexicon, gold)
+    run = timed_run(lexicon, gold)
     type_map = {"*": lexicon.types[0]} if len(lexicon.types) == 1 else {}
-    overall = score_finding(pair_documents(gold, tagged, type_map))["overall"]
-    return [name, overall["precision"], overall["recall"], f"{overall['f1']:.2f}", *milliseconds]
+    overall = score_finding(pair_documents(gold, run.tagged, type_map))["overall"]
+    f1 = f"{overall['f1']:.2f}"
+    return [name, overall["precision"], overall["recall"], f1, run.indexing_ms, run.tagging_ms]
 
 
 def growth(data: Path) -> list[list[object]]:
@@ -54,11 +59,11 @@ def growth(data: Path) -> list[list[object]]:
     entries = mentionary.read_lexicon(data / SETTINGS["bc5cdr-mesh"].lexicon).entries
     texts = [document.text for document in gold_file("bc5cdr", data, "dev")]
     rows: list[list[object]] = []
-    for list_step, text_step in [(10, 10), (10, 1), (1, 10)]:
-        chosen: list[Entry] = list(entries[::list_step])
+    for list_step, text_step in _GROWTH_STEPS:
+        lexicon = Lexicon(entries[::list_step])
         text = "\n".join(texts[::text_step])
-        _, *milliseconds = timed(Lexicon(chosen), [mentionary.Document(text)])
-        rows.append([len(chosen), len(text), *milliseconds])
+        run = timed_run(lexicon, [Document(text)])
+        rows.append([len(lexicon), len(text), run.indexing_ms, run.tagging_ms])
     return rows
 
 

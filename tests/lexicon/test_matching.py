@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mentionary import Entry, Lexicon
+from mentionary.lexicon.matching import Matcher
+from mentionary.text.languages import is_plainly_english
 from mentionary.text.normalisation import respellings
+from mentionary.text.words import split_words
 
 
 @pytest.mark.parametrize(
@@ -93,3 +97,17 @@ def test_a_respelling_keeps_the_offsets(text):
 def test_a_name_that_starts_with_a_stop_is_found_in_tokenised_text(lookup, text):
     [mention] = lookup([".NET"], text)
     assert mention.entities[0].name == ".NET"
+
+
+def test_a_matcher_for_an_edited_list_has_its_new_names_and_not_its_old_ones():
+    matcher = Matcher(Lexicon([Entry("Valves", "Part"), Entry("hose", "Part")]))
+    edited = Lexicon([Entry("Valves", "Part"), Entry("Fuel Pumps", "Part", synonyms=("FP",))])
+    changed = matcher.with_lexicon(edited)
+    assert changed.keys == Matcher(edited).keys
+    matches = changed.find(split_words("a hose, a valve and a fuel pump"))
+    assert sorted(match.name for match in matches) == ["Fuel Pumps", "Valves"]
+
+
+def test_english_in_capitals_needs_no_dictionary_to_be_recognised():
+    assert is_plainly_english("I TURNED THE KEY AND THE ENGINE STALLED")
+    assert not is_plainly_english("DIE ROTEN BOHNEN SIND IN DER DOSE")

@@ -63,6 +63,18 @@ def test_a_blocked_name_is_never_guessed(pipeline, ids):
     assert ids(pipeline, "packings") == ids(pipeline, "pakcing") == []
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["valve seel", "old valve seal", "seal", "valve seal kit", "qzxv valve seal", "no valve seal"],
+)
+def test_asking_for_runners_up_changes_no_link(pipeline, link, name):
+    assert link(pipeline, name).entities == link(pipeline, name, candidates=3).entities
+
+
+def test_the_linker_reads_names_in_the_languages_of_its_model(pipeline):
+    assert pipeline.model.linker.library.matcher.languages == pipeline.model.matcher.languages
+
+
 def test_digits_must_agree_at_any_threshold(pipeline, ids):
     assert ids(pipeline, "6204-2RSH") == []
     assert ids(pipeline, "6204-2RSH", link_threshold=0) == ["P3"]

@@ -99,12 +99,13 @@ class Names:
     def look_up(self, surface: str) -> Named | None:
         """What a `surface` names as it is written, or else in another word order."""
         plain = plain_reading(surface).strip()
+        plain_key = name_key(plain)
         for reading in (plain, *respellings(plain)):
-            key = name_key(reading)
+            key = plain_key if reading == plain else name_key(reading)
             fitting = self._fitting(reading, key)
             if fitting:
                 return self._named(fitting, reading, is_variant=fitting[0].key != key)
-        reworded = self._reworded(plain)
+        reworded = self._reworded(plain, plain_key)
         return self._named(reworded, plain, is_variant=True) if reworded else None
 
     def look_up_inflected(self, surface: str, numbers: Sequence[int]) -> Named | None:
@@ -164,12 +165,11 @@ class Names:
         closest = with_same_accents or ranked
         return list(filter(self.rulings.forces, closest)) or closest
 
-    def _reworded(self, surface: str) -> list[Spelling]:
+    def _reworded(self, surface: str, key: str) -> list[Spelling]:
         """The spellings that a surface fits in the other word order.
 
         A proper name keeps its order: the University of Miami is not Miami University.
         """
-        key = name_key(surface)
         other_key = self._key_by_compound.get(key) or as_compound(key)
         if not other_key or any(map(str.istitle, surface.split()[1:])):
             return []

@@ -1,6 +1,7 @@
 """From the evidence for some entries to their chances of being what a mention means."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import exp
 
 import numpy as np
@@ -25,7 +26,8 @@ def rank_candidates(candidates: Sequence[Candidate], weights: Features, rules: R
     """
     if not candidates:
         return []
-    features = np.array([candidate.features for candidate in candidates], np.float64)
+    values = chain.from_iterable(candidate.features for candidate in candidates)
+    features = np.fromiter(values, np.float64).reshape(len(candidates), len(weights))
     logits: list[float] = (features @ weights).tolist()
     best_row_by_id = {}
     for row in sorted(range(len(logits)), key=logits.__getitem__):  # the best is written last

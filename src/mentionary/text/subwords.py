@@ -1,8 +1,11 @@
 """From words to an encoder's token ids."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from tokenizers import Tokenizer
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from mentionary.text.normalisation import normalise_unicode
 
@@ -38,15 +41,20 @@ class SubwordTokenizer:
         second_word_start = pair.sequence_ids.index(1)
         self.separator: list[int] = pair.ids[word_stop:second_word_start]
 
+        self.is_cased = self._encode("A") != self._encode("a")
+        self._model = self._tokenizer.model
+        self._bert_case = _bert_case(self._tokenizer)
         self.of = lru_cache(maxsize=50_000)(self._tokenise)
-        self.is_cased = self.of("A") != self.of("a")
 
     def __reduce__(self) -> tuple[type["SubwordTokenizer"], tuple[str]]:
         return SubwordTokenizer, (self.definition,)
 
     def _tokenise(self, form: str) -> list[int]:
-        # A tokenizer's normaliser may delete the whole word.
-        ids = self._encode(normalise_unicode(form)) or self._encode("?")
+        if self._bert_case and form.isascii() and form.isalnum():
+            ids = [token.id for token in self._model.tokenize(self._bert_case(form))]
+        else:
+            ids = self._encode(normalise_unicode(form))
+        ids = ids or self._encode("?")  # a tokenizer's normaliser may delete the whole word
         if len(ids) <= _MAX_WORD_TOKENS:
             return ids
         half = _MAX_WORD_TOKENS // 2
@@ -55,3 +63,20 @@ class SubwordTokenizer:
     def _encode(self, word: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(f" {word}", add_special_tokens=False).ids
         return ids
+
+
+def _bert_case(tokenizer: Tokenizer) -> Callable[[str], str] | None:
+    """All that a BERT tokenizer does to a word of ASCII letters and digits before cutting it up.
+
+    Going straight to the model is several times as fast as the tokenizer's whole pipeline.
+
+    Returns:
+        The function that gives a word its case. None for a tokenizer that may do more.
+    """
+    normaliser = tokenizer.normalizer
+    is_bert = isinstance(normaliser, BertNormalizer)
+    is_bert = is_bert and isinstance(tokenizer.pre_tokenizer, BertPreTokenizer)
+    added_tokens = tokenizer.get_added_tokens_decoder().values()
+    if not is_bert or any(token.content.isalnum() for token in added_tokens):
+        return None
+    return str.lower if normaliser.lowercase else str
