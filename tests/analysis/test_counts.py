@@ -54,6 +54,8 @@ def test_a_shared_name_counts_once_in_a_row_that_names_every_entry(candidates):
     [
         *[(name, True) for name in ("john smith", "John Smith", "maria de souza", "The Rock")],
         *[(words, False) for words in ("The plumber", "my boss", "taxi user", "you guys", "mom")],
+        *[(name, True) for name in ("priya", "bob")],
+        *[(noun, False) for noun in ("plumber", "landlord")],
     ],
 )
 def test_an_unlinked_person_has_a_row_if_it_is_a_name(text, has_row):

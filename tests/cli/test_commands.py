@@ -12,7 +12,8 @@ import pytest
 import mentionary
 from mentionary import Document, Entity, Mention
 from mentionary.cli.highlight import show_document
-from mentionary.review.decisions import Decision, DecisionFile
+from mentionary.review.changes import Decision
+from mentionary.review.decisions import DecisionFile
 
 PARTS = ["id,name,type,synonyms", "1,gasket,Part,seal", "2,o-ring,Part,seal", "3,valve,Part,"]
 

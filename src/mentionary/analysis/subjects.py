@@ -5,7 +5,8 @@ from typing import NamedTuple
 from mentionary.dialogue import english
 from mentionary.document import PERSON, Entity, Mention
 from mentionary.link.exact import sharing_entities
-from mentionary.text.normalisation import name_key
+from mentionary.text.languages import is_common_word
+from mentionary.text.normalisation import given_names, name_key
 
 _DEFINITE_DETERMINERS = english.POSSESSIVE | frozenset("the this that these those its".split())
 _DETERMINERS = _DEFINITE_DETERMINERS | frozenset(
@@ -115,6 +116,8 @@ def _is_personal_name(text: str) -> bool:
     """Whether a text is a person's name, as "john smith" in a chat is and "the plumber" is not."""
     words = text.split()
     if len(words) < 2:
+        if text.islower() and is_common_word(text) and text not in given_names():
+            return False
         return english.kind_of(text.capitalize()) == english.Kind.NAME
     if not words[-1].islower():
         return True

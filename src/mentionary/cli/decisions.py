@@ -43,7 +43,7 @@ def decisions_file(
     return stored if stored.is_file() else None
 
 
-def decided(pipeline: "mentionary.Pipeline", path: Path | None) -> "mentionary.Pipeline":
+def apply_decisions(pipeline: "mentionary.Pipeline", path: Path | None) -> "mentionary.Pipeline":
     """Apply a file of decisions to a pipeline, and tell the user so.
 
     Args:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.cli.decisions import Chosen, Ignored, decided, decisions_file
+from mentionary.cli.decisions import Chosen, Ignored, apply_decisions, decisions_file
 from mentionary.cli.tables import print_table
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
@@ -62,7 +62,7 @@ def suggest(
         raise MentionaryError(f"{out}: suggestions are a table. Name it .tsv or .csv.")
     with ConsoleProgress() as progress:
         saved = decisions_file(decisions, no_decisions, model, lexicon)
-        pipeline = decided(reading.pipeline(model, lexicon, progress), saved)
+        pipeline = apply_decisions(reading.pipeline(model, lexicon, progress), saved)
         suggestions = Suggestions(Matcher(pipeline.lexicon))
         documents = reading.documents(*texts, dialogue=pipeline.is_dialogue)
         if model:

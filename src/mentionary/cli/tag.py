@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from mentionary.cli import engines, groups, options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.cli.decisions import Chosen, Ignored, decided, decisions_file
+from mentionary.cli.decisions import Chosen, Ignored, apply_decisions, decisions_file
 from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
 from mentionary.utils.devices import CPU, check_device
@@ -149,7 +149,7 @@ def tag(
             from mentionary.training import instant
 
             pipeline, documents = instant.discover(pipeline.lexicon, documents, progress, seed=seed)
-        pipeline = decided(pipeline, decisions)  # after --discover, as on the page
+        pipeline = apply_decisions(pipeline, decisions)  # after --discover, as on the page
         if sample:
             documents = sampled(documents, sample, seed, progress)
         listed_people = pipeline.lexicon

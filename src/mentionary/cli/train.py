@@ -12,7 +12,7 @@ from typer import Argument, Option
 import mentionary
 from mentionary.cli import options
 from mentionary.cli.console import ConsoleProgress, say
-from mentionary.cli.decisions import Chosen, Ignored, decided, decisions_file
+from mentionary.cli.decisions import Chosen, Ignored, apply_decisions, decisions_file
 from mentionary.cli.tables import print_table
 from mentionary.document import PERSON, Document
 from mentionary.errors import MentionaryError
@@ -126,7 +126,7 @@ def train(
         names = reading.lexicon(lexicon, progress)
         saved = decisions_file(decisions, no_decisions, None, lexicon)
         if saved:
-            names = decided(mentionary.lookup(names), saved).lexicon
+            names = apply_decisions(mentionary.lookup(names), saved).lexicon
         pipeline = mentionary.train(
             names,
             reading.documents(*texts),

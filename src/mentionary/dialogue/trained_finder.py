@@ -13,7 +13,7 @@ from mentionary.dialogue import english
 from mentionary.dialogue.cast import Cast
 from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.english import Kind, kind_of, plain
-from mentionary.dialogue.finder import is_known_name, is_personal_pronoun, listed_names
+from mentionary.dialogue.known_words import is_known_name, is_personal_pronoun, listed_names
 from mentionary.dialogue.scene import split_turns
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon.matching import Matcher

@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from mentionary.errors import MentionaryError
 from mentionary.pipeline import Pipeline
 from mentionary.review.changes import Change
-from mentionary.review.changes import Decision as Decision
 from mentionary.review.corrections import Corrections
 from mentionary.review.lexicon import decided_lexicon
 from mentionary.review.migrations import FORMAT_VERSION, migrate

@@ -12,8 +12,8 @@ from mentionary.component import Finder
 from mentionary.dialogue import english
 from mentionary.dialogue.cast import Cast
 from mentionary.dialogue.english import kind_of, plain
-from mentionary.dialogue.finder import is_known_name, is_personal_pronoun, listed_names
 from mentionary.dialogue.identity.clues import speaker_names
+from mentionary.dialogue.known_words import is_known_name, is_personal_pronoun, listed_names
 from mentionary.dialogue.people.chooser import Chooser
 from mentionary.dialogue.people.name_spans import (
     CONJUNCTIONS,
