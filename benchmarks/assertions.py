@@ -15,7 +15,7 @@ from benchmarks.recognition import SETTINGS, default_model, gold_file
 from mentionary import Document, Lexicon
 from mentionary.assertion.classifier import CLASSES
 from mentionary.evaluation.assertions import counted_as, score_assertions
-from mentionary.evaluation.classes import Counts
+from mentionary.evaluation.classes import ConfusionCounts
 from mentionary.formats.documents.records import from_record, to_record
 
 PARTS = ("accuracy", "complainants", "cost")
@@ -77,7 +77,7 @@ def complainants(options: Namespace) -> None:
     for assertions in (False, True):
         tagged = list(pipeline.pipe(documents, assertions=assertions))
         for name in ("crash", "fire"):
-            counts = Counts()
+            counts = ConfusionCounts()
             for document in tagged:
                 is_reported = str(document.meta[name]).lower() in ("y", "yes", "true")
                 is_counted = has_present(document, name)

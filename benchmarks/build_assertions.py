@@ -13,7 +13,7 @@ from mentionary.assertion.classifier import CLASSES, GRAPH_FILE
 from mentionary.cli.console import ConsoleProgress
 from mentionary.evaluation.assertions import score_assertions
 from mentionary.training.assertion.classifier import AssertionSettings, train_classifier
-from mentionary.training.assertion.corpora import Teacher, confirmed_examples, read_corpus
+from mentionary.training.assertion.corpora import EntailmentTeacher, confirmed_examples, read_corpus
 from mentionary.training.assertion.examples import Example, Piece, as_document, parse_example
 from mentionary.training.core.checkpoint import fingerprint
 from mentionary.training.core.loop import Run
@@ -42,7 +42,7 @@ def published_examples(data: Path, work: Path, progress: Progress) -> list[Examp
         documents += read_corpus(data / "assertion" / f"{name}.jsonl.xz")
     kept = work / f"confirmed-{fingerprint(documents)}.json"
     if not kept.exists():
-        examples = confirmed_examples(documents, Teacher(), progress)
+        examples = confirmed_examples(documents, EntailmentTeacher(), progress)
         work.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(examples))
     examples = []

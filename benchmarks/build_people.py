@@ -20,7 +20,7 @@ from mentionary.training.core.loop import Run
 from mentionary.training.dialogue.people.annotated import Annotated
 from mentionary.training.dialogue.people.encoder import EncoderSettings, train_encoder
 from mentionary.training.dialogue.people.examples import people_examples, thing_examples
-from mentionary.training.dialogue.people.resolver import Example, train_resolver
+from mentionary.training.dialogue.people.resolver import BlockExample, train_resolver
 from mentionary.training.dialogue.people.resolver_model import ResolverSettings
 from mentionary.training.dialogue.people.tagger import TaggerSettings, train_tagger
 
@@ -57,7 +57,7 @@ def tagger_corpus(corpora: Corpora) -> list[Annotated]:
     return [*whole, *corpora["gap"][:1000]]
 
 
-def examples_of_people(corpora: Corpora, reader: CachedReader) -> list[Example]:
+def examples_of_people(corpora: Corpora, reader: CachedReader) -> list[BlockExample]:
     examples = []
     for name, corpus in corpora.items():
         for annotated in corpus:
@@ -66,7 +66,7 @@ def examples_of_people(corpora: Corpora, reader: CachedReader) -> list[Example]:
     return examples
 
 
-def examples_of_things(corpora: Corpora, reader: CachedReader, seed: int) -> list[Example]:
+def examples_of_things(corpora: Corpora, reader: CachedReader, seed: int) -> list[BlockExample]:
     rng = random.Random(seed)
     examples = []
     for annotated in corpora["gum"] * _THING_LISTS + corpora["written"]:

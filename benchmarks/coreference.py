@@ -13,7 +13,7 @@ from benchmarks.people_data.judging import Verdict
 from benchmarks.people_data.splits import split_corpora
 from mentionary import Document, Pipeline
 from mentionary.dialogue.english import THIRD_SINGULAR, plain
-from mentionary.evaluation.classes import Counts, percent
+from mentionary.evaluation.classes import ConfusionCounts, percent
 from mentionary.training.dialogue.people.annotated import Annotated
 
 PARTS = ["meetings", "chats", "spoken", "restaurants", "plurals", "held-out", "things", "gap"]
@@ -74,7 +74,7 @@ def summarise(verdicts: Sequence[Verdict]) -> list[object]:
 
 def score_gap(pipeline: Pipeline, examples: Sequence[Annotated]) -> dict[str, float]:
     """GAP's F1 over its two names, by the pronoun's gender. The model finds the mentions itself."""
-    counts = defaultdict(Counts)
+    counts = defaultdict(ConfusionCounts)
     texts = (Document(example.document.text) for example in examples)
     for example, tagged in zip(examples, pipeline.pipe(texts, assertions=False), strict=True):
         *names, pronoun = example.document.mentions

@@ -10,7 +10,7 @@ from mentionary import Document, Entity, Entry, Lexicon, Mention
 from mentionary.dialogue.english import Kind, kind_of
 from mentionary.dialogue.names import Name
 from mentionary.document import PERSON
-from mentionary.evaluation.classes import Counts, percent
+from mentionary.evaluation.classes import ConfusionCounts, percent
 from mentionary.evaluation.finding import score_finding
 
 HEADER = ["", "Finding F1", "Named singulars", "Plurals", "Nobody", "End to end F1"]
@@ -65,7 +65,7 @@ def row(
     """A row of the table. Links are scored on gold spans, and end to end on found ones."""
     pipeline = pipeline.with_lexicon(cast) if cast else pipeline
     hits: dict[str, list[bool]] = {"named": [], "plural": [], "nobody": []}
-    end_to_end = Counts()
+    end_to_end = ConfusionCounts()
     pairs = []
     for expected in gold:
         given = pipeline(expected, given_mentions=True, assertions=False)

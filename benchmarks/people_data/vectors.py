@@ -7,7 +7,7 @@ import numpy as np
 
 from mentionary import Document
 from mentionary.dialogue.encoder import FrozenEncoder
-from mentionary.dialogue.people.tagger import Reading, Tagger
+from mentionary.dialogue.people.tagger import Tagger, TaggerOutput
 from mentionary.dialogue.people.vectors import Halves, word_vectors
 from mentionary.text.words import split_words
 
@@ -35,5 +35,5 @@ class CachedReader:
         self.tagger = tagger
         self._vectors = CachedVectors(tagger.encoder, work)
 
-    def read(self, document: Document) -> Reading:
+    def read(self, document: Document) -> TaggerOutput:
         return self.tagger.read(document, self._vectors(document))

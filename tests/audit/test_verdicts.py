@@ -4,7 +4,7 @@ from mentionary import Document, Entry, Lexicon, Mention
 from mentionary.audit.language import languages
 from mentionary.audit.report import short_names
 from mentionary.audit.usage import Usage
-from mentionary.audit.verdicts import SHORT_LIST, Audit, Reason
+from mentionary.audit.verdicts import SHORT_LIST, Audit, DistrustReason
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.words import split_words
 
@@ -23,18 +23,22 @@ def audited(entries, texts, gold=(), is_vocabulary=True):
 @pytest.mark.parametrize(
     ("entries", "text", "reason"),
     [
-        ([Entry("1", "Drug")], "She took 1 daily.", Reason.TOO_SHORT),
-        ([Entry("D", "Drug")], "", Reason.TOO_SHORT),
-        ([Entry("were", "Drug")], "They were at home.", Reason.EVERYDAY),
-        ([Entry("Drugs", "Drug")], "She took drugs daily.", Reason.TYPE_NAME),
-        ([Entry("tin", "Drug"), Entry("tin", "Box")], "She took tin daily.", Reason.TWO_TYPES),
+        ([Entry("1", "Drug")], "She took 1 daily.", DistrustReason.TOO_SHORT),
+        ([Entry("D", "Drug")], "", DistrustReason.TOO_SHORT),
+        ([Entry("were", "Drug")], "They were at home.", DistrustReason.EVERYDAY),
+        ([Entry("Drugs", "Drug")], "She took drugs daily.", DistrustReason.TYPE_NAME),
+        (
+            [Entry("tin", "Drug"), Entry("tin", "Box")],
+            "She took tin daily.",
+            DistrustReason.TWO_TYPES,
+        ),
         (
             [Entry("HD", "Drug", synonyms=("hexadrine",))],
             "A high dose (HD) was given.",
-            Reason.DEFINED_OTHERWISE,
+            DistrustReason.DEFINED_OTHERWISE,
         ),
         ([Entry("HD", "Drug", synonyms=("hexadrine",))], "She took hexadrine (HD) daily.", None),
-        ([Entry("quiet", "Drug")], "", Reason.EVERYDAY),
+        ([Entry("quiet", "Drug")], "", DistrustReason.EVERYDAY),
         ([Entry("ward", "Drug", forced=("ward",))], "", None),
         ([Entry("quorazine", "Drug")], "She took quorazine daily.", None),
         ([Entry("青", "Drug")], "", None),
@@ -46,20 +50,22 @@ def test_the_reason_for_a_name(drugs, notes, entries, text, reason):
 
 def test_a_name_in_the_wrong_contexts_cannot_vouch_for_itself(drugs, notes):
     texts = [*notes, *["A nurse quietly rang the bell. A nurse then rang the desk."] * 200]
-    assert audited([*drugs, Entry("quietly", "Drug")], texts).reasons == {"quietly": Reason.MISFIT}
+    assert audited([*drugs, Entry("quietly", "Drug")], texts).reasons == {
+        "quietly": DistrustReason.MISFIT
+    }
 
 
 def test_an_undefined_acronym_is_distrusted_only_where_definitions_are_the_habit(drugs, notes):
     entries = [*drugs, Entry("zanoline", "Drug", synonyms=("ZNL",))]
     papers = ["The blood pressure (BP) was low."] * 10
     assert audited(entries, notes).reasons == {}
-    assert audited(entries, notes + papers).reasons == {"ZNL": Reason.NEVER_DEFINED}
+    assert audited(entries, notes + papers).reasons == {"ZNL": DistrustReason.NEVER_DEFINED}
 
 
 def test_gold_labels_overrule_the_rest(drugs, notes):
     gold = [Document("She took D and Velmarin.", mentions=[Mention(9, 10, "D", "Drug")])]
     reasons = audited([*drugs, Entry("D", "Drug")], notes, gold).reasons
-    assert reasons == {"Velmarin": Reason.REJECTED}
+    assert reasons == {"Velmarin": DistrustReason.REJECTED}
 
 
 @pytest.mark.parametrize("is_vocabulary", [False, True])
@@ -103,7 +109,7 @@ def test_languages_are_told_apart(examples):
 
 def test_a_short_list_is_what_its_author_meant(drugs, notes):
     entries, texts = [*drugs, Entry("heart", "Drug")], [*notes, "It broke her heart."]
-    assert audited(entries, texts).reasons == {"heart": Reason.EVERYDAY}
+    assert audited(entries, texts).reasons == {"heart": DistrustReason.EVERYDAY}
     assert audited(entries, texts, is_vocabulary=False).reasons == {}
 
 

@@ -2,26 +2,26 @@ import pytest
 
 from mentionary import Document, Entity, Entry, Lexicon, Mention, MentionaryError, Turn
 from mentionary.dialogue.cast import Cast, vote_on_speakers
-from mentionary.dialogue.names import Fit, Label, Name, parse_label
+from mentionary.dialogue.names import Fit, Name, SpeakerLabel, parse_label
 
 
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        ("ines k (Acme)", Label("Ines K", "Acme", "")),
-        ("Tomas | Ops", Label("Tomas", "Ops", "")),
-        ("ines.kowal@example.com", Label("Ines Kowal", "", "")),
-        ("Kowal, Ines (she/her)", Label("Ines Kowal", "", "she/her")),
-        ("Garcia Lopez, Maria", Label("Maria Garcia Lopez", "", "")),
-        ("Ruth Adler, Head of Sales", Label("Ruth Adler", "Head of Sales", "")),
-        ("Carys Pugh AM", Label("Carys Pugh", "", "")),
-        ("Omar Haddad, M.D., PhD", Label("Omar Haddad", "", "")),
-        ("Hon. Paula Brandt (Minister)", Label("Paula Brandt", "Minister", "")),
-        ("Peter Nash, Jr.", Label("Peter Nash Jr.", "", "")),
-        ("Mrs. Nash", Label("Mrs. Nash", "", "")),
-        ("RUTH (V.O.)", Label("Ruth", "", "")),
-        ("Omar's iPhone", Label("Omar", "", "")),
-        ("SPEAKER_01", Label("SPEAKER_01", "", "")),
+        ("ines k (Acme)", SpeakerLabel("Ines K", "Acme", "")),
+        ("Tomas | Ops", SpeakerLabel("Tomas", "Ops", "")),
+        ("ines.kowal@example.com", SpeakerLabel("Ines Kowal", "", "")),
+        ("Kowal, Ines (she/her)", SpeakerLabel("Ines Kowal", "", "she/her")),
+        ("Garcia Lopez, Maria", SpeakerLabel("Maria Garcia Lopez", "", "")),
+        ("Ruth Adler, Head of Sales", SpeakerLabel("Ruth Adler", "Head of Sales", "")),
+        ("Carys Pugh AM", SpeakerLabel("Carys Pugh", "", "")),
+        ("Omar Haddad, M.D., PhD", SpeakerLabel("Omar Haddad", "", "")),
+        ("Hon. Paula Brandt (Minister)", SpeakerLabel("Paula Brandt", "Minister", "")),
+        ("Peter Nash, Jr.", SpeakerLabel("Peter Nash Jr.", "", "")),
+        ("Mrs. Nash", SpeakerLabel("Mrs. Nash", "", "")),
+        ("RUTH (V.O.)", SpeakerLabel("Ruth", "", "")),
+        ("Omar's iPhone", SpeakerLabel("Omar", "", "")),
+        ("SPEAKER_01", SpeakerLabel("SPEAKER_01", "", "")),
     ],
 )
 def test_labels(written, expected):

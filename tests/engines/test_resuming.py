@@ -11,7 +11,7 @@ from benchmarks.killing import finished_chunks, kill_run, wait_for_chunks
 from mentionary import Document, Entry, Lexicon, MentionaryError, Progress
 from mentionary.engines.job import Job
 from mentionary.engines.local import LocalEngine
-from mentionary.engines.tagger import Tagger
+from mentionary.engines.tagger import ChunkTagger
 
 VALVE = Entry("valve", "Part")
 DOCUMENTS = [Document(f"valve {n}") for n in range(6)]
@@ -63,7 +63,7 @@ def test_the_fingerprint_follows_weights_and_settings(model):
         for name, extra in change.items():
             changed = getattr(finder, name)() | extra
             object.__setattr__(finder, name, changed.copy)
-        return Tagger(pipeline, {}).fingerprint()
+        return ChunkTagger(pipeline, {}).fingerprint()
 
     changes = [{}, {}, {"files": {"spans.onnx": b""}}, {"settings": {"threshold": 0.123}}]
     assert len(set(map(fingerprint, changes))) == 3
@@ -72,7 +72,7 @@ def test_the_fingerprint_follows_weights_and_settings(model):
 def test_a_run_with_people_is_not_resumed_as_one_without():
     plain, again = (mentionary.lookup(Lexicon([VALVE])) for _ in range(2))
     pipelines = [plain, plain.with_people(), again.with_people()]
-    first, second, third = (Tagger(pipeline, {}).fingerprint() for pipeline in pipelines)
+    first, second, third = (ChunkTagger(pipeline, {}).fingerprint() for pipeline in pipelines)
     assert first != second == third
 
 
@@ -81,7 +81,7 @@ def test_the_fingerprint_follows_inner_components_corrections_and_the_device(mod
     plain = mentionary.lookup(trained.lexicon)
     pipelines = [trained.with_people(), plain.with_people(), plain, plain.with_corrections(str)]
     pipelines.append(plain.with_device("cuda"))
-    assert len({Tagger(pipeline, {}).fingerprint() for pipeline in pipelines}) == 5
+    assert len({ChunkTagger(pipeline, {}).fingerprint() for pipeline in pipelines}) == 5
 
 
 def test_counts_are_one_table_of_all_shards_resumed_or_not(tmp_path):

@@ -9,7 +9,7 @@ from typing import Any
 from mentionary.analysis.dates import DateOrder
 from mentionary.analysis.groups import Groups
 from mentionary.analysis.subjects import Key, keys_of
-from mentionary.analysis.tally import Row, Tally
+from mentionary.analysis.tally import CountRow, Tally
 from mentionary.document import Document
 from mentionary.formats.documents.cells import Sentences
 from mentionary.formats.documents.output_table import Table
@@ -97,7 +97,7 @@ def pairs_table(
     counters = groups.counters()
 
     # The row of each key, the most mentioned first. Of a name's senses, it is the commonest.
-    rows: dict[Key, Row] = {}
+    rows: dict[Key, CountRow] = {}
     for row in tally.rows():
         rows.setdefault(row.key, row)
     ranks = {key: rank for rank, key in enumerate(rows)}
@@ -113,7 +113,9 @@ def pairs_table(
     return Table(groups.columns(taken=_COLUMNS) | _COLUMNS, table_rows())
 
 
-def _cells(counts: _PairCounts, rows: dict[Key, Row], ranks: dict[Key, int]) -> Iterator[list[Any]]:
+def _cells(
+    counts: _PairCounts, rows: dict[Key, CountRow], ranks: dict[Key, int]
+) -> Iterator[list[Any]]:
     """The rows of one group. In each, the more mentioned entity comes first."""
 
     def order(pair: _KeyPair) -> tuple[int, float, list[int]]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mentionary.analysis.dates import DateOrder
 from mentionary.analysis.groups import Group, Groups
 from mentionary.analysis.subjects import Key
-from mentionary.analysis.tally import COLUMNS, Counts, Row, Tally
+from mentionary.analysis.tally import COLUMNS, CountRow, Counts, Tally
 from mentionary.document import Document
 from mentionary.formats.documents.output_table import Table
 from mentionary.utils.progress import logger
@@ -81,7 +81,7 @@ def grouped_table(
 
 
 def _rows(
-    rows: Sequence[Row], groups: Groups[Tally], tallies: dict[Group, list[Tally]]
+    rows: Sequence[CountRow], groups: Groups[Tally], tallies: dict[Group, list[Tally]]
 ) -> Iterator[list[Any]]:
     """Each overall row once for each group, or in a huge table for each group that mentions it."""
     has_zeros = len(rows) * len(tallies) <= _MAX_ROWS_WITH_ZEROS
@@ -98,7 +98,7 @@ def _rows(
             yield groups.cells(group) + _cells_in_group(row, tallies[group])
 
 
-def _cells_in_group(row: Row, tallies: list[Tally]) -> list[Any]:
+def _cells_in_group(row: CountRow, tallies: list[Tally]) -> list[Any]:
     counts = Counts()
     for tally in tallies:
         counts.include(tally.counts_of(row.key, row.document_types))

@@ -90,7 +90,7 @@ class Counts:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class CountRow:
     """One entity, or one new name: a name that is no entry of the lexicon.
 
     Attributes:
@@ -137,7 +137,7 @@ class Row:
         ]
 
 
-def table_of(rows: Iterable[Row]) -> Table:
+def table_of(rows: Iterable[CountRow]) -> Table:
     """Some `rows` as the table of `--out-format counts`."""
     return Table(COLUMNS, (row.cells(row.counts) for row in rows))
 
@@ -232,7 +232,7 @@ class Tally:
         """The keys that have a row."""
         return self._by_key.keys()
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[CountRow]:
         """A row for each entity, new name and ancestor: the most mentioned first, then by name."""
         rows = []
         for key in self._by_key:
@@ -302,7 +302,7 @@ class Tally:
         main_types = tuple(type for type in types if type not in further_senses)
         return [main_types] + [(type,) for type in further_senses]
 
-    def _row(self, key: Key, document_types: tuple[str, ...]) -> Row:
+    def _row(self, key: Key, document_types: tuple[str, ...]) -> CountRow:
         counts = self.counts_of(key, document_types)
         parent_ids = set(self._parents.get(key, ()))
         entity_id = None
@@ -317,7 +317,7 @@ class Tally:
 
         type = commonest(counts.types) if counts.types else self._type_of_ancestor(key)
         parents = {Key(is_linked=True, text=id): self._name_of(id) for id in sorted(parent_ids)}
-        return Row(key, name, type, entity_id, parents, document_types, counts)
+        return CountRow(key, name, type, entity_id, parents, document_types, counts)
 
     def _name_of(self, entity_id: str) -> str:
         return self._entity_names.get(entity_id) or self.hierarchy.node(entity_id).name

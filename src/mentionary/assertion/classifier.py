@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from mentionary.assertion.passages import Passage, classifier_inputs
+from mentionary.assertion.passages import AssertionPassage, classifier_inputs
 from mentionary.document import Assertion
 from mentionary.text.passages import unpadded_batches
 from mentionary.utils.onnx import Graph, on_all_cores
@@ -19,7 +19,7 @@ def shipped_graph() -> Graph:
     return Graph(GRAPH_FILE.read_bytes())
 
 
-def classify(passages: Sequence[Passage], graph: Graph) -> list[dict[int, Assertion]]:
+def classify(passages: Sequence[AssertionPassage], graph: Graph) -> list[dict[int, Assertion]]:
     """Give each mention of some passages its likeliest assertion.
 
     Args:

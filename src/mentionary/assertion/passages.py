@@ -19,7 +19,7 @@ _BLOCK_WORDS = 60  # a longer sentence is read a block at a time, with the cues'
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class AssertionPassage:
     """What the classifier reads in one pass: a sentence, or a stretch of a very long one.
 
     Attributes:
@@ -35,7 +35,7 @@ class Passage:
 
 def doubtful_passages(
     words: Words, spans: Mapping[int, tuple[int, int]], turns: Sequence[Turn] = ()
-) -> Iterator[Passage]:
+) -> Iterator[AssertionPassage]:
     """Tokenise the sentences in which a cue may concern a mention.
 
     Args:
@@ -74,7 +74,7 @@ def doubtful_passages(
 
 def tokenise(
     words: Words, context: range, cues: Sequence[Cue], mentions: Mapping[int, range]
-) -> Passage:
+) -> AssertionPassage:
     """Turn a stretch of words into a passage.
 
     Notes and forms often end a statement with the line and no stop. So a line break is read as a
@@ -113,10 +113,10 @@ def tokenise(
     for number, mention in mentions.items():
         last_word = min(mention[-1], context[-1])
         edges[number] = firsts[mention.start], lasts[last_word]
-    return Passage(tokens, token_cues, edges)
+    return AssertionPassage(tokens, token_cues, edges)
 
 
-def classifier_inputs(passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
+def classifier_inputs(passages: Sequence[AssertionPassage]) -> dict[str, NDArray[Any]]:
     """Stack passages into the arrays that the classifier takes. Shorter ones are padded.
 
     Args:

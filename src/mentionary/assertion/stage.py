@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from mentionary.assertion.classifier import classify, shipped_graph
 from mentionary.assertion.language import is_english
-from mentionary.assertion.passages import Passage, doubtful_passages
+from mentionary.assertion.passages import AssertionPassage, doubtful_passages
 from mentionary.dialogue.combined import person_types
 from mentionary.document import PERSON, Assertion, Document, Mention
 from mentionary.lexicon import Lexicon
@@ -29,7 +29,7 @@ def judge_assertions(documents: Sequence[Document], lexicon: Lexicon) -> list[li
     """
     people = _types_of_people(lexicon)
     assertions: list[dict[int, Assertion]] = []  # for each document, by the mention's index
-    passages: list[Passage] = []
+    passages: list[AssertionPassage] = []
     owners: list[int] = []  # the document of each passage
     for owner, document in enumerate(documents):
         assertions.append({})

@@ -29,7 +29,7 @@ _CAPITALISED_SHARE = 0.85  # of a type's matched names, from which they count as
 _CHANCE_COMPOUND_SHARE = 0.15  # of a type's longer names, which may end in another by accident
 
 
-class Reason(StrEnum):
+class DistrustReason(StrEnum):
     """Why a name is distrusted, as the user reads it."""
 
     REJECTED = "your labels reject it"
@@ -53,7 +53,7 @@ class Audit:
     usage: Usage
 
     @cached_property
-    def reasons(self) -> dict[str, Reason]:
+    def reasons(self) -> dict[str, DistrustReason]:
         """The distrusted names, each with its reason. The corpus need not have a name."""
         reasons = {}
         for entry in self.usage.matcher.lexicon:
@@ -86,34 +86,36 @@ class Audit:
         """The codes of the corpus's languages, the commonest first."""
         return languages(self.usage.opening)
 
-    def _reason(self, name: str, entry: Entry) -> Reason | None:
+    def _reason(self, name: str, entry: Entry) -> DistrustReason | None:
         """Why to distrust one name of an entry, or None to trust it."""
         uses = self.usage.names.get(name)
         if uses and len({other.type for other in uses.entries}) > 1:
-            return Reason.TWO_TYPES
+            return DistrustReason.TWO_TYPES
         if uses and uses.confirmed != uses.rejected:
-            return Reason.REJECTED if uses.rejected > uses.confirmed else None
+            return DistrustReason.REJECTED if uses.rejected > uses.confirmed else None
         if _TOO_SHORT.fullmatch(name):
-            return Reason.TOO_SHORT
+            return DistrustReason.TOO_SHORT
         if " " not in name and name_key(name) == name_key(entry.type):
-            return Reason.TYPE_NAME
+            return DistrustReason.TYPE_NAME
         if uses and is_acronym(name) and uses.defined_otherwise > uses.defined_as_listed:
-            return Reason.DEFINED_OTHERWISE
+            return DistrustReason.DEFINED_OTHERWISE
         if self.is_short:
             return None
         return self._vocabulary_reason(name, entry, uses)
 
-    def _vocabulary_reason(self, name: str, entry: Entry, uses: NameUsage | None) -> Reason | None:
+    def _vocabulary_reason(
+        self, name: str, entry: Entry, uses: NameUsage | None
+    ) -> DistrustReason | None:
         """The reasons that apply only to a long list, whose names nobody chose for this text."""
         if is_acronym(name):
             is_defined = uses is not None and uses.defined_as_listed > 0
             is_synonym = name != entry.name
             if self._defines_acronyms and is_synonym and not is_defined:
-                return Reason.NEVER_DEFINED
+                return DistrustReason.NEVER_DEFINED
         elif name.lower() in self._everyday_words and entry.type not in self._capitalised_types:
-            return None if self._is_vouched_for(name, entry, uses) else Reason.EVERYDAY
+            return None if self._is_vouched_for(name, entry, uses) else DistrustReason.EVERYDAY
         if uses and uses.count >= _FEWEST_TO_JUDGE and self._fits[name] < _LEAST_FIT:
-            return Reason.MISFIT
+            return DistrustReason.MISFIT
         return None
 
     def _is_vouched_for(self, word: str, entry: Entry, uses: NameUsage | None) -> bool:

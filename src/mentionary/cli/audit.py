@@ -23,7 +23,7 @@ def audit(
     top: Annotated[int, Option(metavar="N", min=1, help="The rows to show of each table.")] = 20,
     as_json: Annotated[bool, Option("--json", help="Print every name as JSON.")] = False,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Show which listed names a text uses, and which of them training would distrust.
 

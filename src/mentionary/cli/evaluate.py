@@ -66,7 +66,7 @@ def evaluate(
         ),
     ] = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Score found mentions, and their links and assertions where the gold file has them."""
     from mentionary.evaluation.errors import list_errors

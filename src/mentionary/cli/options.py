@@ -153,7 +153,7 @@ class LexiconReading:
 
 
 @dataclass
-class Reading(LexiconReading):
+class ReadingFlags(LexiconReading):
     """The flags that say how lexicons and documents are read. See `with_reading`."""
 
     format: FormatOption = None
@@ -218,7 +218,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the flags for reading, so that they are declared once for all commands.
 
     Args:
-        command: A function with a parameter `reading`, of type `Reading` or `LexiconReading`.
+        command: A function with a parameter `reading`, of type `ReadingFlags` or `LexiconReading`.
 
     Returns:
         A function for Typer, which has a parameter for each field of that type instead.

@@ -54,7 +54,7 @@ def serve(
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     device: options.Device = CPU,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Start a page to see, correct and teach, and an API: POST /tag."""
     require("serve", "The server")

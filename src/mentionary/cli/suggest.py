@@ -43,7 +43,7 @@ def suggest(
     decisions: Chosen = None,
     no_decisions: Ignored = False,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """List the names that a text has and the lexicon lacks, the commonest first.
 

@@ -83,7 +83,7 @@ def tag(
     workers: engines.Workers = None,
     shard_size: engines.ShardSize = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Find and link mentions, and write one JSON record a document.
 

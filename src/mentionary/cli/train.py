@@ -113,7 +113,7 @@ def train(
         Option(metavar="N", help="A time budget for TEDC's steps.", rich_help_panel=options.PAPERS),
     ] = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Learn to find mentions from a list of names and raw text.
 
@@ -178,7 +178,7 @@ def train_dialogue(
         ),
     ] = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingFlags,
 ) -> None:
     """Learn who is meant in conversations with a known cast.
 

@@ -21,7 +21,7 @@ from mentionary.utils.vectors import Floats, softmax
 
 
 @dataclass(frozen=True)
-class Chunk:
+class SceneChunk:
     """A stretch of one conversation, as ids. Id 0 stands for an unknown word, or for no speaker.
 
     Attributes:
@@ -55,7 +55,7 @@ class Vocabulary:
         self.words = {word: index for index, word in enumerate(words, 1)}
         self.speakers = {speaker: index for index, speaker in enumerate(speakers, 1)}
 
-    def chunks(self, document: Document, size: int) -> list[Chunk]:
+    def chunks(self, document: Document, size: int) -> list[SceneChunk]:
         """Cut a `document` into chunks of at most `size` words, and keep those with a mention."""
         words = split_words(document.text)
         if not len(words):
@@ -65,7 +65,9 @@ class Vocabulary:
         chunks = []
         for start in range(0, len(words), size):
             steps = slice(start, start + size)
-            chunks.append(Chunk(word_ids[steps], speaker_ids[steps], mentions=[], positions=[]))
+            chunks.append(
+                SceneChunk(word_ids[steps], speaker_ids[steps], mentions=[], positions=[])
+            )
         for index, mention in enumerate(document.mentions):
             last_word = max(bisect_left(words.starts, mention.end) - 1, 0)
             number, position = divmod(last_word, size)
@@ -84,7 +86,7 @@ class Vocabulary:
         return speaker_ids
 
 
-def batch_inputs(chunks: Sequence[Chunk]) -> dict[str, NDArray[np.int64]]:
+def batch_inputs(chunks: Sequence[SceneChunk]) -> dict[str, NDArray[np.int64]]:
     """The arrays that the network takes.
 
     Args:
@@ -154,7 +156,7 @@ class AmoreLinker(Linker):
                 linked[index] = links.on(mention)
         return linked
 
-    def _distributions(self, chunk: Chunk) -> Floats:
+    def _distributions(self, chunk: SceneChunk) -> Floats:
         """(mentions, entities): the members' mean of equation 3 of Aina et al. (2018).
 
         Without libraries, it is their equation 5.

@@ -22,7 +22,7 @@ from mentionary.dialogue.identity.ids import (
     name_in,
 )
 from mentionary.dialogue.identity.labels import is_distinctive, is_role
-from mentionary.dialogue.names import Fit, Name, NameIndex, parse_label
+from mentionary.dialogue.names import CastIndex, Fit, Name, parse_label
 from mentionary.dialogue.quotation_marks import quotations
 from mentionary.document import PERSON, Document, Mention
 from mentionary.errors import MentionaryError
@@ -68,8 +68,8 @@ class Cast:
         listed = _listed_people(lexicon)
         self._listed_for_all = listed.for_all
         self._by_local_name = listed.of_conversation(conversation)
-        self._listed_for_this = NameIndex(self._by_local_name.values())
-        self._added = NameIndex()
+        self._listed_for_this = CastIndex(self._by_local_name.values())
+        self._added = CastIndex()
         self._affiliations: dict[Entry, str] = {}
         self.speakers: dict[str, Entry] = {}
         # Fuller labels come first, so that a later "Ines" joins "Ines Kowal".
@@ -156,7 +156,7 @@ class _ListedPeople:
         listings: Counter[str] = Counter()
         for entry in lexicon:
             listings.update({plain(name) for name in entry.names})
-        self.for_all = NameIndex()
+        self.for_all = CastIndex()
         self._by_digest: defaultdict[str, dict[str, Entry]] = defaultdict(dict)
         for entry in lexicon:
             names = list(entry.names)

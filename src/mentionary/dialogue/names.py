@@ -26,7 +26,7 @@ _SHORTEST_CLIPPING = 3  # letters. "Jo" begins too many names
 
 
 @dataclass(frozen=True)
-class Label:
+class SpeakerLabel:
     """What a speaker label says: "ines.k (Acme, she/her)" is Ines K, of Acme, she/her."""
 
     name: str
@@ -34,7 +34,7 @@ class Label:
     pronouns: str
 
 
-def parse_label(label: str) -> Label:
+def parse_label(label: str) -> SpeakerLabel:
     """Take a speaker `label` apart. Notes on delivery, such as (V.O.), are no affiliation."""
     pronouns = _PRONOUNS.search(label)
     without_pronouns = _PRONOUNS.sub("", label).removeprefix("@")
@@ -45,7 +45,7 @@ def parse_label(label: str) -> Label:
     unqualified = _DEVICE_OR_DOMAIN.sub("", unqualified).strip(" ,")
     name, posts = _split_at_commas(unqualified or label)
     affiliations = [part for part in [*qualifiers, *posts] if not _DELIVERY.fullmatch(part)]
-    return Label(
+    return SpeakerLabel(
         name=without_titles(_tidied(name or label)),
         affiliation=" ".join(affiliations),
         pronouns=pronouns[0].lower() if pronouns else "",
@@ -161,7 +161,7 @@ class Name:
 _Buckets = defaultdict[str, list[tuple[Name, Entry]]]
 
 
-class NameIndex:
+class CastIndex:
     """Entries by their names, for a cast of any size. It can grow.
 
     Args:

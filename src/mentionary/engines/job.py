@@ -13,7 +13,7 @@ from mentionary.engines import output
 from mentionary.engines.field_types import FieldTypes
 from mentionary.engines.local import LocalEngine
 from mentionary.engines.resuming import Part, checkpoints_for, tag_unfinished
-from mentionary.engines.tagger import JSONL, PARQUET, Engine, Tagger
+from mentionary.engines.tagger import JSONL, PARQUET, ChunkTagger, Engine
 from mentionary.pipeline import Pipeline
 from mentionary.utils.progress import Progress
 from mentionary.view.report import write_report
@@ -112,7 +112,7 @@ class Job:
             tagged = pipeline.pipe(documents, workers=self._engine.workers, **options)
             return self._stream(tagged, progress, watch, trust)
 
-        tagger = Tagger(pipeline, options, self._suffix)
+        tagger = ChunkTagger(pipeline, options, self._suffix)
         if self._suffix == PARQUET:
             documents = output.numbered(documents)
         field_types = FieldTypes()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from mentionary.engines.tagger import Chunk, Engine, Tagged, Tagger
+from mentionary.engines.tagger import Chunk, ChunkTagger, Engine, Tagged
 from mentionary.errors import MentionaryError
 from mentionary.utils.files import clear_drafts, real_path, staged
 from mentionary.utils.progress import Progress, counted, logger
@@ -97,7 +97,7 @@ def checkpoints_for(out: Path) -> Iterator[Checkpoints]:
 
 def tag_unfinished(
     engine: Engine,
-    tagger: Tagger,
+    tagger: ChunkTagger,
     chunks: Iterable[Chunk],
     checkpoints: Checkpoints,
     progress: Progress,

@@ -57,7 +57,7 @@ class Tagged(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tagger:
+class ChunkTagger:
     """Turns a chunk's documents into a file's content. It can be pickled for a worker.
 
     Attributes:
@@ -146,7 +146,7 @@ def _stored_content(component: Component) -> Iterator[bytes]:
 
 Results = Generator[tuple[str, Tagged], None, None]
 # Given a scratch folder, an engine yields each chunk's key and result, in any order.
-Engine = Callable[[Tagger, Iterable[Chunk], Path], Results]
+Engine = Callable[[ChunkTagger, Iterable[Chunk], Path], Results]
 
 
 def parse_records(records: bytes) -> Iterator[Document]:

@@ -8,7 +8,7 @@ Label = TypeVar("Label", bound=Hashable)
 
 
 @dataclass
-class Counts:
+class ConfusionCounts:
     """The numbers of gold items, of predicted items, and of predictions that are right."""
 
     gold: int = 0
@@ -32,14 +32,16 @@ def percent(part: float, whole: float) -> float:
     return 100 * part / whole if whole else 0.0
 
 
-def count_by_class(gold: Sequence[Label], predicted: Sequence[Label]) -> dict[Label, Counts]:
+def count_by_class(
+    gold: Sequence[Label], predicted: Sequence[Label]
+) -> dict[Label, ConfusionCounts]:
     """Count the gold, predicted and right items of each class that occurs in `gold`.
 
     Args:
         gold: The right class of each item.
         predicted: The predicted class of each item.
     """
-    counts = {label: Counts() for label in gold}
+    counts = {label: ConfusionCounts() for label in gold}
     for expected, actual in zip(gold, predicted, strict=True):
         counts[expected].gold += 1
         if actual in counts:

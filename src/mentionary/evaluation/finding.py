@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mentionary.document import Document, Mention
-from mentionary.evaluation.classes import Counts
+from mentionary.evaluation.classes import ConfusionCounts
 from mentionary.evaluation.linking import linked_ids
 from mentionary.evaluation.pairs import DocumentPair, judged, typed_span
 from mentionary.lexicon import Entry, Lexicon
@@ -28,7 +28,7 @@ def score_finding(
         training: Adds the scores of `unseen` names: those that the training text lacks.
 
     Returns:
-        A `Counts.report` for `overall`, for each type in `by_type`, and for `unlisted` and
+        A `ConfusionCounts.report` for `overall`, for each type in `by_type`, and for `unlisted` and
         `unseen`. These two compare normalised names, and filter gold and predicted mentions alike.
     """
     outcomes = list(_outcomes(pairs, typed_span))
@@ -59,7 +59,7 @@ def score_end_to_end(
         lexicon: With it, an alternative id counts as its entry's id.
 
     Returns:
-        A `Counts.report`.
+        A `ConfusionCounts.report`.
     """
 
     def span_and_ids(mention: Mention) -> Hashable:
@@ -90,7 +90,7 @@ def _outcomes(
 
 
 def _scores(outcomes: Iterable[_Outcome]) -> dict[str, float]:
-    counts = Counts()
+    counts = ConfusionCounts()
     for outcome in outcomes:
         if outcome.is_gold:
             counts.gold += 1

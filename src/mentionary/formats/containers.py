@@ -30,8 +30,8 @@ def read_json(lines: Lines, *, by_line: bool = False) -> Iterator[Document]:
     Raises:
         MentionaryError: If the file is not JSON, or an item is malformed.
     """
-    label_studio_export = label_studio.Export(lines)
-    doccano_export = doccano.Export(lines)
+    label_studio_export = label_studio.LabelStudioExport(lines)
+    doccano_export = doccano.DoccanoExport(lines)
     items = json_lines(lines) if by_line else json_items(lines)
     for item in items:
         with lines.record():
@@ -45,7 +45,7 @@ def read_json(lines: Lines, *, by_line: bool = False) -> Iterator[Document]:
 
 
 def _item_documents(
-    item: object, doccano_export: doccano.Export, lines: Lines
+    item: object, doccano_export: doccano.DoccanoExport, lines: Lines
 ) -> Iterator[Document]:
     """The documents of one JSON value. A user who names the text's field means a plain record."""
     if isinstance(item, dict) and not lines.options.text_columns:

@@ -76,7 +76,7 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class CheckedPassage:
     """A stretch of one document, with all the mentions that it has.
 
     Attributes:
@@ -136,7 +136,7 @@ class Passage:
         )
 
 
-Change = Decision | AssertionDecision | Passage
+Change = Decision | AssertionDecision | CheckedPassage
 
 
 def stamp(change: Change) -> str:
@@ -170,14 +170,14 @@ def text_digest(text: str) -> str:
     return hashlib.blake2s(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
-def overlaps(span: Mention | Span | Passage, start: int, end: int) -> bool:
+def overlaps(span: Mention | Span | CheckedPassage, start: int, end: int) -> bool:
     """Whether a `span` shares a character with the stretch from `start` to `end`."""
     return span.start < end and start < span.end
 
 
 def _target(change: Change) -> tuple[str, ...]:
     """What a change applies to: a passage, a spelling, or the assertion of a spelling."""
-    if isinstance(change, Passage):
+    if isinstance(change, CheckedPassage):
         return (change.action, change.document, str(change.start), str(change.end))
     kind = "spelling" if isinstance(change, Decision) else "assertion"
     return (kind, name_key(change.name))

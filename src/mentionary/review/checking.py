@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mentionary.analysis.subjects import is_reference
 from mentionary.document import Document
-from mentionary.review.changes import Passage, overlaps, text_digest
+from mentionary.review.changes import CheckedPassage, overlaps, text_digest
 from mentionary.review.corrections import Corrections
 from mentionary.review.ordering import most_instructive
 from mentionary.review.trust import MIN_SENTENCES
@@ -24,7 +24,7 @@ _MAX_RANKED = 5000  # sentences, drawn at random from a longer text so that rank
 _TRAINING_PER_SAMPLED = 2
 
 
-class Sentence(NamedTuple):
+class SentenceLocation(NamedTuple):
     """Where a sentence stands: the number of its document, from 0, and its offsets there."""
 
     number: int
@@ -50,7 +50,7 @@ class SentenceQueue:
         sentences = []
         for number, document in enumerate(documents):
             for start, end in _sentence_offsets(document):
-                sentences.append(Sentence(number, start, end))
+                sentences.append(SentenceLocation(number, start, end))
         sentences.sort(key=self._shuffle_key)
 
         sample_size = min(round(_SAMPLE_SHARE * len(sentences)), _MAX_QUEUE_LENGTH)
@@ -58,12 +58,14 @@ class SentenceQueue:
         self._sampled = set(self._sample_queue)
         self._training_queue = self._rank(sentences[sample_size:], documents, corrections)
 
-    def passage(self, document: Document, sentence: Sentence) -> Passage:
+    def passage(self, document: Document, sentence: SentenceLocation) -> CheckedPassage:
         """The passage that confirming a `sentence` would store, as its `document` is now marked."""
         purpose: Purpose = "sample" if sentence in self._sampled else "check"
-        return Passage.of(purpose, document, sentence.start, sentence.end)
+        return CheckedPassage.of(purpose, document, sentence.start, sentence.end)
 
-    def next(self, corrections: Corrections, skipped: Collection[Sentence]) -> Sentence | None:
+    def next(
+        self, corrections: Corrections, skipped: Collection[SentenceLocation]
+    ) -> SentenceLocation | None:
         """The sentence to check now, or None if none is left.
 
         Args:
@@ -86,8 +88,11 @@ class SentenceQueue:
         return None
 
     def _rank(
-        self, sentences: list[Sentence], documents: Sequence[Document], corrections: Corrections
-    ) -> list[Sentence]:
+        self,
+        sentences: list[SentenceLocation],
+        documents: Sequence[Document],
+        corrections: Corrections,
+    ) -> list[SentenceLocation]:
         """The sentences to train on, the most instructive first. None repeats a sampled one."""
         sampled_texts = {self._text(sentence) for sentence in self._sample_queue}
         unseen = (sentence for sentence in sentences if self._text(sentence) not in sampled_texts)
@@ -101,10 +106,10 @@ class SentenceQueue:
         ranking = islice(most_instructive(marked, done), _MAX_QUEUE_LENGTH)
         return [candidates[index] for index in ranking]
 
-    def _text(self, sentence: Sentence) -> str:
+    def _text(self, sentence: SentenceLocation) -> str:
         return self._texts[sentence.number][sentence.start : sentence.end]
 
-    def _shuffle_key(self, sentence: Sentence) -> bytes:
+    def _shuffle_key(self, sentence: SentenceLocation) -> bytes:
         place = f"{self._digests[sentence.number]} {sentence.start}"
         return hashlib.blake2s(place.encode(), digest_size=8).digest()
 
@@ -166,7 +171,7 @@ def _is_turn_of_sample(training_count: int, sample_count: int) -> bool:
     return training_count > early_count + late_count * _TRAINING_PER_SAMPLED
 
 
-def _as_document(passage: Passage) -> Document:
+def _as_document(passage: CheckedPassage) -> Document:
     """A passage as a labelled document of its own, whose offsets start at 0."""
     mentions = []
     for span in passage.mentions:
@@ -177,7 +182,7 @@ def _as_document(passage: Passage) -> Document:
     return Document(passage.text, id=document_id, mentions=mentions, labelled=True)
 
 
-def _by_digest(passages: Iterable[Passage]) -> defaultdict[str, list[Passage]]:
+def _by_digest(passages: Iterable[CheckedPassage]) -> defaultdict[str, list[CheckedPassage]]:
     by_digest = defaultdict(list)
     for passage in passages:
         by_digest[passage.document].append(passage)

@@ -11,8 +11,8 @@ from mentionary.lexicon import Entry
 from mentionary.review.changes import (
     AssertionDecision,
     Change,
+    CheckedPassage,
     Decision,
-    Passage,
     PassageAction,
     Span,
     in_force,
@@ -42,9 +42,9 @@ class Corrections:
         self.named_entries: dict[str, Entry] = {}
         # Both indexes hold each change with its position in `_changes`.
         self._by_key: dict[str, list[tuple[int, _SpellingChange]]] = defaultdict(list)
-        self._by_digest: dict[str, list[tuple[int, Passage]]] = defaultdict(list)
+        self._by_digest: dict[str, list[tuple[int, CheckedPassage]]] = defaultdict(list)
         for position, change in enumerate(self._changes):
-            if isinstance(change, Passage):
+            if isinstance(change, CheckedPassage):
                 self._by_digest[change.document].append((position, change))
                 continue
             self._by_key[name_key(change.name)].append((position, change))
@@ -68,14 +68,14 @@ class Corrections:
         """A copy of a tagged `document` with only the changes that hold in any text."""
         return replace(document, mentions=self._apply_spellings(document.mentions))
 
-    def checked(self, action: PassageAction) -> Iterator[Passage]:
+    def checked(self, action: PassageAction) -> Iterator[CheckedPassage]:
         """Yield the sentences that the user confirmed, each with the changes made since.
 
         Args:
             action: "check" for the sentences to train on, or "sample" for the random sample.
         """
         for position, passage in enumerate(self._changes):
-            if not isinstance(passage, Passage) or passage.action != action:
+            if not isinstance(passage, CheckedPassage) or passage.action != action:
                 continue
             spans = []
             for mention in self._apply_passages([], passage.document, since=position):
@@ -92,7 +92,7 @@ class Corrections:
         """
         left: list[Change] = []
         for position, change in enumerate(self._changes):
-            if isinstance(change, Passage):
+            if isinstance(change, CheckedPassage):
                 mentions = [change.mention(span) for span in change.mentions]
                 mentions = self._apply_spellings(mentions, since=position)
                 spans = tuple(Span.of(mention) for mention in mentions)
@@ -144,7 +144,7 @@ class Corrections:
         return mention
 
 
-def _passage_mentions(passage: Passage, found: list[Mention]) -> list[Mention]:
+def _passage_mentions(passage: CheckedPassage, found: list[Mention]) -> list[Mention]:
     """A passage's mentions. One that the model also `found` keeps its scores and runners-up."""
     found_by_span = {}
     for mention in found:

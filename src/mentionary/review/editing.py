@@ -13,8 +13,8 @@ from mentionary.review.changes import (
     Answer,
     AssertionDecision,
     Change,
+    CheckedPassage,
     Decision,
-    Passage,
     Span,
     overlaps,
     text_digest,
@@ -178,7 +178,7 @@ def _escapes_lookup(review: Review, document: Document, edit: Edit) -> bool:
             return True
 
     digest = text_digest(document.text)
-    passages = [change for change in review.file.decisions if isinstance(change, Passage)]
+    passages = [change for change in review.file.decisions if isinstance(change, CheckedPassage)]
     for passage in passages:
         if passage.document == digest and overlaps(passage, edit.start, edit.end):
             return True
@@ -231,9 +231,11 @@ def _wanted_entries(review: Review, words: str, edit: Edit) -> list[Entry]:
 
 def _passage_for_this_place(
     document: Document, mention: Mention | None, span: Span | None, edit: Edit
-) -> Passage:
+) -> CheckedPassage:
     """The passage that covers the old mention and the new one, and holds only the new one."""
     start = min(edit.start, mention.start) if mention else edit.start
     end = max(edit.end, mention.end) if mention else edit.end
     spans = (span,) if span else ()
-    return Passage("place", text_digest(document.text), start, document.text[start:end], spans)
+    return CheckedPassage(
+        "place", text_digest(document.text), start, document.text[start:end], spans
+    )

@@ -10,8 +10,8 @@ from mentionary.pipeline import Pipeline
 from mentionary.review.changes import (
     Answer,
     Change,
+    CheckedPassage,
     Decision,
-    Passage,
     decisions_by_key,
     in_force,
     stamp,
@@ -316,7 +316,7 @@ class Review:
 
 def _without_links(change: Change, entry_ids: set[str]) -> Change:
     """A passage without its links to some entries. Any other change is returned as it is."""
-    if not isinstance(change, Passage):
+    if not isinstance(change, CheckedPassage):
         return change
     spans = []
     for span in change.mentions:

@@ -9,7 +9,7 @@ from mentionary.analysis.shares import Share, share_of
 from mentionary.analysis.subjects import is_reference
 from mentionary.document import Document, Mention
 from mentionary.pipeline import Pipeline
-from mentionary.review.changes import Passage, overlaps, text_digest
+from mentionary.review.changes import CheckedPassage, overlaps, text_digest
 from mentionary.review.corrections import Corrections
 
 # With less, an interval is so wide that a figure would mislead more than it tells.
@@ -65,7 +65,7 @@ class Sample:
 
     def __init__(self, corrections: Corrections) -> None:
         self._corrections = corrections
-        self._passages: dict[str, list[Passage]] = defaultdict(list)
+        self._passages: dict[str, list[CheckedPassage]] = defaultdict(list)
         for passage in corrections.checked("sample"):
             self._passages[passage.document].append(passage)
 
@@ -167,7 +167,7 @@ def clustered_share(hits: Sequence[int], totals: Sequence[int]) -> Share:
     return share_of(share * effective_size, effective_size)
 
 
-def scored_names(document: Document, passage: Passage) -> set[ScoredName]:
+def scored_names(document: Document, passage: CheckedPassage) -> set[ScoredName]:
     """The mentions that a tagged `document` has in a `passage`, in the form that is scored."""
     inside = [m for m in document.mentions if overlaps(m, passage.start, passage.end)]
     return _names_of(inside)

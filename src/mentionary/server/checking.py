@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from mentionary.errors import MentionaryError
 from mentionary.formats.documents.records import to_line
 from mentionary.review.changes import stamp
-from mentionary.review.checking import Purpose, Sentence, checked_records
+from mentionary.review.checking import Purpose, SentenceLocation, checked_records
 from mentionary.review.queue import Review
 from mentionary.review.trust import SampleScore
 from mentionary.server.batching import Batcher
@@ -28,14 +28,14 @@ class SentenceRequest(BaseModel):
     """
 
     id: str
-    at: Sentence | None = None
-    skipped: set[Sentence] = set()
+    at: SentenceLocation | None = None
+    skipped: set[SentenceLocation] = set()
 
 
 class ConfirmRequest(SentenceRequest):
     """The sentence that a tab is `at`, with the `stamp` of the marks that it showed."""
 
-    at: Sentence
+    at: SentenceLocation
     stamp: str
 
 
@@ -49,14 +49,14 @@ def checking_routes(review: Review, batcher: Batcher, store: ResultStore) -> API
     """
     router = APIRouter(prefix="/page", include_in_schema=False)
 
-    def next_sentence(body: SentenceRequest) -> Sentence | None:
+    def next_sentence(body: SentenceRequest) -> SentenceLocation | None:
         results = store[body.id]
         sentence = results.sentences(review).next(review.corrections(), body.skipped)
         if sentence is not None:
             batcher.wait_for(results.tag_again, review, sentence.number)
         return sentence
 
-    def offer(results: Results, sentence: Sentence | None) -> dict[str, Any]:
+    def offer(results: Results, sentence: SentenceLocation | None) -> dict[str, Any]:
         corrections = review.corrections()
         return {
             "sentence": _sentence_data(results, review, sentence) if sentence else None,
@@ -88,7 +88,7 @@ def checking_routes(review: Review, batcher: Batcher, store: ResultStore) -> API
     return router
 
 
-def _sentence_data(results: Results, review: Review, sentence: Sentence) -> dict[str, Any]:
+def _sentence_data(results: Results, review: Review, sentence: SentenceLocation) -> dict[str, Any]:
     document = results.document(sentence.number, review).corrected
     if not 0 <= sentence.start < sentence.end <= len(document.text):
         raise MentionaryError("There is no such sentence. Reload the page.")

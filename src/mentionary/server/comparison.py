@@ -5,7 +5,7 @@ from typing import Any
 
 from mentionary.document import Document
 from mentionary.pipeline import Pipeline
-from mentionary.review.changes import Passage, text_digest
+from mentionary.review.changes import CheckedPassage, text_digest
 from mentionary.review.corrections import Corrections
 from mentionary.review.queue import Review
 from mentionary.review.trust import Sample, scored_names
@@ -68,6 +68,6 @@ class Comparison:
                 break
         return differences
 
-    def _html(self, document: Document, passage: Passage) -> str:
-        widened = Passage.of("place", document, passage.start, passage.end)
+    def _html(self, document: Document, passage: CheckedPassage) -> str:
+        widened = CheckedPassage.of("place", document, passage.start, passage.end)
         return self._results.documents.renderer.stretch(document, widened.start, widened.end)

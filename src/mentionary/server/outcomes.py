@@ -1,6 +1,6 @@
 """The user's changes in words, as the page lists them and offers to undo them."""
 
-from mentionary.review.changes import AssertionDecision, Change, Decision, Passage, stamp
+from mentionary.review.changes import AssertionDecision, Change, CheckedPassage, Decision, stamp
 from mentionary.review.queue import Review
 
 _MAX_QUOTE_CHARACTERS = 60
@@ -16,7 +16,7 @@ def describe(change: Change, review: Review) -> dict[str, str]:
     Returns:
         The "name" or passage that it is about, its "outcome" in words, and its "stamp".
     """
-    if isinstance(change, Passage):
+    if isinstance(change, CheckedPassage):
         name = change.text[:_MAX_QUOTE_CHARACTERS]
         outcome = _passage_outcome(change)
     elif isinstance(change, AssertionDecision):
@@ -39,7 +39,7 @@ def _decision_outcome(decision: Decision, review: Review) -> str:
     return f"no {decision.type}" if decision.one_type else "no name"
 
 
-def _passage_outcome(passage: Passage) -> str:
+def _passage_outcome(passage: CheckedPassage) -> str:
     """Such as "“mild delirium”, delirium, negated, in one place"."""
     if passage.action != "place":
         return "checked"

@@ -7,7 +7,14 @@ from threading import RLock
 from mentionary.document import Document, Mention
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.pipeline import Pipeline, lookup
-from mentionary.review.changes import Change, Decision, Passage, in_force, overlaps, text_digest
+from mentionary.review.changes import (
+    Change,
+    CheckedPassage,
+    Decision,
+    in_force,
+    overlaps,
+    text_digest,
+)
 from mentionary.review.corrections import Corrections
 from mentionary.review.queue import Review
 from mentionary.review.trust import Sample
@@ -82,7 +89,7 @@ class _Reach:
         self.lookup_keys: set[str] = set()
         self.removed_ids: set[str] = set()
         for change in changes:
-            if isinstance(change, Passage):
+            if isinstance(change, CheckedPassage):
                 self.digests.add(change.document)
                 continue
             key = name_key(change.name)

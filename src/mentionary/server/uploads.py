@@ -27,7 +27,7 @@ _MAX_PART_CHARACTERS = 60
 _UNSAFE_IN_PATH = re.compile(r'[\0-\x1f<>:"|?*\\]')
 
 
-class Reading(BaseModel):
+class UploadOptions(BaseModel):
     """How to read one file: whether to `skip` it, and arguments of `read_documents`."""
 
     skip: bool = False
@@ -39,7 +39,7 @@ class Reading(BaseModel):
     encoding: str | None = None
 
 
-_READINGS = TypeAdapter(dict[str, Reading])
+_READINGS = TypeAdapter(dict[str, UploadOptions])
 
 
 class Upload(BaseModel):
@@ -49,8 +49,8 @@ class Upload(BaseModel):
         name: The name of the file, or a title for several files.
         id: Chosen by the page, so that it can ask for progress before the answer comes.
         many: Whether the body's first line is `[[path, size], ...]`, followed by these files.
-        readings: JSON, with a `Reading` by the name of each file that has rows, and by "" for all
-            other files.
+        readings: JSON, with `UploadOptions` by the name of each file that has rows, and by "" for
+            all other files.
     """
 
     name: str
@@ -80,7 +80,7 @@ class UploadReader:
         self._upload = upload
         self._notes = notes
         self._dialogue = dialogue
-        self._readings: dict[str, Reading] = {}
+        self._readings: dict[str, UploadOptions] = {}
         self._raw_notes = Notes()  # whose paths are still those of the temporary folder
         self._documents: list[Document] = []
         self._characters = 0
@@ -134,12 +134,12 @@ class UploadReader:
         self.file = ""
         had_rows = len(other_paths) < len(paths)
         if not had_rows or _has_readable_files(folder):
-            self._add(folder, self._readings.get("", Reading()))
+            self._add(folder, self._readings.get("", UploadOptions()))
         elif other_paths:
             self._raw_notes.warn(f"Skipping files of other kinds, such as {other_paths[0]}.")
 
     def _read_file(self, path: Path) -> None:
-        reading = self._readings.get(self.file, Reading())
+        reading = self._readings.get(self.file, UploadOptions())
         if reading.skip:
             self._raw_notes.note(f"{path} is left out.")
             return
@@ -153,14 +153,14 @@ class UploadReader:
             problem = f"{path} has no text in the column that was read."
             raise ChoiceError(problem, "text_columns", columns)
 
-    def _reading_for_columns(self, columns: list[str]) -> Reading:
+    def _reading_for_columns(self, columns: list[str]) -> UploadOptions:
         """How the user chose to read an earlier table with these columns, or else the default."""
         for name, reading in self._readings.items():
             if self.tables.get(name) == columns and not reading.skip:
                 return reading
-        return Reading()
+        return UploadOptions()
 
-    def _add(self, path: Path, reading: Reading) -> list[Document]:
+    def _add(self, path: Path, reading: UploadOptions) -> list[Document]:
         """Read a file or a folder, and return the documents that this added."""
         count_before = len(self._documents)
         options = reading.model_dump(exclude={"skip"})
@@ -174,7 +174,7 @@ class UploadReader:
         return self._documents[count_before:]
 
 
-def _columns(path: Path, reading: Reading) -> list[str]:
+def _columns(path: Path, reading: UploadOptions) -> list[str]:
     """The columns of a table. Any error or warning is left for reading the file to give."""
     options = reading.model_dump(include={"format", "sheet", "encoding"})
     try:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from mentionary.analysis.subjects import Key
-from mentionary.analysis.tally import Row, Tally, table_of
+from mentionary.analysis.tally import CountRow, Tally, table_of
 from mentionary.dialogue.identity.ids import conversation_of
 from mentionary.document import PERSON
 from mentionary.formats.documents.output_table import write_csv_rows
@@ -34,7 +34,7 @@ def counts_data(tally: Tally, types: Palette, people: Palette) -> dict[str, Any]
     return {"rows": rows_data, "csv": file.getvalue().decode()}
 
 
-def _row_data(row: Row, sense: int, types: Palette, people: Palette) -> dict[str, Any]:
+def _row_data(row: CountRow, sense: int, types: Palette, people: Palette) -> dict[str, Any]:
     if not row.key.is_linked:
         kind = "new"
     elif row.type == PERSON and row.key.text in people:
@@ -56,7 +56,7 @@ def _row_data(row: Row, sense: int, types: Palette, people: Palette) -> dict[str
     }
 
 
-def _conversation_title(row: Row) -> str:
+def _conversation_title(row: CountRow) -> str:
     """What tells the "Sam" of one call from the next. It is "" for any other row."""
     conversation = conversation_of(row.id) if row.id else None
     if conversation is None:

@@ -14,7 +14,7 @@ from mentionary.dialogue import english
 from mentionary.dialogue.english import plain
 from mentionary.dialogue.features import differences
 from mentionary.dialogue.people.pointing import Pointing
-from mentionary.dialogue.people.tagger import COLUMNS, Category, Reading, Role, Tag
+from mentionary.dialogue.people.tagger import COLUMNS, Category, Role, Tag, TaggerOutput
 from mentionary.utils.vectors import Floats, unit_rows
 
 Array = NDArray[Any]
@@ -43,7 +43,7 @@ _DETERMINERS = {
 }
 
 
-def noun_phrase(reading: Reading, start: int) -> tuple[int, Determiner]:
+def noun_phrase(reading: TaggerOutput, start: int) -> tuple[int, Determiner]:
     """Find the determiner of a noun, by walking back over its modifiers.
 
     Args:
@@ -80,7 +80,7 @@ class Discourse:
     """
 
     def __init__(
-        self, reading: Reading, spans: Sequence[tuple[int, int]], sentences: Sequence[int]
+        self, reading: TaggerOutput, spans: Sequence[tuple[int, int]], sentences: Sequence[int]
     ) -> None:
         self._reading = reading
         self._starts, self._stops = np.array(spans).T

@@ -25,7 +25,7 @@ from mentionary.dialogue.people.name_spans import (
     name_scores,
     without_affiliations,
 )
-from mentionary.dialogue.people.tagger import Category, Reading, Tag, Tagger
+from mentionary.dialogue.people.tagger import Category, Tag, Tagger, TaggerOutput
 from mentionary.document import PERSON, Document, Mention
 from mentionary.lexicon.matching import Matcher
 from mentionary.text.overlaps import keep_longest
@@ -65,7 +65,7 @@ class MentionFinder(Finder):
             found += speaker_names(document, self.tagger.gazetteer.first_names)
             yield keep_longest([*listed_names(document, matcher, reading.words, found), *found])
 
-    def mentions(self, reading: Reading, cast: Cast, threshold: float | None) -> list[Mention]:
+    def mentions(self, reading: TaggerOutput, cast: Cast, threshold: float | None) -> list[Mention]:
         """The mentions of people in a tagged document, in no order.
 
         Args:
@@ -102,7 +102,7 @@ class MentionFinder(Finder):
             for span, score in found.items()
         ]
 
-    def _name_scores(self, reading: Reading, cast: Cast, least: float) -> Floats:
+    def _name_scores(self, reading: TaggerOutput, cast: Cast, least: float) -> Floats:
         """`name_scores`, with those of known people's names raised to the threshold `least`."""
         scores = name_scores(reading)
         for index in np.flatnonzero((scores >= self.least_for_a_known_name) & (scores < least)):
@@ -112,7 +112,9 @@ class MentionFinder(Finder):
                 scores[index] = least
         return scores
 
-    def _verified(self, reading: Reading, names: Sequence[Span], cast: Cast) -> dict[Span, float]:
+    def _verified(
+        self, reading: TaggerOutput, names: Sequence[Span], cast: Cast
+    ) -> dict[Span, float]:
         """The probability that each name is a person's.
 
         A known person's name, and one that is plainly personal, are taken on trust. All uses of
@@ -148,14 +150,16 @@ def _may_be_name_or_noun(form: str) -> bool:
     return form[0].isalpha() and not kind_of(form).is_pronoun and plain(form) not in CONJUNCTIONS
 
 
-def _apart_from_names(reading: Reading, nouns: Sequence[int], names: Sequence[Span]) -> list[int]:
+def _apart_from_names(
+    reading: TaggerOutput, nouns: Sequence[int], names: Sequence[Span]
+) -> list[int]:
     """The words among `nouns` that are neither within a name nor the title before one."""
     starts = {start for start, _ in names}
     in_names = set(chain.from_iterable(range(start, stop) for start, stop in names))
     return [at for at in nouns if at not in in_names and not is_title(reading.words, at, starts)]
 
 
-def _is_pronoun(reading: Reading, index: int, turn: range) -> bool:
+def _is_pronoun(reading: TaggerOutput, index: int, turn: range) -> bool:
     """Whether a word is a pronoun for people, unlike in "World War I" or "the tests… they"."""
     form = reading.words.forms[index]
     if form in english.CHAT_PRONOUNS:

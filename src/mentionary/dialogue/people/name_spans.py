@@ -9,7 +9,7 @@ import numpy as np
 from mentionary.dialogue import english
 from mentionary.dialogue.english import plain
 from mentionary.dialogue.people.chooser import Features, log_odds, prefixed, state_features
-from mentionary.dialogue.people.tagger import Category, Gazetteer, Reading, Role, Tag
+from mentionary.dialogue.people.tagger import Category, Gazetteer, Role, Tag, TaggerOutput
 from mentionary.text.words import Words
 from mentionary.utils.vectors import Floats
 
@@ -22,7 +22,7 @@ _ODDS_OF_A_SECOND_WORD = 9  # against the tagger, that a capital after a lone na
 _WORDS_TO_PRONOUN = 12  # after a name, in which a "he" or an "it" may take it up
 
 
-def name_scores(reading: Reading) -> Floats:
+def name_scores(reading: TaggerOutput) -> Floats:
     """(words,): how likely each word is to be part of a person's name.
 
     A word that is never in lower case leans to what it is elsewhere in the text, and a doubtful
@@ -47,7 +47,7 @@ def name_scores(reading: Reading) -> Floats:
     return scores
 
 
-def join_names(reading: Reading, indices: Sequence[int], gazetteer: Gazetteer) -> list[Span]:
+def join_names(reading: TaggerOutput, indices: Sequence[int], gazetteer: Gazetteer) -> list[Span]:
     """The spans of names. Titles before a name and letters after it, such as "MP", are left out.
 
     Args:
@@ -100,7 +100,7 @@ def is_plainly_personal(words: Words, span: Span, gazetteer: Gazetteer) -> bool:
     return has_title or plain(words.forms[start]) in gazetteer.first_names
 
 
-def name_features(reading: Reading, span: Span, gazetteer: Gazetteer) -> Features:
+def name_features(reading: TaggerOutput, span: Span, gazetteer: Gazetteer) -> Features:
     """What tells a person's name from a firm's, and from a capitalised word such as "Former".
 
     Args:
@@ -136,7 +136,7 @@ def name_features(reading: Reading, span: Span, gazetteer: Gazetteer) -> Feature
     return features
 
 
-def _continues(reading: Reading, span: Span, index: int) -> bool:
+def _continues(reading: TaggerOutput, span: Span, index: int) -> bool:
     """Whether the word at an index goes on with the name before it, and does not start another."""
     words = reading.words
     start, stop = span

@@ -15,7 +15,7 @@ from mentionary.dialogue.identity.clues import name_clues, speaker_names
 from mentionary.dialogue.identity.growing_cast import GrowingCast
 from mentionary.dialogue.identity.ids import conversation_key
 from mentionary.dialogue.names import Fit, Name
-from mentionary.dialogue.people.tagger import Gazetteer, Gender, Reading, Role, Tag
+from mentionary.dialogue.people.tagger import Gazetteer, Gender, Role, Tag, TaggerOutput
 from mentionary.dialogue.quotations import verb_of_saying
 from mentionary.dialogue.scene import Reference, Scene, number_at
 from mentionary.document import Document, Mention
@@ -56,7 +56,7 @@ class PeopleScene(Scene):
     cast: GrowingCast
 
     def __init__(
-        self, document: Document, lexicon: Lexicon, reading: Reading, gazetteer: Gazetteer
+        self, document: Document, lexicon: Lexicon, reading: TaggerOutput, gazetteer: Gazetteer
     ) -> None:
         self.reading = reading
         self._gazetteer = gazetteer

@@ -96,7 +96,7 @@ class Gazetteer:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TaggerOutput:
     """What the tagger makes of a document.
 
     Attributes:
@@ -136,12 +136,12 @@ class Tagger:
         self.encoder = encoder
         self.graph = graph
         self.gazetteer = gazetteer
-        self._last: tuple[object, Reading] | None = None
+        self._last: tuple[object, TaggerOutput] | None = None
 
     def __reduce__(self) -> tuple[type["Tagger"], tuple[FrozenEncoder, Graph, Gazetteer]]:
         return Tagger, (self.encoder, self.graph, self.gazetteer)
 
-    def read(self, document: Document, vectors: Halves | None = None) -> Reading:
+    def read(self, document: Document, vectors: Halves | None = None) -> TaggerOutput:
         """Tag a document. The last result is kept, since a linker asks for it after a finder.
 
         Args:
@@ -169,7 +169,7 @@ class Tagger:
             states.append(stretch_states.astype(np.float16))
             start = part.stop
         all_states = np.vstack(states) if states else np.zeros((0, 0), np.float16)
-        reading = Reading(words, turns, labels, all_states, pointers)
+        reading = TaggerOutput(words, turns, labels, all_states, pointers)
         self._last = key, reading
         return reading
 

@@ -22,7 +22,7 @@ _WORDS_AFTER = 4
 _STRETCH = 4096  # words whose vectors are in memory at once
 
 
-class Window(NamedTuple):
+class EncoderWindow(NamedTuple):
     """What the encoder reads in one pass.
 
     Attributes:
@@ -36,7 +36,7 @@ class Window(NamedTuple):
     ends: NDArray[np.int64]
 
 
-def cut_windows(forms: Sequence[str], subwords: SubwordTokenizer) -> Iterator[Window]:
+def cut_windows(forms: Sequence[str], subwords: SubwordTokenizer) -> Iterator[EncoderWindow]:
     """Cover some words with overlapping windows, which run on across sentences and turns.
 
     Args:
@@ -54,7 +54,9 @@ def cut_windows(forms: Sequence[str], subwords: SubwordTokenizer) -> Iterator[Wi
         last = stop if stop == len(forms) else stop - _WORDS_AFTER
         tokens = [*subwords.prefix, *chain.from_iterable(ids[start:stop]), *subwords.suffix]
         owned = edges[first : last + 1] - edges[start] + len(subwords.prefix)
-        yield Window(range(first, last), np.array(tokens), np.stack([owned[:-1], owned[1:] - 1]))
+        yield EncoderWindow(
+            range(first, last), np.array(tokens), np.stack([owned[:-1], owned[1:] - 1])
+        )
         first = last
 
 
@@ -74,7 +76,7 @@ def word_vectors(encoder: FrozenEncoder, words: Words) -> Iterator[Halves]:
         The vectors in stretches of (words, size), so that a long text is never in memory whole.
     """
 
-    def encode(window: Window) -> Halves:
+    def encode(window: EncoderWindow) -> Halves:
         [states] = encoder.graph(encoder_inputs(window.tokens[None]))[0]
         vectors: Halves = states[window.ends].mean(axis=0).astype(np.float16)
         return vectors

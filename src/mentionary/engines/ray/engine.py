@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mentionary.engines.ray.session import check_address, ray_session
-from mentionary.engines.tagger import Chunk, Results, Tagged, Tagger
+from mentionary.engines.tagger import Chunk, ChunkTagger, Results, Tagged
 from mentionary.errors import MentionaryError
 from mentionary.utils.devices import CPU
 from mentionary.utils.extras import require
@@ -75,7 +75,7 @@ class RayEngine:
         if self.address:
             check_address(self.address)
 
-    def __call__(self, tagger: Tagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
+    def __call__(self, tagger: ChunkTagger, chunks: Iterable[Chunk], scratch: Path) -> Results:
         """Yield each chunk's key and result. If Ray gives up, raise `MentionaryError`."""
         # All input is read first: Ray Data must know its blocks, and a bad record costs no tagging.
         paths = []
@@ -98,7 +98,7 @@ class RayEngine:
                     "mentionary[ray], and each worker a free core and memory for the model."
                 ) from error
 
-    def _tag(self, tagger: Tagger, paths: Sequence[Path]) -> Results:
+    def _tag(self, tagger: ChunkTagger, paths: Sequence[Path]) -> Results:
         import ray.data
 
         from mentionary.engines.ray.worker import Actor, fetch

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa  # type: ignore[import-untyped]
 import ray
 
-from mentionary.engines.tagger import Tagger, parse_records
+from mentionary.engines.tagger import parse_records
 from mentionary.errors import MentionaryError
 from mentionary.utils.cores import ONE_CORE
 from mentionary.utils.workers import WarningRecorder
@@ -26,7 +26,7 @@ class Actor:
     It keeps to one core. It writes nothing, so the chunk of a lost actor can go to another.
     """
 
-    def __init__(self, tagger: "ray.ObjectRef[Tagger]", expected_version: str) -> None:
+    def __init__(self, tagger: "ray.ObjectRef[ChunkTagger]", expected_version: str) -> None:
         installed = version("mentionary")
         if installed != expected_version:
             raise MentionaryError(f"a worker has Mentionary {installed}, not {expected_version}.")

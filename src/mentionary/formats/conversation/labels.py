@@ -37,7 +37,7 @@ _SMALL_WORDS = NAME_PARTICLES | PREPOSITIONS | {"the", "and"}
 _REPLIES = frozenset("agreed and bye hello hi i no ok okay sorry sure thanks yeah yes".split())
 
 
-class Kind(Enum):
+class LabelKind(Enum):
     """What the words before a colon are."""
 
     SPEAKER = auto()
@@ -46,7 +46,7 @@ class Kind(Enum):
     SPEECH = auto()  # "First:" or "the plan is this:", with which a speaker goes on
 
 
-class Candidate(NamedTuple):
+class TurnOpening(NamedTuple):
     """A line that may open a turn.
 
     Attributes:
@@ -67,24 +67,24 @@ class Candidate(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def kind_of(label: str) -> Kind:
+def kind_of(label: str) -> LabelKind:
     """What a `label` is, judged by its own words alone."""
     name = _name(label)
     words = _words(label)
     if not 0 < len(words) <= _LONG_LABEL or _SIGN_OF_SPEECH.search(name):
-        return Kind.SPEECH
+        return LabelKind.SPEECH
     if is_among("".join(words), HEADINGS) and not _is_participant(words):  # "To do", "Next steps"
-        return Kind.HEADING
+        return LabelKind.HEADING
     if len(words) > 1 and _is_sentence(words):
-        return Kind.SPEECH
+        return LabelKind.SPEECH
     topic = _topic(name)
     if topic and (is_among(topic[-1], HEADINGS) or _SCENE.match(name)):
-        return Kind.SPEAKER if _is_participant(words) else Kind.HEADING
+        return LabelKind.SPEAKER if _is_participant(words) else LabelKind.HEADING
     if _is_lead_in(topic, words):
-        return Kind.SPEECH
+        return LabelKind.SPEECH
     if _is_phrase(words) or len(words) > _SHORT_LABEL or _SENTENCE_BREAK.search(name):
-        return Kind.DOUBTFUL
-    return Kind.SPEAKER
+        return LabelKind.DOUBTFUL
+    return LabelKind.SPEAKER
 
 
 def is_capitalised(label: str) -> bool:
@@ -97,7 +97,7 @@ def may_be_speaker(label: str) -> bool:
     if len(label) > MAX_LABEL:
         return False
     kind = kind_of(label)
-    return kind is Kind.SPEAKER or (kind is Kind.DOUBTFUL and _is_long_name(label))
+    return kind is LabelKind.SPEAKER or (kind is LabelKind.DOUBTFUL and _is_long_name(label))
 
 
 def names_a_person(label: str) -> bool:
@@ -108,7 +108,7 @@ def names_a_person(label: str) -> bool:
     return is_first_name(words[0]) or any(word.casefold() in PERSON_ROLES for word in words)
 
 
-def classify(candidates: Sequence[Candidate]) -> list[Kind]:
+def classify(candidates: Sequence[TurnOpening]) -> list[LabelKind]:
     """Decide for each candidate of one file whether it opens a turn.
 
     A label that recurs is trusted. One that occurs once must look like a name, and must not be
@@ -118,7 +118,7 @@ def classify(candidates: Sequence[Candidate]) -> list[Kind]:
         candidates: The file's lines that have a label's form, in order.
 
     Returns:
-        For each, `Kind.SPEAKER`, `Kind.HEADING` or `Kind.SPEECH`.
+        For each, `LabelKind.SPEAKER`, `LabelKind.HEADING` or `LabelKind.SPEECH`.
     """
     evidence = _Evidence(candidates)
     return [evidence.kind(candidate) for candidate in candidates]
@@ -147,12 +147,12 @@ def joint_speakers(labels: Iterable[str]) -> dict[str, list[str]]:
 class _Evidence:
     """What the labels of a file say about each other."""
 
-    def __init__(self, candidates: Sequence[Candidate]) -> None:
+    def __init__(self, candidates: Sequence[TurnOpening]) -> None:
         self._counts = Counter(candidate.label for candidate in candidates)
         self._has_answers = {"question", "answer"} <= {label.casefold() for label in self._counts}
         self._spaced_labels = {each.label for each in candidates if not each.is_tight}
 
-        likely = [each for each in candidates if kind_of(each.label) is Kind.SPEAKER]
+        likely = [each for each in candidates if kind_of(each.label) is LabelKind.SPEAKER]
         self._speaker_labels = {each.label for each in likely}
         first_words = {label.split()[0] for label in self._speaker_labels}
         self._speaker_names = self._speaker_labels | first_words
@@ -164,55 +164,55 @@ class _Evidence:
         recurring = [each for each in likely if self._counts[each.label] > 1]
         self._is_casual = any(_starts_lower(each.speech) for each in recurring)
 
-    def kind(self, candidate: Candidate) -> Kind:
+    def kind(self, candidate: TurnOpening) -> LabelKind:
         """Whether a candidate is a speaker, a heading or speech."""
         label = candidate.label
         kind = kind_of(label)
-        if kind in (Kind.HEADING, Kind.SPEECH):
+        if kind in (LabelKind.HEADING, LabelKind.SPEECH):
             return self._kind_of_unlikely(candidate, kind)
         if candidate.is_item and self._items_are_text:
-            return Kind.SPEECH
+            return LabelKind.SPEECH
         if candidate.is_tight and not (label.istitle() or label in self._spaced_labels):
-            return Kind.SPEECH
+            return LabelKind.SPEECH
         if self._counts[label] > 1:
-            return Kind.SPEAKER
+            return LabelKind.SPEAKER
         return self._kind_of_single(candidate, kind)
 
-    def _kind_of_unlikely(self, candidate: Candidate, kind: Kind) -> Kind:
+    def _kind_of_unlikely(self, candidate: TurnOpening, kind: LabelKind) -> LabelKind:
         """The kind of a candidate whose own words make it a heading or speech."""
         word = candidate.label.casefold()
         is_interview = self._has_answers and word in ("question", "answer")
         recurs = self._counts[candidate.label] > 1
         if is_interview or (recurs and word.rstrip(" 0123456789") in ALSO_SPEAKERS):
-            return Kind.SPEAKER
+            return LabelKind.SPEAKER
         stands_apart = not (candidate.before or candidate.speech)
         if stands_apart and 1 < len(_words(candidate.label)) <= 3:
-            return Kind.HEADING
+            return LabelKind.HEADING
         return kind
 
-    def _kind_of_single(self, candidate: Candidate, kind: Kind) -> Kind:
+    def _kind_of_single(self, candidate: TurnOpening, kind: LabelKind) -> LabelKind:
         """The kind of a candidate that may be a speaker, but whose label occurs only once."""
         label, speech = candidate.label, candidate.speech
         words = _words(label)
-        if _runs_on(candidate, kind) or (kind is Kind.DOUBTFUL and not _is_long_name(label)):
-            return Kind.SPEECH
+        if _runs_on(candidate, kind) or (kind is LabelKind.DOUBTFUL and not _is_long_name(label)):
+            return LabelKind.SPEECH
         if label[0].islower() or len(self._speaker_labels) < 2:
-            return Kind.SPEAKER
+            return LabelKind.SPEAKER
         if speech != label and self._speaker_names.issuperset(_LIST_DELIMITER.split(speech)):
-            return Kind.HEADING  # as in "Chair: Ines"
+            return LabelKind.HEADING  # as in "Chair: Ines"
         if _has_role(words):
-            return Kind.SPEAKER
+            return LabelKind.SPEAKER
         is_sentence_case = words[-1].islower() and len(words[-1]) > 2
         if not speech and (candidate.opens_list or is_sentence_case):
-            return Kind.HEADING
+            return LabelKind.HEADING
         if not _starts_lower(speech) or self._is_casual:
-            return Kind.SPEAKER
+            return LabelKind.SPEAKER
         # Where the others write with capitals, "Budget: five thousand." is part of a sentence.
         is_reply = speech.split(maxsplit=1)[0].rstrip(",.") in _REPLIES
         is_careful = len(self._capitalising_labels) >= 2 and speech.endswith(".") and not is_reply
         if is_sentence_case or (is_careful and len(words) == 1):
-            return Kind.SPEECH
-        return Kind.SPEAKER
+            return LabelKind.SPEECH
+        return LabelKind.SPEAKER
 
 
 def _name(label: str) -> str:
@@ -298,7 +298,7 @@ def _starts_lower(speech: str) -> bool:
     return speech[:1].islower() and speech.split(maxsplit=1)[0].islower()
 
 
-def _runs_on(candidate: Candidate, kind: Kind) -> bool:
+def _runs_on(candidate: TurnOpening, kind: LabelKind) -> bool:
     """Whether a label is rather the end of the unfinished sentence above it."""
     above = candidate.before
     if not (above[-1:].isalnum() or above.endswith(",")):
@@ -307,10 +307,10 @@ def _runs_on(candidate: Candidate, kind: Kind) -> bool:
     if colon and label_above.islower():
         return False  # a chat with no capitals has no full stops either
     is_wrapped = len(above) > _WRAPPED_LINE
-    if kind is Kind.DOUBTFUL and ". " in candidate.label:
+    if kind is LabelKind.DOUBTFUL and ". " in candidate.label:
         return not colon or is_wrapped
     words = _words(candidate.label)
-    is_phrase = kind is Kind.DOUBTFUL and NAME_PARTICLES.isdisjoint(words)
+    is_phrase = kind is LabelKind.DOUBTFUL and NAME_PARTICLES.isdisjoint(words)
     return words[-1].islower() and (is_phrase or is_wrapped)
 
 

@@ -10,8 +10,14 @@ from mentionary.document import Document
 from mentionary.formats.base.lines import Block, Lines
 from mentionary.formats.base.notes import Findings
 from mentionary.formats.conversation.directions import is_direction_line
-from mentionary.formats.conversation.labels import MAX_LABEL, Candidate, Kind, classify
-from mentionary.formats.conversation.turns import INVISIBLE, SENTENCE_END, Cue, from_cues, seconds
+from mentionary.formats.conversation.labels import MAX_LABEL, LabelKind, TurnOpening, classify
+from mentionary.formats.conversation.turns import (
+    INVISIBLE,
+    SENTENCE_END,
+    Cue,
+    from_cues,
+    seconds,
+)
 
 _CLOCK = r"(?:\d{1,6}:)?\d{1,6}:\d{1,6}(?:[.,]\d{1,9})?"
 _TIMING = re.compile(rf"({_CLOCK})\s*+-->\s*+({_CLOCK})(?:\s.*)?")
@@ -183,7 +189,7 @@ def _pieces(caption: _Caption) -> Iterator[_Piece]:
                 is_first = False
 
 
-def _typed_labels(pieces: Sequence[_Piece], found: Findings) -> dict[int, Candidate]:
+def _typed_labels(pieces: Sequence[_Piece], found: Findings) -> dict[int, TurnOpening]:
     """The pieces that open with a speaker's label, by position."""
     candidates = {}
     for position, piece in enumerate(pieces):
@@ -192,17 +198,17 @@ def _typed_labels(pieces: Sequence[_Piece], found: Findings) -> dict[int, Candid
         if typed and not piece.voice:
             label = (typed["bracketed"] or typed["bare"]).strip()
             if piece.is_first or label.istitle() or label.isupper():
-                candidates[position] = Candidate(label, typed["text"])
+                candidates[position] = TurnOpening(label, typed["text"])
     kinds = classify(list(candidates.values()))
     if len(candidates) == 1 and len(pieces) > 1:
         [only] = candidates.values()
         if only.speech[:1].islower() and only.label.istitle():
-            kinds = [Kind.SPEECH]  # one colon in a whole file is mostly a sentence's
+            kinds = [LabelKind.SPEECH]  # one colon in a whole file is mostly a sentence's
 
     labels = {}
     passed_over = []
     for (position, candidate), kind in zip(candidates.items(), kinds, strict=True):
-        if kind is Kind.SPEAKER:
+        if kind is LabelKind.SPEAKER:
             labels[position] = candidate
         else:
             passed_over.append(candidate.label)

@@ -13,8 +13,8 @@ from mentionary.formats.conversation.chats import parse_chat
 from mentionary.formats.conversation.directions import is_bracket, is_direction_line
 from mentionary.formats.conversation.labels import (
     MAX_LABEL,
-    Candidate,
-    Kind,
+    LabelKind,
+    TurnOpening,
     classify,
     is_capitalised,
     kind_of,
@@ -119,17 +119,17 @@ def _inline(lines: Sequence[Line]) -> tuple[_Reading, list[str]]:
         following = [line for line in lines[position + 1 : position + 3] if line.text]
         opens_list = bool(following) and (following[0].is_item or following[0].is_numbered)
         is_item = lines[position].is_item
-        candidates.append(Candidate(cue.label, cue.text, before, is_item, opens_list, is_tight))
+        candidates.append(TurnOpening(cue.label, cue.text, before, is_item, opens_list, is_tight))
 
     openings = {}
     passed_over = []
     for position, kind in zip(labelled, classify(candidates), strict=True):
         text = lines[position].text
         cue = labelled[position].cue
-        if kind is Kind.HEADING or is_examiner(text):
+        if kind is LabelKind.HEADING or is_examiner(text):
             openings[position] = Cue("", text)
             passed_over.append(cue.label)
-        elif kind is Kind.SPEAKER:
+        elif kind is LabelKind.SPEAKER:
             openings[position] = cue
         else:
             passed_over.append(cue.label)
@@ -277,7 +277,7 @@ def _lone_name(line: str) -> str:
     if len(line) > MAX_LABEL or is_direction_line(line):
         return ""
     name = line.lstrip("# ").strip("[]")
-    is_speaker = name[:1].isupper() and kind_of(name) is Kind.SPEAKER
+    is_speaker = name[:1].isupper() and kind_of(name) is LabelKind.SPEAKER
     return name if is_speaker and _is_name(name) and is_capitalised(name) else ""
 
 

@@ -19,7 +19,7 @@ from mentionary.utils.progress import counted
 _LABEL_FIELDS = ("label", "labels", "entities", "annotations")
 
 
-class Export:
+class DoccanoExport:
     """Reads the records of a file that are doccano's.
 
     A record with no span is unlabelled, since doccano exports one that nobody opened the same way.

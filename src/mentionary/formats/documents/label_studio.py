@@ -46,7 +46,7 @@ class _Task(NamedTuple):
         return [result for result in self.results or [] if "start" in result.get("value", ())]
 
 
-class Export:
+class LabelStudioExport:
     """Gathers all tasks of a file first, since only some may show which field was labelled.
 
     Args:

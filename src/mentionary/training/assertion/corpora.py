@@ -76,7 +76,7 @@ def _mentions(record: dict[str, Any]) -> Iterator[Mention]:
         yield Mention(start, end, phrase[1], "Thing", assertion=assertion)
 
 
-class Teacher:
+class EntailmentTeacher:
     """An NLI model that is asked whether a sentence entails "There was X." for a mention X."""
 
     _model: Any
@@ -97,7 +97,7 @@ class Teacher:
 
 
 def confirmed_examples(
-    documents: Sequence[Document], teacher: Teacher, progress: Progress
+    documents: Sequence[Document], teacher: EntailmentTeacher, progress: Progress
 ) -> list[Example]:
     """Check a corpus's negated and possible mentions with the teacher, and drop the doubtful ones.
 

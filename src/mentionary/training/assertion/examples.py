@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mentionary.assertion.cues import find_cues
-from mentionary.assertion.passages import Passage, tokenise
+from mentionary.assertion.passages import AssertionPassage, tokenise
 from mentionary.document import Assertion, Document, Mention
 from mentionary.text.words import split_words, word_forms
 
@@ -81,7 +81,7 @@ def as_example(document: Document) -> Example:
     return [*pieces, Piece(document.text[position:])]
 
 
-def as_passage(example: Example) -> Passage:
+def as_passage(example: Example) -> AssertionPassage:
     """Tokenise `example` with all its mentions in order, whether or not a cue reaches them."""
     document = as_document(example)
     words = split_words(document.text)

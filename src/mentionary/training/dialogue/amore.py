@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mentionary.dialogue.amore import AmoreLinker, Chunk, Vocabulary, batch_inputs
+from mentionary.dialogue.amore import AmoreLinker, SceneChunk, Vocabulary, batch_inputs
 from mentionary.dialogue.english import plain
 from mentionary.document import Document
 from mentionary.errors import MentionaryError
@@ -29,7 +29,7 @@ _NO_TARGET = -1
 class _Example:
     """A chunk, with the cast's row for each of its mentions, or `_NO_TARGET`."""
 
-    chunk: Chunk
+    chunk: SceneChunk
     targets: list[int]
 
 

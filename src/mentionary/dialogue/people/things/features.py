@@ -27,7 +27,7 @@ from mentionary.dialogue.people.things.entries import (
     may_be_a_public_body,
     name_parts,
 )
-from mentionary.dialogue.people.things.scene import IT, Phrase, ThingScene
+from mentionary.dialogue.people.things.scene import IT, ThingPhrase, ThingScene
 from mentionary.dialogue.people.vectors import split_pointers
 from mentionary.lexicon import Entry
 from mentionary.utils.vectors import Floats, unit_rows
@@ -66,7 +66,7 @@ def thing_blocks(scene: ThingScene, encoder: FrozenEncoder, sizes: BlockSizes) -
         times_named.update(_entries_named(scene.phrases[owned.start : owned.stop]))
 
 
-def _entries_named(phrases: Sequence[Phrase]) -> list[Entry]:
+def _entries_named(phrases: Sequence[ThingPhrase]) -> list[Entry]:
     return [phrase.entry for phrase in phrases if phrase.entry]
 
 
@@ -76,7 +76,7 @@ class _BlockFeatures:
     def __init__(
         self,
         scene: ThingScene,
-        phrases: Sequence[Phrase],
+        phrases: Sequence[ThingPhrase],
         entries: Sequence[Entry],
         times_named: Counter[Entry],
     ) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mentionary.dialogue.english import THIRD_PLURAL, plain
 from mentionary.dialogue.people.discourse import Determiner, noun_phrase
-from mentionary.dialogue.people.tagger import Reading, Tag
+from mentionary.dialogue.people.tagger import Tag, TaggerOutput
 from mentionary.document import Document
 from mentionary.lexicon import Entry, Lexicon
 from mentionary.text.sentences import split_sentences
@@ -18,7 +18,7 @@ _LEAST_FOR_A_NAME = 0.5
 _LEAST_FOR_A_NOUN = 0.35
 
 
-class Phrase(NamedTuple):
+class ThingPhrase(NamedTuple):
     """A mention of a thing, listed or not.
 
     Attributes:
@@ -47,24 +47,24 @@ class ThingScene:
         phrases: Every singular thing, in order.
     """
 
-    def __init__(self, document: Document, lexicon: Lexicon, reading: Reading) -> None:
+    def __init__(self, document: Document, lexicon: Lexicon, reading: TaggerOutput) -> None:
         self.reading = reading
         self.forms = list(map(plain, reading.words.forms))
         sentences = split_sentences(reading.words, document.turns)
         self._sentence_starts = [sentence.start for sentence in sentences]
 
-        names: dict[int, Phrase] = {}
+        names: dict[int, ThingPhrase] = {}
         for mention in document.mentions:
             start, stop = reading.words.covering(mention.start, mention.end)
             if start < stop and len(mention.entities) == 1:
-                names[start] = Phrase(start, stop, lexicon.get(mention.entities[0].id))
+                names[start] = ThingPhrase(start, stop, lexicon.get(mention.entities[0].id))
         in_names: set[int] = set()
         for name in names.values():
             in_names.update(range(name.start, name.stop))
         phrases = [*names.values(), *self._unlisted(in_names)]
         self.phrases = sorted(phrases, key=lambda phrase: phrase.start)
 
-    def head(self, phrase: Phrase) -> str:
+    def head(self, phrase: ThingPhrase) -> str:
         """A phrase's last word, without case."""
         return self.forms[phrase.stop - 1]
 
@@ -82,7 +82,7 @@ class ThingScene:
         """The number of the turn that holds the word at an index."""
         return bisect_left(self.reading.turns, word + 1, key=lambda turn: turn.stop)
 
-    def _unlisted(self, in_names: set[int]) -> Iterator[Phrase]:
+    def _unlisted(self, in_names: set[int]) -> Iterator[ThingPhrase]:
         """Each "it", singular noun and name of a thing, apart from the words `in_names`."""
         reading = self.reading
         is_name = reading.chance(Tag.THING_NAME) > _LEAST_FOR_A_NAME
@@ -92,17 +92,17 @@ class ThingScene:
                 continue
             is_this_one = word == "one" and self.forms[at - 1] in ("this", "that")
             if word in IT and reading.words.forms[at] != "IT":
-                yield Phrase(at, at + 1, first=at)
+                yield ThingPhrase(at, at + 1, first=at)
             elif is_noun[at] or is_this_one:
                 yield self._description(at, in_names)
             elif is_name[at] and not is_name[at + 1 : at + 2].any():
-                yield Phrase(at, at + 1)
+                yield ThingPhrase(at, at + 1)
 
-    def _description(self, head: int, in_names: set[int]) -> Phrase:
+    def _description(self, head: int, in_names: set[int]) -> ThingPhrase:
         """The phrase of a noun. "a device" and "the PulseCam cable" cannot refer back."""
         first, determiner = noun_phrase(self.reading, head)
         if determiner not in _REFERRING or not in_names.isdisjoint(range(first, head)):
-            return Phrase(head, head + 1)
+            return ThingPhrase(head, head + 1)
         if determiner != Determiner.POSSESSIVE:  # "my" is a mention of its own
             first -= 1
-        return Phrase(head, head + 1, first=first)
+        return ThingPhrase(head, head + 1, first=first)

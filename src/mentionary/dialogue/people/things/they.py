@@ -9,7 +9,7 @@ from mentionary.dialogue import english
 from mentionary.dialogue.people.chooser import Features, Options
 from mentionary.dialogue.people.tagger import Category, Role, Tag
 from mentionary.dialogue.people.things.entries import category_of
-from mentionary.dialogue.people.things.scene import Phrase, ThingScene
+from mentionary.dialogue.people.things.scene import ThingPhrase, ThingScene
 from mentionary.dialogue.people.things.singular import ThingReference
 
 _WORDS_BACK = 120  # in which a name is a candidate
@@ -31,7 +31,7 @@ def they_references(scene: ThingScene) -> Iterator[ThingReference]:
             yield ThingReference(at, at + 1, options)
 
 
-def _features(scene: ThingScene, name: Phrase, pronoun: int) -> Features:
+def _features(scene: ThingScene, name: ThingPhrase, pronoun: int) -> Features:
     """Whether the thing that `name` names can be a "they", and what competes for that word."""
     assert name.entry
     reading = scene.reading

@@ -13,7 +13,7 @@ from mentionary.dialogue.people.chooser import Chooser, Features, Options
 from mentionary.dialogue.people.library import DocumentLibrary
 from mentionary.dialogue.people.name_spans import join_names, name_features, name_scores
 from mentionary.dialogue.people.resolver import Resolver
-from mentionary.dialogue.people.tagger import Reading, Tag, Tagger
+from mentionary.dialogue.people.tagger import Tag, Tagger, TaggerOutput
 from mentionary.dialogue.people.things.scene import ThingScene
 from mentionary.dialogue.people.things.singular import ThingReference, singular_references
 from mentionary.dialogue.people.things.they import they_references
@@ -72,7 +72,7 @@ class Decisions:
     names: list[Choice] = field(default_factory=list)
 
     def add_names(
-        self, annotated: Annotated, reading: Reading, tagger: Tagger, weight: float
+        self, annotated: Annotated, reading: TaggerOutput, tagger: Tagger, weight: float
     ) -> None:
         """Take in what the tagger takes for people's names, in a document that it never saw.
 
@@ -128,7 +128,7 @@ class Decisions:
         self,
         annotated: Annotated,
         listed: tuple[Document, Lexicon],
-        reading: Reading,
+        reading: TaggerOutput,
         resolver: Resolver | None,
         weight: float,
     ) -> None:

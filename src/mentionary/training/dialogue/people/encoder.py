@@ -14,7 +14,7 @@ from mentionary.dialogue.encoder import FrozenEncoder
 from mentionary.dialogue.people.pointing import antecedent_candidates, distance_costs
 from mentionary.dialogue.people.tagger import COLUMNS, Tag
 from mentionary.dialogue.people.things.scene import IT
-from mentionary.dialogue.people.vectors import POINTER_SIZE, QUERY_SIZE, Window, cut_windows
+from mentionary.dialogue.people.vectors import POINTER_SIZE, QUERY_SIZE, EncoderWindow, cut_windows
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import Words, split_words
 from mentionary.training.core.checkpoint import fingerprint
@@ -123,7 +123,7 @@ class Crop(NamedTuple):
         weights: (m,), how much it counts as an anaphor.
     """
 
-    windows: list[Window]
+    windows: list[EncoderWindow]
     labels: NDArray[np.bool_] | None
     heads: NDArray[np.int64]
     same: NDArray[np.bool_]

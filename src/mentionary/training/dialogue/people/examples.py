@@ -12,12 +12,12 @@ from mentionary.dialogue.features import Block
 from mentionary.dialogue.people.features import people_blocks
 from mentionary.dialogue.people.resolver import PEOPLE_BLOCKS, THING_BLOCKS
 from mentionary.dialogue.people.scene import PeopleScene
-from mentionary.dialogue.people.tagger import Reading, Tagger
+from mentionary.dialogue.people.tagger import Tagger, TaggerOutput
 from mentionary.dialogue.people.things.features import thing_blocks
 from mentionary.dialogue.people.things.scene import ThingScene
 from mentionary.lexicon import Entry
 from mentionary.training.dialogue.people.annotated import NOBODY, Annotated
-from mentionary.training.dialogue.people.resolver import Example
+from mentionary.training.dialogue.people.resolver import BlockExample
 from mentionary.training.dialogue.people.scenes import labelled_scene, listed_things
 
 _UNLISTED = "unlisted"  # the chain of a phrase of which we know only that it means no listed thing
@@ -25,8 +25,8 @@ _COMPETITOR_WEIGHT = 0.3  # of a phrase that is never reported
 
 
 def people_examples(
-    annotated: Annotated, reading: Reading, tagger: Tagger, weight: float
-) -> Iterator[Example]:
+    annotated: Annotated, reading: TaggerOutput, tagger: Tagger, weight: float
+) -> Iterator[BlockExample]:
     """The blocks of a document's people.
 
     Args:
@@ -63,8 +63,8 @@ def _with_addressees_of_we(scene: PeopleScene, chains: Sequence[str]) -> list[st
 
 
 def thing_examples(
-    annotated: Annotated, reading: Reading, tagger: Tagger, rng: random.Random
-) -> Iterator[Example]:
+    annotated: Annotated, reading: TaggerOutput, tagger: Tagger, rng: random.Random
+) -> Iterator[BlockExample]:
     """The blocks of a document's things.
 
     Args:
@@ -91,7 +91,7 @@ def _example(
     weights: NDArray[np.float64],
     *,
     is_partial: bool,
-) -> Example:
+) -> BlockExample:
     """A block with its right answers.
 
     Args:
@@ -120,4 +120,4 @@ def _example(
     is_new = ~is_known & (is_first | is_vague)
     choices = np.column_stack([is_new, right_entities, right_antecedents])
     referents = np.column_stack([~is_known, right_entities])
-    return Example.of(block, choices, referents, (weights * (ids != "")).astype(np.float32))
+    return BlockExample.of(block, choices, referents, (weights * (ids != "")).astype(np.float32))

@@ -27,7 +27,7 @@ _CHOICES_WEIGHT = 0.5  # of each mention's own choice, beside the entity that it
 
 
 @dataclass(frozen=True)
-class Example:
+class BlockExample:
     """A block's inputs, in half precision to save memory, with its answers.
 
     Attributes:
@@ -49,7 +49,7 @@ class Example:
         choices: NDArray[np.bool_],
         referents: NDArray[np.bool_],
         weights: NDArray[np.float32],
-    ) -> "Example":
+    ) -> "BlockExample":
         """An example in which only those mentions count that the block decides, and could miss."""
         allowed = block.inputs["allowed"] > 0
         choices = choices & allowed
@@ -60,7 +60,7 @@ class Example:
 
 
 def train_resolver(
-    examples: Sequence[Example], settings: ResolverSettings, run: Run, *, task: str
+    examples: Sequence[BlockExample], settings: ResolverSettings, run: Run, *, task: str
 ) -> Graph:
     """Train each member of an ensemble, and export them as one graph.
 
@@ -90,7 +90,7 @@ def train_resolver(
     return export(ResolverEnsemble(members), checks)
 
 
-class ResolverObjective(Objective[list[Example]]):
+class ResolverObjective(Objective[list[BlockExample]]):
     """The marginal likelihood of the right choices, and of the right entity."""
 
     model: ResolverModel
@@ -98,7 +98,7 @@ class ResolverObjective(Objective[list[Example]]):
     warm_up = 0.03
 
     def __init__(
-        self, examples: Sequence[Example], settings: ResolverSettings, device: str
+        self, examples: Sequence[BlockExample], settings: ResolverSettings, device: str
     ) -> None:
         sizes = {name: array.shape[-1] for name, array in examples[0].inputs.items()}
         self.model = ResolverModel(sizes, settings)
@@ -119,10 +119,10 @@ class ResolverObjective(Objective[list[Example]]):
         )
         self._mean_weight = sum(e.weights.sum() for e in examples) / len(self._batches)
 
-    def batches(self, rng: np.random.Generator) -> list[list[Example]]:
+    def batches(self, rng: np.random.Generator) -> list[list[BlockExample]]:
         return [self._batches[index] for index in rng.permutation(len(self._batches))]
 
-    def loss(self, batch: list[Example], elapsed: float, rng: np.random.Generator) -> Tensor:
+    def loss(self, batch: list[BlockExample], elapsed: float, rng: np.random.Generator) -> Tensor:
         tensors = {name: array.to(self._device) for name, array in padded(batch).items()}
         right_choices = tensors.pop("choices")
         right_referents = tensors.pop("referents")
@@ -136,7 +136,7 @@ class ResolverObjective(Objective[list[Example]]):
         return total
 
 
-def padded(batch: Sequence[Example]) -> Batch:
+def padded(batch: Sequence[BlockExample]) -> Batch:
     """The examples' inputs and answers as tensors of one size, filled up with zeros."""
     columns = max(example.referents.shape[1] for example in batch)
     arrays = [_with_columns(example, columns) for example in batch]
@@ -150,7 +150,7 @@ def padded(batch: Sequence[Example]) -> Batch:
     return tensors
 
 
-def _with_columns(example: Example, columns: int) -> dict[str, NDArray[Any]]:
+def _with_columns(example: BlockExample, columns: int) -> dict[str, NDArray[Any]]:
     """An example's arrays by name, with its choices padded to so many columns of entities."""
     arrays: dict[str, NDArray[Any]] = dict(example.inputs)
     arrays.update(choices=example.choices, referents=example.referents, weights=example.weights)

@@ -12,7 +12,7 @@ from mentionary.dialogue.english import Kind, kind_of, plain
 from mentionary.dialogue.names import Fit
 from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.scene import PeopleScene
-from mentionary.dialogue.people.tagger import Reading, Tag, Tagger
+from mentionary.dialogue.people.tagger import Tag, Tagger, TaggerOutput
 from mentionary.dialogue.plurals import is_plural
 from mentionary.document import Document, Mention
 from mentionary.lexicon import Entry, Lexicon
@@ -39,7 +39,7 @@ class LabelledScene(NamedTuple):
     entries: dict[str, set[Entry]]
 
 
-def labelled_scene(annotated: Annotated, reading: Reading, tagger: Tagger) -> LabelledScene:
+def labelled_scene(annotated: Annotated, reading: TaggerOutput, tagger: Tagger) -> LabelledScene:
     """The scene of a document's people.
 
     Args:
