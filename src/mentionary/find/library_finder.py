@@ -16,7 +16,8 @@ from mentionary.find.span_encoder import SpanEncoder, graph_inputs
 from mentionary.find.type_probe import TypeProbe
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
-from mentionary.text.passages import Indices, Passage
+from mentionary.text.numbering import Indices
+from mentionary.text.passages import Passage
 from mentionary.text.span_inputs import Example, sentence_passages
 from mentionary.utils.blas import one_blas_thread
 from mentionary.utils.onnx import Graph

@@ -7,7 +7,7 @@ from mentionary.document import Document, Entity, MatchKind, Mention
 from mentionary.lexicon import Entry
 from mentionary.lexicon.coordination import coordinated_names
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.expansion import Spellings
+from mentionary.link.expansion import LongForms
 
 Ranking = list[Entity]  # the entries that one name may mean, the best first
 
@@ -110,7 +110,7 @@ class ExactLinker(Linker):
     def link(self, document: Document, matcher: Matcher, options: LinkOptions) -> list[Mention]:
         if not document.mentions:
             return []
-        spellings_of = Spellings(document)
+        spellings_of = LongForms(document)
         decided: dict[tuple[str, str], tuple[Links, str | None]] = {}
         linked = []
         for mention in document.mentions:

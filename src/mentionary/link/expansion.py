@@ -12,7 +12,7 @@ _BRACKETED = regex.compile(r" ?\(([\w-]{2,})[);,]")
 _LONGEST_ACRONYM = 11  # characters, of one that stands in brackets after a mention
 
 
-class Spellings:
+class LongForms:
     """Spells out the acronyms that a document defines, or puts in brackets after a mention.
 
     Args:

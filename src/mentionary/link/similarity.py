@@ -15,7 +15,7 @@ from mentionary.lexicon.coordination import splits
 from mentionary.lexicon.matching import Matcher
 from mentionary.lexicon.versions import base_names
 from mentionary.link.exact import Links, Listed, Ranking, listed_entries
-from mentionary.link.expansion import Spellings
+from mentionary.link.expansion import LongForms
 from mentionary.link.frequencies import Language
 from mentionary.link.labelled import LabelledLink, LabelledLinks
 from mentionary.link.name_encoder import NameEncoder
@@ -123,7 +123,7 @@ class DocumentLinker:
         self._document = document
         self._matcher = matcher
         self._options = options
-        self._spellings = Spellings(document)
+        self._spellings = LongForms(document)
         self._decisions: dict[tuple[str, str, str], _Decision] = {}
 
         names = {(mention.text, mention.type) for mention in document.mentions}

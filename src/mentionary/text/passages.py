@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mentionary.text.normalisation import HYPHENS
-from mentionary.text.numbering import Indices as Indices
-from mentionary.text.numbering import NumberedWords, bounds_of, concatenated_ranges
+from mentionary.text.numbering import Indices, NumberedWords, bounds_of, concatenated_ranges
 from mentionary.text.sentences import windows
 from mentionary.text.subwords import SubwordTokenizer
 from mentionary.text.words import word_shape

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa  # type: ignore[import-untyped]
 import ray
 
-from mentionary.engines.tagger import parse_records
+from mentionary.engines.tagger import ChunkTagger, parse_records
 from mentionary.errors import MentionaryError
 from mentionary.utils.cores import ONE_CORE
 from mentionary.utils.workers import WarningRecorder

@@ -8,7 +8,7 @@ from mentionary.document import Document, Entity, Mention
 from mentionary.evaluation.pairs import entry_of
 from mentionary.lexicon import Lexicon
 from mentionary.lexicon.matching import Matcher
-from mentionary.link.expansion import Spellings
+from mentionary.link.expansion import LongForms
 from mentionary.link.labelled import LabelledLink, LabelledLinks, listing
 from mentionary.text.normalisation import name_key
 
@@ -91,7 +91,7 @@ def labelled_links(documents: Sequence[Document], matcher: Matcher) -> LabelledL
 
 def _distinct_links(document: Document) -> list[tuple[str, str, _Ids]]:
     """The normalised spelling, type and ids of each mention, without repeats and in order."""
-    spellings = Spellings(document)
+    spellings = LongForms(document)
     links = []
     for mention in document.mentions:
         ids = tuple(sorted(entity.id for entity in mention.entities))
