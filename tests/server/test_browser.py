@@ -350,6 +350,7 @@ def test_keys_typed_ahead_of_a_failed_save_decide_nothing(page, start, monkeypat
     expect(page.locator("#name")).to_have_text("name0")
     page.keyboard.type("jn")
     expect(page.locator("#name")).to_have_text("name2")
+    expect(page.locator("#tally")).to_contain_text("1 decided")  # the name moves on before the save
     assert [(d.name, d.action) for d in server.review.file.decisions] == [("name1", "new")]
 
 
