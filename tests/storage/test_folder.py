@@ -23,7 +23,7 @@ def test_a_saved_model_gives_the_same_mentions(trained, folder):
     assert mentionary.load(folder)(TEXT) == trained(TEXT)
 
 
-@pytest.mark.parametrize("version", ["1", "2", "2-type-library", "3"])
+@pytest.mark.parametrize("version", ["1", "2", "2-type-library", "3", "3-ensemble"])
 def test_a_folder_of_each_format_opens(version):
     pipeline = mentionary.load(Path(__file__).parents[1] / f"fixtures/format-{version}")
     found = [(m.text, m.source, len(m.entities)) for m in pipeline(TEXT).mentions]

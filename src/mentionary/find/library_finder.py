@@ -10,8 +10,8 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from mentionary.document import Mention
+from mentionary.find.graph_finder import GraphFinder
 from mentionary.find.library import LEAST_NAME_LOGIT, Background, SpanVectors, TypeLibrary, sigmoid
-from mentionary.find.scoring import ScoringFinder
 from mentionary.find.span_encoder import SpanEncoder, graph_inputs
 from mentionary.find.type_probe import TypeProbe
 from mentionary.lexicon import Lexicon
@@ -119,7 +119,7 @@ def _membership(types: Sequence[str]) -> Floats:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LibraryFinder(ScoringFinder):
+class LibraryFinder(GraphFinder):
     """Scores spans against a type library, which follows the lexicon with no training.
 
     Attributes:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from mentionary.find.scoring import ScoringFinder
+from mentionary.find.graph_finder import GraphFinder
 from mentionary.text.numbering import Indices
 from mentionary.text.passages import Passage, cut_passages, scorer_inputs
 from mentionary.text.subwords import SubwordTokenizer
@@ -15,7 +15,7 @@ from mentionary.utils.vectors import Floats
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpanFinder(ScoringFinder):
+class SpanFinder(GraphFinder):
     """A network with an output for each type. It gains added names by lookup alone.
 
     Attributes:

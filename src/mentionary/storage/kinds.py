@@ -7,6 +7,7 @@ from mentionary.dialogue.people.finder import MentionFinder
 from mentionary.dialogue.people.resolver import Resolver
 from mentionary.dialogue.pointer.linker import PointerLinker
 from mentionary.dialogue.trained_finder import TrainedFinder
+from mentionary.find.ensemble import EnsembleFinder
 from mentionary.find.library_finder import LibraryFinder
 from mentionary.find.lookup import LookupFinder
 from mentionary.find.nli import EntailmentFinder
@@ -19,6 +20,7 @@ COMPONENTS: tuple[type[Component], ...] = (
     # Finding
     LookupFinder,
     LibraryFinder,
+    EnsembleFinder,
     SpanFinder,
     RerankedFinder,
     EntailmentFinder,

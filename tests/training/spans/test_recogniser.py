@@ -7,7 +7,9 @@ from mentionary import Document, Entry, Lexicon, Mention, MentionaryError
 from mentionary.training.choices import Preset
 from mentionary.training.core import loop
 from mentionary.training.pretraining.models import LARGE, MULTILINGUAL, SMALL
-from mentionary.training.spans.presets import choose_recipe
+from mentionary.training.spans import recogniser
+from mentionary.training.spans.fine_tuning import TuningSettings
+from mentionary.training.spans.presets import Recipe, Student, choose_recipe
 from tests.notes import Notes
 
 
@@ -67,18 +69,38 @@ def test_bad_options_are_named(drugs, notes, options, message):
 
 
 @pytest.mark.parametrize(
-    ("preset", "encoder", "is_english", "teacher", "student"),
+    ("preset", "encoder", "is_english", "teacher", "students"),
     [
-        ("balanced", None, True, LARGE, SMALL),
-        ("best", None, True, LARGE, LARGE),
-        ("balanced", "./mine", True, SMALL, "./mine"),
-        ("fast", None, False, MULTILINGUAL, MULTILINGUAL),
-        ("best", "./mine", False, MULTILINGUAL, "./mine"),
+        ("balanced", None, True, LARGE, [SMALL]),
+        ("best", None, True, LARGE, [SMALL, LARGE]),
+        ("balanced", "./mine", True, SMALL, ["./mine"]),
+        ("fast", None, False, MULTILINGUAL, [MULTILINGUAL]),
+        ("best", "./mine", False, MULTILINGUAL, ["./mine"]),
     ],
 )
-def test_who_teaches_whom(preset, encoder, is_english, teacher, student):
+def test_who_teaches_whom(preset, encoder, is_english, teacher, students):
     recipe = choose_recipe(Preset(preset), encoder, is_english=is_english)
-    assert (recipe.teacher, recipe.student) == (teacher, student)
+    assert recipe.teacher == teacher
+    assert [student.start for student in recipe.students.values()] == students
+
+
+def test_two_students_tag_as_one_model(drugs, notes, encoder, make_encoder, tmp_path, monkeypatch):
+    encoders = {"first": encoder, "second": make_encoder("roberta", "bpe")}
+    settings = TuningSettings(head_rate=3e-3, steps=400)
+    recipe = Recipe(SMALL, {name: Student(path, settings) for name, path in encoders.items()})
+    monkeypatch.setattr(recogniser, "choose_recipe", lambda *_, **__: recipe)
+    pipeline = mentionary.train(drugs, notes, preset="best", budget=10_000)
+    pipeline.save(tmp_path / "model")
+
+    text = "She took quorazine daily."
+    [mention] = mentionary.load(tmp_path / "model")(text).mentions
+    assert [mention] == list(pipeline(text).mentions)
+    scores = []
+    for member in pipeline.model.finder.members.values():
+        [[alone]] = member.find([Document(text)], pipeline.model.matcher, None)
+        scores.append(alone.score)
+    assert len(set(scores)) == 2
+    assert (mention.text, mention.score) == ("quorazine", pytest.approx(sum(scores) / 2, abs=1e-4))
 
 
 def test_a_failed_download_points_to_instant(drugs, notes, monkeypatch):
