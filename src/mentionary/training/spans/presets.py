@@ -26,10 +26,12 @@ class Student:
     Attributes:
         start: The shipped recogniser that it starts from, or the name of an encoder.
         settings: Its hyperparameters.
+        tolerates_int8: If not, it tags in float, and int8 is not tried.
     """
 
     start: Pretrained | str
     settings: TuningSettings
+    tolerates_int8: bool = True
 
     @property
     def encoder(self) -> str:
@@ -47,7 +49,8 @@ class Student:
 
 _SMALL_STUDENT = Student(SMALL, TuningSettings())
 # It starts out as good as its labels, so it is trained gently, or it would learn their errors.
-_LARGE_STUDENT = Student(LARGE, TuningSettings(encoder_rate=3e-4, steps=100))
+# Rounding to int8 turns 2 to 5% of its decisions.
+_LARGE_STUDENT = Student(LARGE, TuningSettings(encoder_rate=3e-4, steps=100), tolerates_int8=False)
 # The multilingual teacher misses many names, so its student must lean on context and on itself.
 _MULTILINGUAL_STUDENT = Student(
     MULTILINGUAL,

@@ -92,8 +92,10 @@ def train_recogniser(
         _learn(model, lesson, student.settings, run, task)
         if preset is Preset.FAST:
             finders[name], precision = _distilled(model, lesson, run)
+        elif student.tolerates_int8:
+            finders[name], precision = _exported_in_int8(model, lesson)
         else:
-            finders[name], precision = _exported(model, lesson)
+            finders[name], precision = lesson.finder(exported_encoder(model)), "float32"
         precisions.append(precision)
         if models:  # each student teaches the next
             labels = lesson.corpus.taught_by(finders[name], _STUDENT_LABELS, run.progress)
@@ -136,8 +138,8 @@ def _learn(
         fine_tune(model, review, examples, scan, settings=once, run=run, task=task)
 
 
-def _exported(model: Recogniser, lesson: _Lesson) -> tuple[ScoringFinder, str]:
-    """A trained student as a finder that needs no torch, and the precision of its weights."""
+def _exported_in_int8(model: Recogniser, lesson: _Lesson) -> tuple[ScoringFinder, str]:
+    """A trained student's finder, in int8 if that is faithful, and its weights' precision."""
     exported = exported_encoder(model)
 
     def with_graph(graph: Graph) -> LibraryFinder:
